@@ -1,0 +1,53 @@
+//! The problem codes that every server has.
+
+/// A built-in problem code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuiltIn {
+    NotPermitted,
+    RateLimited,
+    TimedOut,
+    InternalError,
+    NotImplemented,
+    ResultTooLarge,
+    UpstreamError,
+}
+
+impl BuiltIn {
+    pub const ALL: [Self; 7] = [
+        Self::NotPermitted,
+        Self::RateLimited,
+        Self::TimedOut,
+        Self::InternalError,
+        Self::NotImplemented,
+        Self::ResultTooLarge,
+        Self::UpstreamError,
+    ];
+
+    pub fn named(code: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| known.code() == code)
+    }
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::NotPermitted => "not_permitted",
+            Self::RateLimited => "rate_limited",
+            Self::TimedOut => "timed_out",
+            Self::InternalError => "internal_error",
+            Self::NotImplemented => "not_implemented",
+            Self::ResultTooLarge => "result_too_large",
+            Self::UpstreamError => "upstream_error",
+        }
+    }
+
+    pub fn message(self) -> &'static str {
+        match self {
+            Self::NotPermitted => "This is not permitted.",
+            Self::RateLimited => "There are too many requests.",
+            Self::TimedOut => "The call took too long.",
+            Self::InternalError => "The server failed.",
+            Self::NotImplemented => "The server's author has not written this yet.",
+            Self::ResultTooLarge => "The result is too large.",
+            Self::UpstreamError => "The API call failed.",
+        }
+    }
+}

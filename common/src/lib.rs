@@ -1,0 +1,14 @@
+//! What the generator and the runtime must agree on. Internal to toolcharter: no stable API.
+
+#![forbid(unsafe_code)]
+
+pub mod codes;
+pub mod hosts;
+pub mod instructions;
+pub mod limits;
+pub mod listing;
+pub mod manifest;
+pub mod schema;
+pub mod template;
+pub mod text;
+pub mod uri_template;

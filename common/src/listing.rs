@@ -1,0 +1,132 @@
+//! Definitions as the list methods publish them.
+
+use crate::manifest::{Effect, Prompt, Resource, Tool};
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+/// Which optional fields a reader knows.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub annotations: bool,
+    pub titles: bool,
+    pub output_schemas: bool,
+}
+
+impl Shape {
+    pub const FULL: Self = Self { annotations: true, titles: true, output_schemas: true };
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ListedTool<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
+    description: &'a str,
+    input_schema: &'a RawValue,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_schema: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    annotations: Option<Annotations<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Annotations<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
+    read_only_hint: bool,
+    destructive_hint: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    idempotent_hint: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    open_world_hint: Option<bool>,
+}
+
+pub fn tool(tool: &Tool, shape: Shape) -> ListedTool<'_> {
+    let output = tool.output.as_ref().filter(|_| shape.output_schemas);
+    ListedTool {
+        name: &tool.name,
+        title: shape.titles.then_some(&tool.title),
+        description: &tool.description,
+        input_schema: &tool.published_input,
+        output_schema: output.map(|output| &*output.published),
+        annotations: shape.annotations.then_some(Annotations {
+            title: (!shape.titles).then_some(&tool.title),
+            read_only_hint: tool.effect == Effect::Read,
+            destructive_hint: tool.effect == Effect::Destructive,
+            idempotent_hint: tool.idempotent,
+            open_world_hint: tool.open_world,
+        }),
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ListedResource<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uri: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uri_template: Option<&'a str>,
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
+    description: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mime_type: Option<&'a str>,
+}
+
+/// A fixed resource, or a template.
+pub fn resource(resource: &Resource, shape: Shape) -> ListedResource<'_> {
+    let fixed = resource.variables.is_empty();
+    ListedResource {
+        uri: fixed.then_some(&resource.uri),
+        uri_template: (!fixed).then_some(&resource.uri),
+        name: &resource.name,
+        title: shape.titles.then_some(&resource.title),
+        description: &resource.description,
+        mime_type: resource.mime_type.as_deref(),
+    }
+}
+
+/// One instance of a template.
+pub fn instance<'a>(template: &'a Resource, uri: &'a str, name: &'a str) -> ListedResource<'a> {
+    ListedResource {
+        uri: Some(uri),
+        uri_template: None,
+        name,
+        title: None,
+        ..resource(template, Shape::FULL)
+    }
+}
+
+#[derive(Serialize)]
+pub struct ListedPrompt<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
+    description: &'a str,
+    arguments: Vec<ListedArgument<'a>>,
+}
+
+#[derive(Serialize)]
+struct ListedArgument<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<&'a str>,
+    required: bool,
+}
+
+pub fn prompt(prompt: &Prompt, shape: Shape) -> ListedPrompt<'_> {
+    let arguments = prompt.arguments.iter().map(|argument| ListedArgument {
+        name: &argument.name,
+        description: argument.description.as_deref(),
+        required: argument.required,
+    });
+    ListedPrompt {
+        name: &prompt.name,
+        title: shape.titles.then_some(&prompt.title),
+        description: &prompt.description,
+        arguments: arguments.collect(),
+    }
+}

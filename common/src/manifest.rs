@@ -1,0 +1,306 @@
+//! The data that the generator hands to the runtime: everything in a spec but its Rust types.
+
+use crate::limits::Limits;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
+
+/// JSON on one line, kept as text until it is needed.
+pub type Json = Box<RawValue>;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub audience: Option<String>,
+    pub instructions: Option<String>,
+    pub transports: Vec<Transport>,
+    pub use_cases: Vec<String>,
+    pub permissions: Vec<String>,
+    pub prefixes: Prefixes,
+    pub codes: BTreeMap<String, Code>,
+    pub settings: Vec<Setting>,
+    pub api: Option<Api>,
+    pub limits: Limits,
+    pub types: BTreeMap<String, Json>,
+    pub tools: Vec<Tool>,
+    pub resources: Vec<Resource>,
+    pub prompts: Vec<Prompt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Transport {
+    Stdio,
+    Http,
+    Sse,
+}
+
+impl Transport {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Stdio => "stdio",
+            Self::Http => "http",
+            Self::Sse => "sse",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Stdio => "stdio",
+            Self::Http => "Streamable HTTP",
+            Self::Sse => "HTTP+SSE",
+        }
+    }
+}
+
+/// What a refusal starts with, by whose move it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prefixes {
+    pub input: String,
+    pub confirmation: String,
+    pub server: String,
+}
+
+impl Default for Prefixes {
+    fn default() -> Self {
+        Self {
+            input: "Needs:".into(),
+            confirmation: "Needs confirmation:".into(),
+            server: "Refused:".into(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Code {
+    pub message: String,
+    pub not_found: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setting {
+    pub name: String,
+    pub description: String,
+    pub kind: SettingKind,
+    pub default: Option<String>,
+    pub env: String,
+    pub secret: bool,
+    pub optional: bool,
+}
+
+impl Setting {
+    /// The long option, without its dashes.
+    pub fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.default.is_none() && !self.optional
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SettingKind {
+    String,
+    Integer,
+    Boolean,
+    Path,
+}
+
+impl SettingKind {
+    /// Reads a value as a flag or variable spells it. The error says what it must be.
+    pub fn parse(self, text: &str) -> Result<Value, &'static str> {
+        match self {
+            Self::String | Self::Path => Ok(text.into()),
+            Self::Integer => {
+                let number = text.trim().parse::<i64>();
+                number.map(Value::from).map_err(|_| "a whole number")
+            }
+            Self::Boolean => match text.trim().to_ascii_lowercase().as_str() {
+                "true" | "1" | "yes" | "on" => Ok(true.into()),
+                "false" | "0" | "no" | "off" => Ok(false.into()),
+                _ => Err("true or false"),
+            },
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Api {
+    pub base_url: String,
+    pub base_path: Option<String>,
+    pub headers: Option<Value>,
+    pub query: Option<Value>,
+}
+
+/// The use cases and permissions that a definition reaches.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reach {
+    pub use_cases: Vec<String>,
+    pub permissions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    Read,
+    Write,
+    Destructive,
+}
+
+impl Effect {
+    pub fn writes(self) -> bool {
+        self != Self::Read
+    }
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Destructive => "destructive",
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tool {
+    pub name: String,
+    pub title: String,
+    /// As published, side effects included.
+    pub description: String,
+    pub aliases: Vec<String>,
+    pub reach: Reach,
+    pub effect: Effect,
+    pub idempotent: Option<bool>,
+    pub open_world: Option<bool>,
+    pub side_effects: Vec<String>,
+    pub confirm: Confirm,
+    /// As the author wrote it.
+    pub input: Json,
+    pub published_input: Json,
+    pub output: Option<Output>,
+    pub header_arguments: Vec<HeaderArgument>,
+    pub http: Option<Binding>,
+    pub examples: Vec<Example>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confirm {
+    /// A read, which has nothing to confirm.
+    Never,
+    /// An exception lets the tool act without a yes.
+    Waived,
+    /// The question is built from the title.
+    Title,
+    Question(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Output {
+    /// As the author wrote it.
+    pub schema: Json,
+    pub published: Json,
+    /// The key that holds a result whose root is no object.
+    pub wrapper: Option<String>,
+}
+
+/// An argument that HTTP clients repeat in an `Mcp-Param-*` header.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct HeaderArgument {
+    pub header: String,
+    pub path: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Binding {
+    pub method: String,
+    pub path: String,
+    pub query: Option<Value>,
+    pub headers: Option<Value>,
+    pub form: Option<Value>,
+    pub body: Option<Value>,
+    /// Where the arguments go that nothing above names.
+    pub rest: Option<Rest>,
+    /// The arguments that something above names.
+    pub placed: Vec<String>,
+    pub refusals: BTreeMap<u16, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rest {
+    Query,
+    Body,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Example {
+    pub arguments: Value,
+    pub contains: Option<String>,
+    pub output: Option<Value>,
+    pub refusal: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Resource {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub reach: Reach,
+    pub uri: String,
+    /// Empty for a fixed resource.
+    pub variables: Vec<Argument>,
+    pub mime_type: Option<String>,
+    pub content: Content,
+    /// Whether a handler lists the template's instances.
+    pub list: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    Text(String),
+    Template(String),
+    Base64(String),
+    Http(Box<Binding>),
+    Handler,
+}
+
+/// A prompt's argument or a URI's variable.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Argument {
+    pub name: String,
+    pub description: Option<String>,
+    pub required: bool,
+    pub values: Vec<String>,
+    /// Whether a handler completes it.
+    pub complete: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Prompt {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub arguments: Vec<Argument>,
+    /// `None` where a handler writes them.
+    pub messages: Option<Vec<Message>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Message {
+    pub role: Role,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    User,
+    Assistant,
+}

@@ -1,0 +1,102 @@
+//! Repairs of what hosts commonly garble, made only where nothing is lost: JSON sent as a string
+//! where no string is allowed, and `null` sent for a field that is optional but not nullable.
+
+use super::{Budget, Id, Schemas, Types};
+use serde_json::Value;
+
+impl Schemas {
+    pub fn convert(&self, id: Id, value: &mut Value) {
+        self.convert_within(id, value, &mut Budget::new());
+    }
+
+    pub(super) fn convert_within(&self, id: Id, value: &mut Value, budget: &mut Budget) {
+        if !budget.enter() {
+            return;
+        }
+        let node = self.node(id);
+        if let Value::String(text) = value
+            && !node.reach.meets(Types::STRING)
+            && let Some(parsed) = parse_without_loss(text)
+            && (node.reach - Types::NULL).meets(Types::of(&parsed))
+        {
+            *value = parsed;
+        }
+        match value {
+            Value::Array(items) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    if let Some(id) = node.item(index) {
+                        self.convert_within(id, item, budget);
+                    }
+                }
+            }
+            Value::Object(entries) => entries.retain(|name, entry| {
+                let refuses_null = |id: &Id| !self.accepts_within(*id, entry, budget);
+                if entry.is_null()
+                    && !node.required.contains(name)
+                    && node.properties.get(name).is_some_and(refuses_null)
+                {
+                    return false;
+                }
+                node.property(name).for_each(|id| self.convert_within(id, entry, budget));
+                true
+            }),
+            _ => {}
+        }
+        for &part in &node.all_of {
+            self.convert_within(part, value, budget);
+        }
+        if let Some(condition) = node.condition {
+            let met = self.accepts_within(condition, value, budget);
+            if let Some(consequence) = if met { node.then } else { node.otherwise } {
+                self.convert_within(consequence, value, budget);
+            }
+        }
+        for branches in [&node.any_of, &node.one_of] {
+            self.convert_for_a_branch(branches, value, budget);
+        }
+        budget.leave();
+    }
+
+    fn convert_for_a_branch(&self, branches: &[Id], value: &mut Value, budget: &mut Budget) {
+        // Only the types that the value already has: a string stays one if any branch takes strings.
+        let of_its_type = |id: &Id| self.node(*id).reach.meets(Types::of(value));
+        let candidates: Vec<Id> = branches.iter().copied().filter(of_its_type).collect();
+        if let [only] = candidates[..] {
+            return self.convert_within(only, value, budget);
+        }
+        if candidates.iter().any(|&id| self.accepts_within(id, value, budget)) {
+            return;
+        }
+        for id in candidates {
+            budget.charge(value);
+            let mut attempt = value.clone();
+            self.convert_within(id, &mut attempt, budget);
+            if self.accepts_within(id, &attempt, budget) {
+                *value = attempt;
+                return;
+            }
+        }
+    }
+}
+
+/// Parses JSON, unless it holds a number with more digits than would survive.
+fn parse_without_loss(text: &str) -> Option<Value> {
+    let value = serde_json::from_str(text).ok()?;
+    let (mut quoted, mut escaped) = (false, false);
+    let mut numbers = text.split(|c: char| {
+        quoted ^= c == '"' && !escaped;
+        escaped = quoted && c == '\\' && !escaped;
+        quoted || !matches!(c, '0'..='9' | '-' | '+' | '.' | 'e' | 'E')
+    });
+    let survives = |number: &str| match number.parse::<f64>() {
+        Ok(_) if number.parse::<i64>().is_ok() || number.parse::<u64>().is_ok() => true,
+        Ok(float) => significant_digits(number) == significant_digits(&format!("{float:e}")),
+        Err(_) => true,
+    };
+    numbers.all(survives).then_some(value)
+}
+
+fn significant_digits(number: &str) -> String {
+    let mantissa = number.split(['e', 'E']).next().unwrap_or(number);
+    mantissa.replace(['-', '.'], "").trim_matches('0').to_owned()
+}

@@ -1,0 +1,111 @@
+use serde_json::{Value, json};
+use toolcharter_common::schema::{Id, Numbers, Schemas};
+
+fn input(schema: Value) -> (Schemas, Id) {
+    let mut schemas = Schemas::default();
+    let tree = json!({"type": "object", "properties": {"kids": {"items": {"$ref": "Tree"}}}});
+    let root = schemas.add(&schema, &|name| (name == "Tree").then(|| tree.clone())).root;
+    let closed = schemas.closed(root);
+    (schemas, closed)
+}
+
+fn admit(properties: Value, mut value: Value) -> Result<Value, String> {
+    let (schemas, id) = input(json!({"type": "object", "properties": properties}));
+    match schemas.admit(id, &mut value, Numbers::Rust) {
+        Ok(()) => Ok(value),
+        Err(all) => Err(all.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")),
+    }
+}
+
+#[test]
+fn strings_convert_only_where_no_string_is_allowed_and_nothing_is_lost() {
+    let properties = json!({
+        "count": {"type": "integer"}, "on": {"type": "boolean"}, "ratio": {"type": "number"},
+        "tags": {"type": "array", "items": {"type": "integer"}}, "id": {"type": ["string", "integer"]},
+    });
+    let sent =
+        json!({"count": "4", "on": "true", "tags": "[\"1\", 2.0]", "id": "7", "ratio": "0.5"});
+    let used = json!({"count": 4, "on": true, "tags": [1, 2], "id": "7", "ratio": 0.5});
+    assert_eq!(admit(properties.clone(), sent), Ok(used));
+    for lossy in
+        [json!({"count": "007"}), json!({"count": 9.5}), json!({"ratio": "0.10000000000000000001"})]
+    {
+        assert!(admit(properties.clone(), lossy.clone()).is_err(), "{lossy}");
+    }
+}
+
+#[test]
+fn null_is_absent_unless_it_is_allowed() {
+    let properties =
+        json!({"a": {"type": "string", "default": "x"}, "b": {"type": ["string", "null"]}});
+    assert_eq!(admit(properties, json!({"a": null, "b": null})), Ok(json!({"a": "x", "b": null})));
+}
+
+#[test]
+fn every_wrong_field_is_named_with_what_it_must_be() {
+    let properties = json!({
+        "limit": {"type": "integer", "maximum": 5}, "mode": {"enum": ["a", "b"]}, "tree": {"$ref": "Tree"},
+    });
+    let sent = json!({"limit": 6, "mode": "c", "limt": 1, "tree": {"kids": [{}, 3]}});
+    let expected = "`limit` must be at most 5; `mode` must be \"a\" or \"b\"; \
+        `tree.kids[1]` must be an object; `limt` is not a known field (did you mean `limit`?)";
+    assert_eq!(admit(properties, sent), Err(expected.into()));
+}
+
+#[test]
+fn a_tagged_union_reports_the_form_that_was_meant() {
+    let form = |tag, field: &str| json!({"properties": {"kind": {"const": tag}, field: {"type": "integer"}}, "required": [field]});
+    let properties =
+        json!({"shape": {"oneOf": [form("circle", "radius"), form("square", "side")]}});
+    let refused = admit(properties, json!({"shape": {"kind": "square"}}));
+    assert_eq!(refused, Err("`shape.side` is required and must be an integer".into()));
+}
+
+#[test]
+fn numbers_that_rust_would_round_are_refused() {
+    let properties = json!({"f": {"type": "number"}, "i": {"type": "integer"}, "u": {"type": "integer", "minimum": 0}});
+    assert!(admit(properties.clone(), json!({"u": u64::MAX, "i": i64::MIN})).is_ok());
+    for lossy in [json!({"f": (1_u64 << 53) + 1}), json!({"i": u64::MAX}), json!({"u": 1e30})] {
+        assert!(admit(properties.clone(), lossy.clone()).is_err(), "{lossy}");
+    }
+}
+
+#[test]
+fn a_recursive_union_takes_no_exponential_time() {
+    let form = |tag| json!({"properties": {"a": {"$ref": "#/$defs/e"}, "z": {"const": tag}}});
+    let (schemas, id) =
+        input(json!({"$ref": "#/$defs/e", "$defs": {"e": {"oneOf": [form(1), form(2)]}}}));
+    let deep = (0..100).fold(json!({"z": 2}), |inner, _| json!({"a": inner, "z": 2}));
+    assert!(schemas.accepts(id, &deep));
+}
+
+#[test]
+fn secrets_are_masked_at_any_depth() {
+    let secret = json!({"anyOf": [{"type": "null"}, {"type": "string", "writeOnly": true}]});
+    let (schemas, id) =
+        input(json!({"properties": {"all": {"items": {"properties": {"key": secret}}}}}));
+    let mut value = json!({"all": [{"key": "hunter2", "name": "n"}]});
+    assert_eq!(schemas.mask(id, &mut value), [json!("hunter2")]);
+    assert_eq!(value, json!({"all": [{"key": "********", "name": "n"}]}));
+}
+
+#[test]
+fn pruning_keeps_only_what_is_declared() {
+    let mut schemas = Schemas::default();
+    let schema = json!({
+        "allOf": [{"properties": {"id": {}}}],
+        "properties": {
+            "owner": {"anyOf": [{"type": "null"}, {"properties": {"name": {}}}]},
+            "labels": {"additionalProperties": {"properties": {"color": {}}}},
+            "free": {"type": "object"},
+        },
+    });
+    let id = schemas.add(&schema, &|_| None).root;
+    let mut value = json!({
+        "id": 1, "token": "t", "owner": {"name": "n", "email": "e"},
+        "labels": {"a": {"color": "red", "x": 1}}, "free": {"any": 1},
+    });
+    schemas.prune(id, &mut value);
+    let kept = json!({"id": 1, "owner": {"name": "n"}, "labels": {"a": {"color": "red"}}, "free": {"any": 1}});
+    assert_eq!(value, kept);
+}
