@@ -54,9 +54,15 @@ impl Host {
         }
     }
 
-    /// Whether the file can refer to a variable of the host's environment.
-    pub fn passes_variables(self) -> bool {
-        self != Self::ClaudeDesktop
+    /// What is left to do by hand where the file cannot refer to a variable.
+    pub fn advice_on_secrets(self, launch: &Launch) -> Option<String> {
+        (self == Self::ClaudeDesktop && !launch.secrets.is_empty()).then(|| {
+            format!(
+                "Claude Desktop cannot refer to a variable: install the server's MCPB bundle, which \
+                 asks for secrets, or add `{}` under the entry's `env` yourself.",
+                launch.secrets.join("`, `")
+            )
+        })
     }
 
     /// The entry's keys and values, in order.

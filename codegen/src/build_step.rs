@@ -1,0 +1,176 @@
+//! What `build.rs` does: lint, generate into `OUT_DIR`, and mirror the output for reviewers.
+
+use crate::analysis::Analysis;
+use crate::emit::{self, Output};
+use crate::model::{Content, Demands, Spec};
+use crate::{mirror, report};
+use std::path::{Path, PathBuf};
+use std::{env, fmt};
+use toolcharter_common::manifest::Transport;
+
+/// More would bury Cargo's own output; `toolcharter lint` shows them all.
+const MOST_WARNINGS: usize = 30;
+
+/// Builds the server in `spec/`, and mirrors the output into `generated/`. Call it from `build.rs`.
+///
+/// A spec with errors stops the build with all of them, and leaves `generated/` as it was.
+pub fn build() {
+    Build::new().run();
+}
+
+/// [`build`], with other folders.
+///
+/// ```
+/// # let project = tempfile::tempdir()?;
+/// # let (spec, out) = (project.path().join("spec"), project.path().join("out"));
+/// # std::fs::create_dir(&spec)?;
+/// std::fs::write(spec.join("server.yaml"), "
+/// spec_version: 1
+/// name: notes
+/// description: Keeps notes.
+/// audience: People who take notes.
+/// distribution: { install: cargo install notes, update: cargo install notes }
+/// ")?;
+/// toolcharter::Build::new().spec(&spec).generate(&out)?;
+/// assert!(out.join("README.md").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Build {
+    spec: PathBuf,
+    mirror: Option<PathBuf>,
+}
+
+/// Why nothing was generated. It prints as rustc's errors do.
+#[derive(Debug)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn failure(message: impl fmt::Display) -> Error {
+    Error(format!("error: {message}"))
+}
+
+impl Default for Build {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Build {
+    /// Reads `spec/` and mirrors into `generated/`.
+    pub fn new() -> Self {
+        Self { spec: "spec".into(), mirror: Some("generated".into()) }
+    }
+
+    /// Reads the spec from `folder`.
+    pub fn spec(mut self, folder: impl AsRef<Path>) -> Self {
+        self.spec = folder.as_ref().into();
+        self
+    }
+
+    /// Mirrors the output into `folder`.
+    pub fn mirror(mut self, folder: impl AsRef<Path>) -> Self {
+        self.mirror = Some(folder.as_ref().into());
+        self
+    }
+
+    /// Writes to `OUT_DIR` only.
+    pub fn without_mirror(mut self) -> Self {
+        self.mirror = None;
+        self
+    }
+
+    /// Runs as a build script. On an error, it prints it and exits.
+    pub fn run(self) {
+        println!("cargo::rerun-if-changed={}", self.spec.display());
+        // Cargo shows a build script's stderr only when it fails.
+        if let Err(error) = self.run_in_cargo() {
+            eprintln!("{error}");
+            std::process::exit(1);
+        }
+    }
+
+    /// Lints the spec and writes all output to `folder`, outside any build script.
+    pub fn generate(self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let output = emit(&self.analyse()?)?;
+        mirror::write(folder.as_ref(), &output).map(drop).map_err(failure)
+    }
+
+    fn analyse(&self) -> Result<Analysis, Error> {
+        let analysis = Analysis::of_folder(&self.spec, &Demands::default());
+        let mut analysis = analysis
+            .map_err(|error| failure(format!("cannot read the spec: {error}")))?
+            .for_a_build();
+        if analysis.blocks_a_build() {
+            analysis.findings.retain(|finding| finding.level == crate::finding::Level::Blocks);
+            return Err(Error(report::human::render(&analysis, report::human::Style::default())));
+        }
+        Ok(analysis)
+    }
+
+    fn run_in_cargo(&self) -> Result<(), Error> {
+        let out_dir = env::var_os("OUT_DIR")
+            .ok_or_else(|| failure("`OUT_DIR` is not set: call this from `build.rs`"))?;
+        let analysis = self.analyse()?;
+        check_features(
+            &analysis.spec,
+            env::var("DEP_TOOLCHARTER_RUNTIME_FEATURES").ok().as_deref(),
+        )?;
+        let output = emit(&analysis)?;
+        let compiled: Output =
+            output.iter().filter(|(path, _)| emit::is_compiled(path)).cloned().collect();
+        mirror::write(&Path::new(&out_dir).join("toolcharter"), &compiled).map_err(failure)?;
+        if let Some(Err(error)) = self.mirror.as_ref().map(|folder| mirror::write(folder, &output))
+        {
+            println!("cargo::warning=the generated files were not mirrored: {error}");
+        }
+        let shown = &analysis.findings[..analysis.findings.len().min(MOST_WARNINGS)];
+        for line in report::entries(&analysis.sources, shown) {
+            println!("cargo::warning={line}");
+        }
+        if let more @ 1.. = analysis.findings.len() - shown.len() {
+            println!("cargo::warning=and {more} more: `toolcharter lint` shows them");
+        }
+        Ok(())
+    }
+}
+
+fn emit(analysis: &Analysis) -> Result<Output, Error> {
+    emit::all(&analysis.spec, &analysis.shapes).map_err(failure)
+}
+
+/// The features of `toolcharter-runtime` that a spec needs, each with the reason.
+pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
+    let serves_http = spec.server.transports.iter().any(|transport| *transport != Transport::Stdio);
+    let calls_api = spec.server.api.is_some()
+        || spec.resources.iter().any(|r| matches!(r.content, Content::Http(_)));
+    let features = [(calls_api, ("api", "calls an API")), (serves_http, ("http", "serves HTTP"))];
+    features.into_iter().filter_map(|(needed, feature)| needed.then_some(feature)).collect()
+}
+
+/// A build script cannot turn a feature on, so it says which line would.
+fn check_features(spec: &Spec, enabled: Option<&str>) -> Result<(), Error> {
+    let enabled = enabled
+        .ok_or_else(|| failure("add `toolcharter-runtime` to `[dependencies]` in Cargo.toml"))?;
+    let mut features: Vec<_> = enabled.split(',').filter(|feature| !feature.is_empty()).collect();
+    let mut missing = needed_features(spec);
+    missing.retain(|(feature, _)| !features.contains(feature));
+    if missing.is_empty() {
+        return Ok(());
+    }
+    features.extend(missing.iter().map(|(feature, _)| *feature));
+    let reasons: Vec<_> = missing.iter().map(|(_, reason)| *reason).collect();
+    Err(failure(format!(
+        "the spec {}, which `toolcharter-runtime` does only with a feature\n  \
+         = help: in Cargo.toml, write `toolcharter-runtime = {{ ..., features = {features:?} }}`",
+        reasons.join(" and ")
+    )))
+}

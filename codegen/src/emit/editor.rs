@@ -1,0 +1,105 @@
+//! JSON Schemas of the spec format, with which editors complete and check the YAML.
+
+use super::{Output, pretty};
+use crate::load::keys::{self, Form, Key};
+use crate::schema::keywords::{self, Takes};
+use crate::source::Kind;
+use crate::tree::Node;
+use toolcharter_common::schema::{Holds, Types};
+
+pub fn path(kind: Kind) -> String {
+    format!("editor/{}.schema.json", kind.noun())
+}
+
+pub fn schemas() -> Output {
+    let document = |kind: Kind| {
+        let mut schema = Node::map([
+            ("$schema", "http://json-schema.org/draft-07/schema#".into()),
+            ("title", format!("toolcharter {}", kind.noun()).into()),
+        ]);
+        object(keys::of(kind))
+            .entries()
+            .iter()
+            .for_each(|(key, value)| schema.set(key, value.clone()));
+        if matches!(kind, Kind::Tool | Kind::Type) {
+            schema.set("definitions", Node::map([("schema", json_schema())]));
+        }
+        (path(kind), pretty(&schema))
+    };
+    Kind::ALL.map(document).into()
+}
+
+fn of_type(name: &str) -> Node {
+    Node::map([("type", name.into())])
+}
+
+fn words<'a>(all: impl IntoIterator<Item = &'a str>) -> Node {
+    Node::list(all.into_iter().map(Node::from))
+}
+
+fn with(mut schema: Node, keyword: &str, value: impl Into<Node>) -> Node {
+    schema.set(keyword, value);
+    schema
+}
+
+fn object(keys: &[Key]) -> Node {
+    let properties =
+        keys.iter().map(|key| (key.name, with(form(key.form), "description", key.meaning)));
+    Node::map([
+        ("type", "object".into()),
+        ("required", words(keys.iter().filter(|key| key.required).map(|key| key.name))),
+        ("properties", Node::map(properties)),
+        ("additionalProperties", false.into()),
+    ])
+}
+
+fn form(of: Form) -> Node {
+    match of {
+        Form::Text => of_type("string"),
+        Form::Flag => of_type("boolean"),
+        Form::Count => with(of_type("integer"), "minimum", 0),
+        Form::Scalar => Node::map([("type", words(["string", "number", "boolean"]))]),
+        Form::Choice(choices) => Node::map([("enum", words(choices.iter().copied()))]),
+        Form::Schema => Node::map([("allOf", Node::list([subschema()]))]),
+        Form::Anything => Node::map([]),
+        Form::Object(keys) => object(keys),
+        Form::List(item) => with(of_type("array"), "items", form(*item)),
+        Form::Map(value) => with(of_type("object"), "additionalProperties", form(*value)),
+        Form::Either(first, second) => {
+            Node::map([("anyOf", Node::list([form(*first), form(*second)]))])
+        }
+    }
+}
+
+fn subschema() -> Node {
+    Node::map([("$ref", "#/definitions/schema".into())])
+}
+
+fn json_schema() -> Node {
+    let list_of = |item| with(of_type("array"), "items", item);
+    let map_of = |value| with(of_type("object"), "additionalProperties", value);
+    let type_name = || Node::map([("enum", words(Types::NAMED.map(|(name, _)| name)))]);
+    let holding = |takes| match takes {
+        Takes::Schemas(Holds::One) => subschema(),
+        Takes::Schemas(Holds::List) => list_of(subschema()),
+        Takes::Schemas(Holds::Map) => map_of(subschema()),
+        Takes::Types => Node::map([("anyOf", Node::list([type_name(), list_of(type_name())]))]),
+        Takes::Text | Takes::Pattern => of_type("string"),
+        Takes::Flag => of_type("boolean"),
+        Takes::Number | Takes::Positive => of_type("number"),
+        Takes::Count => form(Form::Count),
+        Takes::Names => list_of(of_type("string")),
+        Takes::NamesByName => map_of(list_of(of_type("string"))),
+        Takes::List => of_type("array"),
+        Takes::Anything => Node::map([]),
+    };
+    let known = keywords::ALL
+        .into_iter()
+        .filter_map(|keyword| Some((keyword, holding(keywords::takes(keyword)?))));
+    Node::map([
+        ("type", words(["object", "boolean"])),
+        ("properties", Node::map(known)),
+        ("patternProperties", Node::map([("^x-", Node::map([]))])),
+        ("additionalProperties", false.into()),
+    ])
+}

@@ -1,0 +1,186 @@
+//! The data that the runtime serves from.
+
+use crate::model::{About, Argument, Binding, Content, Resource, Spec, Tool};
+use crate::schema::walk;
+use crate::tree::{Node, Text};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::Result;
+use serde_json::value::to_raw_value;
+use toolcharter_common::manifest as data;
+
+fn strings<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Vec<String> {
+    texts.into_iter().map(|text| text.trim().to_owned()).collect()
+}
+
+fn string(text: &Option<Text>) -> Option<String> {
+    text.as_ref().map(|text| text.trim().to_owned())
+}
+
+fn value(node: &Option<Node>) -> Option<serde_json::Value> {
+    node.as_ref().map(Node::to_value)
+}
+
+/// A schema for validation. Without its prose, a reworded description changes less.
+fn bare(schema: &Node) -> Result<data::Json> {
+    fn strip(schema: &mut Node) {
+        schema.retain(|keyword, _| {
+            !matches!(&**keyword, "description" | "title" | "examples" | "$comment")
+        });
+        crate::schema::for_each_child_mut(schema, |_, child| strip(child));
+    }
+    let mut schema = schema.clone();
+    strip(&mut schema);
+    to_raw_value(&schema)
+}
+
+pub fn of(spec: &Spec) -> Result<data::Manifest> {
+    let server = &spec.server;
+    let code = |code: &crate::model::Code| {
+        (
+            code.id.to_string(),
+            data::Code { message: code.message.trim().into(), not_found: code.not_found },
+        )
+    };
+    let prompt = |prompt: &crate::model::Prompt| data::Prompt {
+        name: prompt.about.name.to_string(),
+        title: prompt.about.title().into(),
+        description: prompt.about.description().into(),
+        arguments: prompt.arguments.iter().map(argument).collect(),
+        messages: prompt.messages.as_ref().map(|all| {
+            all.iter()
+                .map(|(role, text)| data::Message { role: *role, text: text.to_string() })
+                .collect()
+        }),
+    };
+    Ok(data::Manifest {
+        name: server.name.to_string(),
+        title: string(&server.title).unwrap_or_else(|| server.name.to_string()),
+        description: string(&server.description).unwrap_or_default(),
+        audience: string(&server.audience),
+        instructions: string(&server.instructions),
+        transports: server.transports.clone(),
+        use_cases: strings(server.use_cases.iter().map(|each| &each.id)),
+        permissions: strings(server.permissions.iter().map(|each| &each.id)),
+        prefixes: server.prefixes.clone(),
+        codes: server.codes.iter().map(code).collect(),
+        settings: server.settings.iter().map(|(_, setting)| setting.clone()).collect(),
+        api: server.api.as_ref().map(|api| data::Api {
+            base_url: api.base_url.to_string(),
+            base_path: string(&api.base_path),
+            headers: value(&api.headers),
+            query: value(&api.query),
+        }),
+        limits: server.limits,
+        types: spec
+            .types
+            .iter()
+            .map(|(name, schema)| Ok((name.to_string(), bare(schema)?)))
+            .collect::<Result<_>>()?,
+        tools: spec.tools.iter().map(|each| tool(spec, each)).collect::<Result<_>>()?,
+        resources: spec.resources.iter().map(resource).collect(),
+        prompts: spec.prompts.iter().map(prompt).collect(),
+    })
+}
+
+fn reach(about: &About) -> data::Reach {
+    data::Reach { use_cases: strings(&about.use_cases), permissions: strings(&about.permissions) }
+}
+
+fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
+    let output =
+        tool.output.as_ref().zip(tool.published.output.as_ref()).map(|(schema, published)| {
+            let wrapper = tool.published.wrapper.map(str::to_owned);
+            Ok(data::Output { schema: bare(schema)?, published: to_raw_value(published)?, wrapper })
+        });
+    let mut header_arguments = Vec::new();
+    walk(&tool.published.input, &mut |node, place| {
+        if let Some(header) = node.str_at("x-mcp-header") {
+            let path = place.properties().into_iter().map(str::to_owned).collect();
+            header_arguments.push(data::HeaderArgument { header: header.into(), path });
+        }
+    });
+    let example = |example: &crate::model::Example| data::Example {
+        arguments: example.arguments.to_value(),
+        contains: example.contains.as_ref().map(Text::to_string),
+        output: value(&example.output),
+        refusal: string(&example.refusal),
+    };
+    let is_excepted_read = !tool.writes() && spec.takes_confirmed(tool);
+    Ok(data::Tool {
+        name: tool.about.name.to_string(),
+        title: tool.about.title().into(),
+        description: tool.published_description(),
+        aliases: strings(&tool.aliases),
+        reach: reach(&tool.about),
+        effect: tool.effect().unwrap_or(data::Effect::Write),
+        idempotent: tool.idempotent,
+        open_world: tool.open_world,
+        side_effects: strings(&tool.side_effects),
+        confirm: if is_excepted_read { data::Confirm::Waived } else { tool.confirm() },
+        input: bare(&tool.input)?,
+        published_input: to_raw_value(&tool.published.input)?,
+        output: output.transpose()?,
+        header_arguments,
+        http: tool.http.as_ref().map(|http| {
+            let input = spec.view(&tool.input);
+            let has_others =
+                input.properties().iter().any(|(name, _)| !http.placed.contains(&***name))
+                    || input
+                        .find("additionalProperties")
+                        .is_some_and(|rest| rest.as_bool() != Some(false))
+                    || input.find("patternProperties").is_some();
+            binding(http, has_others)
+        }),
+        examples: tool.examples.iter().map(example).collect(),
+    })
+}
+
+fn binding(http: &Binding, has_other_arguments: bool) -> data::Binding {
+    data::Binding {
+        method: http.method.to_string(),
+        path: http.path.to_string(),
+        query: value(&http.query),
+        headers: value(&http.headers),
+        form: value(&http.form),
+        body: value(&http.body),
+        rest: http.rest().filter(|_| has_other_arguments),
+        placed: http.placed.iter().cloned().collect(),
+        refusals: http.refusals.iter().map(|(status, code)| (*status, code.to_string())).collect(),
+    }
+}
+
+fn resource(resource: &Resource) -> data::Resource {
+    let content = match &resource.content {
+        Content::Text(text) if resource.variables.is_empty() => {
+            data::Content::Text(text.to_string())
+        }
+        Content::Text(text) => data::Content::Template(text.to_string()),
+        Content::File { bytes, .. } => match str::from_utf8(bytes) {
+            Ok(text) if !text.contains('\0') => data::Content::Text(text.into()),
+            _ => data::Content::Base64(BASE64_STANDARD.encode(bytes)),
+        },
+        Content::Http(http) => data::Content::Http(Box::new(binding(http, true))),
+        Content::Handler => data::Content::Handler,
+    };
+    data::Resource {
+        name: resource.about.name.to_string(),
+        title: resource.about.title().into(),
+        description: resource.about.description().into(),
+        reach: reach(&resource.about),
+        uri: resource.uri.to_string(),
+        variables: resource.variables.iter().map(argument).collect(),
+        mime_type: string(&resource.mime_type),
+        content,
+        list: resource.list,
+    }
+}
+
+fn argument(argument: &Argument) -> data::Argument {
+    data::Argument {
+        name: argument.name.to_string(),
+        description: string(&argument.description),
+        required: argument.required,
+        values: strings(&argument.values),
+        complete: argument.complete,
+    }
+}

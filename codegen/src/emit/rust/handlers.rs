@@ -1,0 +1,154 @@
+//! The handler trait, its dispatch, and each handler's problem codes.
+
+use super::tokens::{doc, ident};
+use crate::model::Spec;
+use crate::shapes::names::{Case, distinct};
+use crate::shapes::{Method, Returns, Shapes, Target};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// How to name things from where a signature stands.
+pub trait Paths {
+    fn runtime(&self, name: &str) -> TokenStream;
+    fn generated(&self, name: &str) -> TokenStream;
+}
+
+struct InModule;
+
+impl Paths for InModule {
+    fn runtime(&self, name: &str) -> TokenStream {
+        let name = ident(name);
+        quote!(rt::#name)
+    }
+
+    fn generated(&self, name: &str) -> TokenStream {
+        let name = ident(name);
+        quote!(#name)
+    }
+}
+
+/// A method's parameters after `&self`, and what it resolves to.
+pub fn signature(
+    shapes: &Shapes,
+    method: &Method,
+    paths: &dyn Paths,
+) -> (Vec<(&'static str, TokenStream)>, TokenStream) {
+    let generated = |index: usize| paths.generated(&shapes.types[index].name);
+    let may_ask = !method.confirmed
+        && !matches!(method.returns, Returns::Instances(_) | Returns::Completions);
+    let context = paths.runtime(if may_ask { "ReadContext" } else { "Context" });
+    let mut parameters = vec![("cx", quote!(&#context))];
+    if method.confirmed {
+        parameters.push(("confirmed", paths.runtime("Confirmed")));
+    }
+    parameters.extend(method.input.map(|input| ("input", generated(input))));
+    let list = |item: TokenStream| quote!(Vec<#item>);
+    let value = match method.returns {
+        Returns::Structured(output) => generated(output),
+        Returns::Content => list(paths.runtime("Content")),
+        Returns::Resource => paths.runtime("ResourceContent"),
+        Returns::Instances(variables) => list(generated(variables)),
+        Returns::Messages => list(paths.runtime("Message")),
+        Returns::Completions => {
+            parameters.push(("input", paths.runtime("Completing")));
+            list(quote!(String))
+        }
+    };
+    let codes =
+        method.codes.as_ref().map(|(name, _)| paths.generated(name)).map(|name| quote!(<#name>));
+    let refusal = paths.runtime("Refusal");
+    (parameters, quote!(Result<#value, #refusal #codes>))
+}
+
+pub fn items(shapes: &Shapes) -> Vec<TokenStream> {
+    let declarations = shapes.methods.iter().map(|method| {
+        let (parameters, result) = signature(shapes, method, &InModule);
+        let (names, types): (Vec<_>, Vec<_>) = parameters.into_iter().map(|(name, ty)| (ident(name), ty)).unzip();
+        let (name, docs) = (ident(&method.name), doc(Some(&method.doc)));
+        quote! { #docs fn #name(&self, #(#names: #types),*) -> impl Future<Output = #result> + Send; }
+    });
+    let arms = shapes.methods.iter().map(arm);
+    let (body, without_handlers) = match shapes.methods.is_empty() {
+        true => (quote!(call.unhandled()), Some(quote! { impl Handlers for () {} })),
+        false => (
+            quote! {
+                use rt::support::{Answer, Target};
+                match call.target() { #(#arms,)* _ => call.unhandled() }
+            },
+            None,
+        ),
+    };
+    let mut items = vec![quote! {
+        /// What the spec leaves to be written by hand. Implement each method as an `async fn`.
+        pub trait Handlers: Send + Sync + 'static { #(#declarations)* }
+    }];
+    items.extend(without_handlers);
+    items.push(quote! { struct Dispatcher<H>(H); });
+    items.push(quote! {
+        impl<H: Handlers> rt::support::Dispatch for Dispatcher<H> {
+            fn dispatch<'a>(&'a self, call: rt::support::Invocation<'a>) -> rt::support::Pending<'a> { #body }
+        }
+    });
+    items
+}
+
+fn arm(method: &Method) -> TokenStream {
+    let target = match &method.target {
+        Target::Tool(name) => quote!(Tool(#name)),
+        Target::Resource(name, _) => quote!(Resource(#name)),
+        Target::Instances(name) => quote!(Instances(#name)),
+        Target::Prompt(name) => quote!(Prompt(#name)),
+        Target::VariableCompletion(name, variable) => quote!(VariableCompletion(#name, #variable)),
+        Target::ArgumentCompletion(name, argument) => quote!(ArgumentCompletion(#name, #argument)),
+    };
+    let answer = match method.returns {
+        Returns::Structured(_) | Returns::Instances(_) | Returns::Completions => quote!(json),
+        Returns::Content => quote!(Content),
+        Returns::Resource => quote!(Resource),
+        Returns::Messages => quote!(Messages),
+    };
+    // By path, since a handler may be called `clone` or `into`.
+    let name = ident(&method.name);
+    let call = match (
+        method.confirmed,
+        method.input.is_some() || matches!(method.returns, Returns::Completions),
+    ) {
+        (true, _) => {
+            quote!(write(Answer::#answer, |cx, yes, input| H::#name(&self.0, cx, yes, input)))
+        }
+        (false, true) => quote!(read(Answer::#answer, |cx, input| H::#name(&self.0, cx, input))),
+        (false, false) => {
+            quote!(read(Answer::#answer, |cx, rt::support::NoInput {}| H::#name(&self.0, cx)))
+        }
+    };
+    quote!(Target::#target => call.#call)
+}
+
+/// What goes with a method: its problem codes, and the URI of its variables.
+pub fn companions(spec: &Spec, shapes: &Shapes, method: &Method) -> Vec<TokenStream> {
+    let mut items = Vec::new();
+    if let Some((name, codes)) = &method.codes {
+        let variants =
+            distinct(&codes.iter().map(String::as_str).collect::<Vec<_>>(), Case::Pascal);
+        let variants: Vec<_> = variants.iter().map(|variant| ident(variant)).collect();
+        let messages = codes.iter().map(|code| doc(spec.message_of(code)));
+        let (name, docs) =
+            (ident(name), doc(Some(&format!("The problem codes of `{}`.", method.name))));
+        items.push(quote! {
+            #docs
+            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+            pub enum #name { #(#messages #variants),* }
+        });
+        items.push(quote! { rt::problem_codes!(#name { #(#variants = #codes),* }); });
+    }
+    if let (Target::Resource(_, Some(template)), Some(input)) = (&method.target, method.input) {
+        let name = ident(&shapes.types[input].name);
+        items.push(quote! {
+            impl #name {
+                /// The URI of this instance.
+                pub fn uri(&self) -> String { rt::support::expand(#template, self) }
+            }
+        });
+    }
+    items
+}

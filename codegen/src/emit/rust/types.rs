@@ -1,0 +1,176 @@
+//! Structs, enums and aliases.
+
+use super::tokens::{doc, ident};
+use crate::shapes::{Field, Form, Named, Presence, Rest, Shapes, Ty};
+use crate::tree::{Data, Node};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+pub fn rust_type(shapes: &Shapes, ty: &Ty) -> TokenStream {
+    let inner = |ty| rust_type(shapes, ty);
+    match ty {
+        Ty::Any => quote!(rt::serde_json::Value),
+        Ty::Null => quote!(()),
+        Ty::Bool => quote!(bool),
+        Ty::Signed => quote!(i64),
+        Ty::Unsigned => quote!(u64),
+        Ty::Float => quote!(f64),
+        Ty::String => quote!(String),
+        Ty::Secret => quote!(rt::Secret),
+        Ty::Named(index) => ident(&shapes.types[*index].name).into_token_stream(),
+        Ty::List(item) => generic(quote!(Vec), inner(item)),
+        Ty::Nullable(value) => generic(quote!(Option), inner(value)),
+        Ty::Boxed(index) => generic(quote!(Box), inner(&Ty::Named(*index))),
+        Ty::Map(value) => generic(quote!(rt::Map), inner(value)),
+    }
+}
+
+fn generic(outer: TokenStream, inner: TokenStream) -> TokenStream {
+    quote!(#outer<#inner>)
+}
+
+pub fn items(shapes: &Shapes, index: usize) -> Vec<TokenStream> {
+    let named = &shapes.types[index];
+    let (name, docs) = (ident(&named.name), doc(named.doc.as_deref()));
+    match &named.form {
+        Form::Struct { fields, rest } => structure(shapes, named, fields, rest),
+        Form::Choice(variants) => {
+            let (names, wires): (Vec<_>, Vec<_>) =
+                variants.iter().map(|(name, wire)| (ident(name), wire)).unzip();
+            vec![
+                quote! {
+                    #docs
+                    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+                    pub enum #name { #(#names),* }
+                },
+                quote! { rt::string_enum!(#name { #(#names = #wires),* }); },
+            ]
+        }
+        Form::Union(variants) => {
+            let names = variants.iter().map(|(name, _)| ident(name));
+            let types = variants.iter().map(|(_, ty)| rust_type(shapes, ty));
+            vec![quote! {
+                #docs
+                #[derive(Clone, Debug, PartialEq, rt::Serialize, rt::Deserialize)]
+                #[serde(crate = "rt::serde", untagged)]
+                pub enum #name { #(#names(#types)),* }
+            }]
+        }
+        Form::Alias(ty) => {
+            let ty = rust_type(shapes, ty);
+            vec![quote! { #docs pub type #name = #ty; }]
+        }
+    }
+}
+
+fn structure(shapes: &Shapes, named: &Named, fields: &[Field], rest: &Rest) -> Vec<TokenStream> {
+    let (name, docs) = (ident(&named.name), doc(named.doc.as_deref()));
+    let mut defaults = Vec::new();
+    let mut members: Vec<_> =
+        fields.iter().map(|each| field(shapes, named, each, &mut defaults)).collect();
+    let kept = match rest {
+        Rest::Declared(ty) => Some(ty),
+        Rest::Tolerated if named.in_input => Some(&Ty::Any),
+        Rest::Tolerated | Rest::Refused => None,
+    };
+    if let Some(ty) = kept {
+        let mut own = String::from("extra");
+        while fields.iter().any(|field| field.name == own) {
+            own.push('_');
+        }
+        let (own, ty) = (ident(&own), rust_type(shapes, ty));
+        members.push(quote! {
+            /// The fields that the schema does not name.
+            #[serde(flatten)]
+            pub #own: rt::Map<#ty>
+        });
+    }
+    let strict = (*rest == Rest::Refused).then(|| quote!(, deny_unknown_fields));
+    let is_default = fields.iter().all(|field| matches!(field.presence, Presence::Optional));
+    let default = is_default.then(|| quote!(Default,));
+    let mut items = vec![quote! {
+        #docs
+        #[derive(Clone, Debug, #default PartialEq, rt::Serialize, rt::Deserialize)]
+        #[serde(crate = "rt::serde" #strict)]
+        pub struct #name { #(#members),* }
+    }];
+    items.extend((!defaults.is_empty()).then(|| quote! { impl #name { #(#defaults)* } }));
+    items
+}
+
+fn field(
+    shapes: &Shapes,
+    owner: &Named,
+    field: &Field,
+    defaults: &mut Vec<TokenStream>,
+) -> TokenStream {
+    let (name, wire, docs) = (ident(&field.name), &field.wire, doc(field.doc.as_deref()));
+    let mut ty = rust_type(shapes, &field.ty);
+    let mut options = Vec::from_iter((field.name != *wire).then(|| quote!(rename = #wire)));
+    match (&field.presence, &field.ty) {
+        (Presence::Required, Ty::Nullable(_)) if owner.in_union => {
+            options.push(quote!(deserialize_with = "rt::support::required"));
+        }
+        (Presence::Required, _) => {}
+        (Presence::Optional, Ty::Nullable(value)) => {
+            options.push(quote!(default, skip_serializing_if = "rt::Nullable::is_absent"));
+            ty = generic(quote!(rt::Nullable), rust_type(shapes, value));
+        }
+        (Presence::Optional, plain) => {
+            options.push(quote!(default, skip_serializing_if = "Option::is_none"));
+            // Otherwise serde would read `null` as absent.
+            if owner.in_union || matches!(plain, Ty::Any | Ty::Null) {
+                options.push(quote!(deserialize_with = "rt::support::present"));
+            }
+            ty = generic(quote!(Option), ty);
+        }
+        (Presence::Defaulted(value), _)
+            if value.is_null() && matches!(field.ty, Ty::Nullable(_) | Ty::Any) =>
+        {
+            options.push(quote!(default));
+        }
+        (Presence::Defaulted(value), _) => {
+            let function = format_ident!("default_{}", field.name);
+            let (path, body) =
+                (format!("{}::{function}", owner.name), default_value(shapes, &field.ty, value));
+            options.push(quote!(default = #path));
+            defaults.push(quote! { fn #function() -> #ty { #body } });
+        }
+    }
+    let options = (!options.is_empty()).then(|| quote!(#[serde(#(#options),*)]));
+    quote! { #docs #options pub #name: #ty }
+}
+
+fn default_value(shapes: &Shapes, ty: &Ty, value: &Node) -> TokenStream {
+    let literal = match (ty, &value.data) {
+        (Ty::Bool, Data::Bool(flag)) => Some(quote!(#flag)),
+        (Ty::String, Data::String(text)) => Some(&**text).map(|text| quote!(#text.into())),
+        (Ty::Signed, Data::Number(n)) => {
+            n.as_i64().map(|n| Literal::i64_unsuffixed(n).into_token_stream())
+        }
+        (Ty::Unsigned, Data::Number(n)) => {
+            n.as_u64().map(|n| Literal::u64_unsuffixed(n).into_token_stream())
+        }
+        (Ty::Float, Data::Number(n)) => {
+            n.as_f64().map(|n| Literal::f64_unsuffixed(n).into_token_stream())
+        }
+        (Ty::List(_), Data::List(items)) if items.is_empty() => Some(quote!(Vec::new())),
+        (Ty::Nullable(inner), _) => {
+            Some(default_value(shapes, inner, value)).map(|inner| quote!(Some(#inner)))
+        }
+        (Ty::Named(index), Data::String(text)) => match &shapes.types[*index].form {
+            Form::Choice(variants) => {
+                variants.iter().find(|(_, wire)| **wire == **text).map(|(variant, _)| {
+                    let (owner, variant) = (rust_type(shapes, ty), ident(variant));
+                    quote!(#owner::#variant)
+                })
+            }
+            _ => None,
+        },
+        _ => None,
+    };
+    literal.unwrap_or_else(|| {
+        let json = value.to_json();
+        quote!(rt::support::default_from(#json))
+    })
+}

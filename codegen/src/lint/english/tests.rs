@@ -1,0 +1,116 @@
+use super::*;
+
+/// Checks `judge` on cases separated by `|`.
+fn check(judge: impl Fn(&str) -> bool, yes: &str, no: &str) {
+    let cases = |list: &str, expected| {
+        list.split('|').map(|case| (case.trim().to_owned(), expected)).collect::<Vec<_>>()
+    };
+    let mut wrong = [cases(yes, true), cases(no, false)].concat();
+    wrong.retain(|(case, expected)| judge(case) != *expected);
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn titles() {
+    check(
+        is_imperative,
+        "Pause deliveries | List open issues | Get status | Check build status | View history | Search code
+        | Re-run a workflow | Unarchive project | Bulk delete rows | Permanently erase a disk | Cherry-pick commits
+        | File a bug | Issue a refund | Star repository | Tag image | Comment on an issue | Sign in | Log out
+        | Roll back the release | Deduplicate contacts | Vectorize text | Frobnicate the widget | getUserProfile
+        | create_invoice | [Beta] Export results | Pods: Delete | 🚀 Deploy service | Add/remove labels | Echo
+        | Search user history | Book a room | Address the review | Process payment | Access a secret | List tools
+        | Call a tool | Update settings | Dry-run a migration | Look up a word | Fine-tune model | Reindex documents
+        | Query database | Schedule meeting | Merge pull request | Focus window | Bring to front | Ping host
+        | Transfer ownership | Embed text | Feed the cat | Speed up playback | Set up billing | 列出文件",
+        "Webhook deliveries | File ranking | Ranked files | Session creation | Listing files | Lists the files
+        | Search results | Build status | Commit history | Release notes | List of users | Echo tool | Export tool
+        | User profile | Issue details | Project settings | Weather forecast | Pull request reviews | Branch list
+        | Current time | New issue | All repositories | The weather | My tasks | Deleting a user | Created items
+        | Directory tree | Database query | Code search | Image generator | Repository search | Order management
+        | Test runner | Status | Calculator | Daily report | What time is it | About the server | Git diff
+        | Page content | Table schema | Account balance | Team members | Unread messages | Reply-to address
+        | user_profile | Kubernetes pods | Available models | Audit log | Rate limit status | Files in a folder
+        | Is the site up | Recent changes | Version | Task creation | Details | Resource usage | Deployment logs",
+    );
+}
+
+#[test]
+fn descriptions() {
+    check(
+        is_declarative,
+        "Lists the files. | Queries the index. | Does a dry run. | Recursively searches a folder. | Files a bug.
+        | This tool returns the time. | It deletes one row. | The endpoint accepts a URL. | Searches for users.
+        | Given an id, returns the order. | [Beta] Creates a draft. | Deprecated. Removes a key. | Frobnicates the widget.
+        | Re-runs failed jobs. | Gets/sets the mode. | Has the printer wake up. | Returns: the total. | Echoes its input.
+        | Pauses or resumes delivery. | **Deletes** a file. | Logs in to the registry. | Can be used to merge branches.
+        | Reports languages and sizes. | Summarises git history. | `grep` searches the tree. | Pins files to a session.",
+        "List the files. | Get a user. | Recursively search a folder. | Use this tool to fetch a page. | The current time.
+        | A tool that returns the time. | Tool for creating issues. | Files in a folder. | Details of one order.
+        | Status of the build. | Projects owned by the user. | Lists of users. | Listing of all pods. | Process the queue.
+        | Access the vault. | Kubernetes pods in a namespace. | Recent updates for a project. | Given an id, return the order.
+        | Analysis of a query. | Results for a search. | Statistics about the database. | Useful for finding files.
+        | Address a comment. | News from the last week. | Create a file that holds the text. | Used to send mail. | TODO",
+    );
+}
+
+#[test]
+fn orders() {
+    check(
+        |later| first_order(&format!("Lists files. {later}")).is_some(),
+        "Use this when the user asks. | You must pass an id. | Always call login first. | Do not guess. | Don't retry.
+        | IMPORTANT: call get_id before this. | If it fails, try again. | Prefer search for large folders. | Never share it.
+        | Only use it on small files. | Make sure the path exists. | Results are paged; pass the cursor for more.
+        | The model should ask first. | Please confirm with the user. | For more, use list_all. | - Avoid wildcards
+        | Call this before any write. | You need to log in first. | Set recursive to true for subfolders.",
+        "Useful for finding files. | Returns at most 100. | One of id or name must be provided. | Never returns secrets.
+        | Always returns JSON. | Use cases include audits. | Note that links are skipped. | Only works within the root.
+        | It does not follow links. | Default is 10. | Set of tags per file. | Helpful when you need to find a file.
+        | limit: how many to return | Start time is in UTC. | Requires admin rights. | Uses the index, e.g. Use counts.",
+    );
+}
+
+#[test]
+fn booleans() {
+    check(
+        |name| negation(name).is_some(),
+        "disable_cache | noVerify | skip-tests | excludeArchived | ignore_case | hideEmpty | dont_notify | do_not_track
+        | without_history | omit_nulls | SUPPRESS_OUTPUT | insecureSkipTLSVerify | is_disabled | disabled | nocache
+        | cache_disabled | prevent_overwrite | never_expire | is_not_public | bypassProxy | shouldSkipValidation",
+        "notify | node_only | normalize | note | notable | nonce | now | include_hidden | show_ignored | include_disabled
+        | respect_gitignore | use_ignore_file | if_not_exists | dry_run | force | paused | recursive | skipper | unread
+        | enabled | remove_source | exclusive | git_ignore | north | allow_no_match | failed_only | notifications",
+    );
+}
+
+#[test]
+fn fixes_change_every_verb_or_nothing() {
+    let fixed = |fix: fn(&str) -> Option<crate::finding::Fix>, text: &str| {
+        let mut text = text.to_owned();
+        fix(&text.clone())?
+            .into_iter()
+            .rev()
+            .for_each(|(range, word)| text.replace_range(range, &word));
+        Some(text)
+    };
+    let cases = [
+        ("List the files. Use it often.", Some("Lists the files. Use it often.")),
+        ("Create, update or delete a row", Some("Creates, updates or deletes a row")),
+        (
+            "Recursively search a tree and return the matches.",
+            Some("Recursively searches a tree and returns the matches."),
+        ),
+        ("Query the index", Some("Queries the index")),
+        ("Lookup a word", Some("Looks up a word")),
+        ("Get files and folders", Some("Gets files and folders")),
+        ("Fetch a page and extract text.", None),
+        ("Use this to list files.", None),
+        ("List of files.", None),
+        ("Build status for a branch.", None),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(fixed(declarative_fix, text).as_deref(), expected, "{text}");
+    }
+    assert_eq!(fixed(imperative_fix, "Copies a file").as_deref(), Some("Copy a file"));
+    assert_eq!(fixed(imperative_fix, "Reports for a team"), None);
+}

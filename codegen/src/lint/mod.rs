@@ -1,0 +1,99 @@
+//! The table of rules, and one run of them all over a model.
+
+pub mod english;
+mod exceptions;
+mod rules;
+pub mod sensitive;
+
+pub use rules::RULES;
+pub use rules::context_budget::tokens;
+
+use crate::date::Date;
+use crate::finding::{Finding, Findings, Level, Span};
+use crate::model::{Knowledge, Spec};
+use crate::shapes::Shapes;
+use crate::tree::Text;
+
+pub struct Rule {
+    pub id: &'static str,
+    /// Which of the seven guidance rules it serves.
+    pub guidance: Option<&'static str>,
+    pub level: Level,
+    /// With less than this, the rule stays silent.
+    pub needs: Knowledge,
+    pub summary: &'static str,
+    /// Why it exists, in Markdown.
+    pub reason: &'static str,
+    /// YAML under `# path` lines. A test lays each example over a clean spec, key by key.
+    pub bad: &'static str,
+    pub good: &'static str,
+    /// `None` where only the loader reports it, and no exception applies.
+    pub check: Option<fn(&mut Check)>,
+}
+
+pub fn rule(id: &str) -> Option<&'static Rule> {
+    RULES.iter().copied().find(|rule| rule.id == id)
+}
+
+impl Rule {
+    pub fn severity(&self) -> &'static str {
+        match self.level {
+            Level::Blocks => "error",
+            Level::Fails => "error in `lint`, warning in a build",
+            Level::Warns => "warning",
+        }
+    }
+
+    /// Everything about the rule but its id, in Markdown.
+    pub fn explained(&self) -> String {
+        let Self { summary, reason, bad, good, .. } = self;
+        let guidance =
+            self.guidance.map_or(String::new(), |guidance| format!(" Guidance: `{guidance}`."));
+        let scope = if self.needs == Knowledge::Published { "any server" } else { "specs" };
+        format!(
+            "{summary}\n\nSeverity: {}. Applies to {scope}.{guidance}\n\n{reason}\n\n\
+             Bad:\n\n```yaml\n{bad}\n```\n\nGood:\n\n```yaml\n{good}\n```\n",
+            self.severity()
+        )
+    }
+}
+
+/// What a rule looks at, and where it reports.
+pub struct Check<'a> {
+    pub spec: &'a Spec,
+    pub shapes: &'a Shapes,
+    rule: &'static Rule,
+    findings: &'a mut Findings,
+}
+
+impl Check<'_> {
+    pub fn report(
+        &mut self,
+        subject: &Text,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.findings.subject = Some(subject.value.clone());
+        let span = if span == Span::NONE { subject.span } else { span };
+        self.findings.add(self.rule.id, self.rule.level, span, message.into())
+    }
+}
+
+/// Adds the rules' findings to the loader's, and takes out those that an exception covers.
+pub fn run(spec: &Spec, shapes: &Shapes, today: Date, loaded: Findings) -> Vec<Finding> {
+    let (mut fatal, waivable) =
+        loaded.list.into_iter().partition::<Vec<_>, _>(|f| f.level == Level::Blocks);
+    let mut findings = Findings { list: waivable, ..Findings::default() };
+    for rule in RULES.iter().filter(|rule| rule.needs <= spec.knowledge) {
+        if let Some(check) = rule.check {
+            check(&mut Check { spec, shapes, rule, findings: &mut findings });
+        }
+    }
+    exceptions::apply(spec, today, &mut findings);
+    fatal.append(&mut findings.list);
+    fatal.sort_by_key(|finding| (finding.span.file, finding.span.start));
+    fatal.dedup_by(|a, b| {
+        (a.rule, a.span, &a.subject, &a.message) == (b.rule, b.span, &b.subject, &b.message)
+    });
+    fatal
+}

@@ -1,0 +1,43 @@
+use crate::finding::Level;
+use crate::lint::sensitive::names_a_credential;
+use crate::lint::{Check, Rule};
+use crate::model::Knowledge;
+use toolcharter_common::schema::Types;
+
+pub const RULE: Rule = Rule {
+    id: "credential-output",
+    guidance: None,
+    level: Level::Warns,
+    needs: Knowledge::Published,
+    summary: "No output is named like a credential.",
+    reason: "A result goes into the model's context and the host's history, and may be passed to any \
+        other tool. A bound tool returns only the fields that it declares, so leaving one out \
+        keeps it away.",
+    bad: "# tools/example.yaml
+output:
+  type: object
+  properties:
+    signing_secret: { type: string }",
+    good: "# tools/example.yaml
+output:
+  type: object
+  properties:
+    is_signed: { type: boolean }",
+    check: Some(check),
+};
+
+fn check(cx: &mut Check) {
+    for tool in &cx.spec.tools {
+        for field in tool.output.iter().flat_map(|output| cx.spec.view(output).fields()) {
+            if field.view.types().meets(Types::STRING) && names_a_credential(&field.name) {
+                let message = format!(
+                    "`{}` returns `{}`, which is named like a credential",
+                    tool.about.name, field.path
+                );
+                cx.report(&tool.about.name, field.name.span, message)
+                    .help("leave it out of the output")
+                    .parameter(&field.path);
+            }
+        }
+    }
+}

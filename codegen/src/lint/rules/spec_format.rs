@@ -1,0 +1,17 @@
+use crate::finding::Level;
+use crate::lint::Rule;
+use crate::model::Knowledge;
+
+pub const RULE: Rule = Rule {
+    id: "spec-format",
+    guidance: None,
+    level: Level::Blocks,
+    needs: Knowledge::Published,
+    summary: "A definition has the keys of the format, and its names are valid, distinct and declared.",
+    reason: "A misspelt key would otherwise be ignored, and with it whatever it was meant to enforce.",
+    bad: "# tools/example.yaml
+efect: read",
+    good: "# tools/example.yaml
+effect: read",
+    check: None,
+};

@@ -1,0 +1,17 @@
+use crate::finding::Level;
+use crate::lint::Rule;
+use crate::model::Knowledge;
+
+pub const RULE: Rule = Rule {
+    id: "yaml-comment",
+    guidance: None,
+    level: Level::Warns,
+    needs: Knowledge::Spec,
+    summary: "Text is not cut short by a `#`.",
+    reason: "In YAML, a `#` after a space starts a comment, unless the text is in quotes.",
+    bad: "# tools/example.yaml
+description: Lists deliveries in channel #ops",
+    good: r#"# tools/example.yaml
+description: "Lists deliveries in channel #ops""#,
+    check: None,
+};

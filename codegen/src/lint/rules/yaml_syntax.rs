@@ -1,0 +1,19 @@
+use crate::finding::Level;
+use crate::lint::Rule;
+use crate::model::Knowledge;
+
+pub const RULE: Rule = Rule {
+    id: "yaml-syntax",
+    guidance: None,
+    level: Level::Blocks,
+    needs: Knowledge::Published,
+    summary: "Every file parses.",
+    reason: "A file is YAML 1.2 in UTF-8 or UTF-16, of at most 16 MiB, 100 levels and 1,000,000 nodes \
+        once its aliases are expanded. A repeated key is an error, since one of its values would \
+        be lost.",
+    bad: "# tools/example.yaml
+description: Lists deliveries: newest first.",
+    good: r#"# tools/example.yaml
+description: "Lists deliveries: newest first.""#,
+    check: None,
+};

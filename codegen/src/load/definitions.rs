@@ -1,0 +1,204 @@
+//! Reads tools, resources and prompts.
+
+use super::{Assets, binding, check_name, flag, schema, text, texts};
+use crate::finding::Findings;
+use crate::model::{About, Argument, Binding, Content, Example, Prompt, Resource, Tool};
+use crate::source::Kind;
+use crate::tree::{Node, Text};
+use toolcharter_common::manifest::{Confirm, Effect, Role};
+use toolcharter_common::uri_template::UriTemplate;
+
+pub fn about(name: Text, node: &Node, http: Option<&Binding>) -> About {
+    let distinct = |all: Vec<Text>| {
+        let mut seen = std::collections::HashSet::new();
+        all.into_iter().filter(|each| seen.insert(each.value.clone())).collect()
+    };
+    let mut refusals = texts(node, "refusals");
+    refusals.extend(http.iter().flat_map(|http| &http.refusals).map(|(_, code)| code.clone()));
+    About {
+        name,
+        title: text(node, "title"),
+        description: text(node, "description"),
+        use_cases: distinct(texts(node, "use_cases")),
+        permissions: distinct(texts(node, "permissions")),
+        refusals: distinct(refusals),
+    }
+}
+
+pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
+    let effect = node.get("effect").and_then(|effect| {
+        let all = [Effect::Read, Effect::Write, Effect::Destructive].into_iter();
+        all.into_iter()
+            .find(|each| effect.as_str() == Some(each.key()))
+            .map(|each| (each, effect.span))
+    });
+    let confirm =
+        node.get("confirm").map(|confirm| match (confirm.as_bool(), text(node, "confirm")) {
+            (Some(false), _) => (Confirm::Waived, confirm.span),
+            (None, Some(question)) => (Confirm::Question(question.trim().into()), confirm.span),
+            _ => (Confirm::Title, confirm.span),
+        });
+    if let (Some((Effect::Read, _)), Some((confirm, span))) = (effect, &confirm)
+        && *confirm != Confirm::Waived
+    {
+        let finding = findings.malformed(*span, "a read is never confirmed");
+        finding.help("remove `confirm`, or write `effect: write`");
+    }
+    let mut root = |key| {
+        let mut schema = schema::checked(node.get(key)?, findings);
+        if schema.as_bool() == Some(true) {
+            schema = Node::map([]).at(schema.span);
+        }
+        if !schema.has("type") && (key == "input" || schema.has("properties")) {
+            schema.set("type", "object");
+        }
+        Some(schema)
+    };
+    let input =
+        root("input").unwrap_or_else(|| Node::map([("type", "object".into())]).at(name.span));
+    let output = root("output");
+    let http = node.get("http").and_then(|http| binding::read(http, findings));
+    let aliases = texts(node, "aliases");
+    aliases.iter().for_each(|alias| check_name(Kind::Tool, alias, findings));
+    Tool {
+        about: about(name, node, http.as_ref()),
+        effect,
+        side_effects: texts(node, "side_effects")
+            .into_iter()
+            .filter(|each| !each.trim().is_empty())
+            .collect(),
+        idempotent: node.bool_at("idempotent"),
+        open_world: node.bool_at("open_world"),
+        confirm,
+        input,
+        output,
+        verbatim: node.str_at("publish") == Some("verbatim"),
+        http,
+        aliases,
+        examples: node.items_at("examples").iter().map(example).collect(),
+        ..Tool::default()
+    }
+}
+
+fn example(node: &Node) -> Example {
+    let expect = node.get("expect");
+    Example {
+        arguments: node.get("arguments").cloned().unwrap_or_else(|| Node::map([]).at(node.span)),
+        contains: expect.and_then(|expect| text(expect, "contains")),
+        output: expect.and_then(|expect| expect.get("output")).cloned(),
+        refusal: expect.and_then(|expect| text(expect, "refusal")),
+    }
+}
+
+pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings) -> Resource {
+    let uri = node.get("uri").and_then(Node::as_text);
+    let variables = uri.as_ref().map_or(Vec::new(), |uri| variables(uri, node, findings));
+    let mut sources =
+        node.entries().iter().filter(|(key, _)| matches!(&**key, "text" | "file" | "http"));
+    let content = match sources.next() {
+        Some((key, value)) if &**key == "http" => binding::read(value, findings)
+            .map_or(Content::Handler, |http| Content::Http(Box::new(http))),
+        Some((key, value)) if &**key == "file" => {
+            file(value.as_text().unwrap_or_default(), assets, findings)
+        }
+        Some((_, value)) => Content::Text(value.as_text().unwrap_or_default()),
+        None => Content::Handler,
+    };
+    if let Some((second, _)) = sources.next() {
+        let finding = findings.malformed(second.span, "a resource has one content");
+        finding.help("keep one of `text`, `file` and `http`");
+    }
+    let http = if let Content::Http(http) = &content { Some(&**http) } else { None };
+    if let Some(http) = http.filter(|http| !http.only_reads()) {
+        let finding =
+            findings.malformed(http.method.span, "reading a resource must change nothing");
+        finding.help("write `method: GET`, or make this a tool");
+    }
+    if let Some(list) = node.get("list").filter(|_| flag(node, "list") && variables.is_empty()) {
+        findings
+            .malformed(list.span, "only a template has instances to list")
+            .help("remove `list`");
+    }
+    Resource {
+        about: about(name, node, http),
+        uri: uri.unwrap_or_default(),
+        variables,
+        mime_type: text(node, "mime_type"),
+        content,
+        list: flag(node, "list"),
+    }
+}
+
+fn file(path: Text, assets: Assets, findings: &mut Findings) -> Content {
+    let bytes = assets(path.span, &path).unwrap_or_else(|error| {
+        let finding = findings.malformed(path.span, format!("cannot read `{path}`: {error}"));
+        finding.help("name a file in the spec folder, from this file's folder or from the spec's");
+        Vec::new()
+    });
+    Content::File { path, bytes }
+}
+
+/// The URI's variables, in its order, with what `variables` says of each.
+fn variables(uri: &Text, node: &Node, findings: &mut Findings) -> Vec<Argument> {
+    let scheme = uri.split_once(':').map_or("", |(scheme, _)| scheme);
+    let has_scheme = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'));
+    let parsed = UriTemplate::parse(uri).and_then(|template| {
+        let mut seen = std::collections::HashSet::new();
+        match () {
+            () if !has_scheme => Err("it has no scheme".into()),
+            () if uri.contains(|c: char| c.is_whitespace() || c.is_control()) => {
+                Err("it holds a space".into())
+            }
+            () if !template.variables().all(|name| seen.insert(name)) => {
+                Err("it repeats a variable".into())
+            }
+            () => Ok(template.clone()),
+        }
+    });
+    let template = match parsed {
+        Ok(template) => template,
+        Err(reason) => {
+            let finding = findings.malformed(uri.span, format!("this is not a URI: {reason}"));
+            finding.help("write one such as `notes://folders/{name}`");
+            return Vec::new();
+        }
+    };
+    let described = node.entries_at("variables");
+    for (name, _) in
+        described.iter().filter(|(name, _)| !template.variables().any(|own| own == &**name))
+    {
+        let finding =
+            findings.error("template-variables", name.span, format!("the URI has no `{{{name}}}`"));
+        finding.help("add it to `uri`, or remove it here").suggest(name, template.variables());
+    }
+    let variable = |name: &str| {
+        let undescribed = (Text { value: name.into(), span: uri.span }, Node::default());
+        let entry = described.iter().find(|(own, _)| &**own == name).unwrap_or(&undescribed);
+        Argument { required: template.required().any(|own| own == name), ..argument(entry) }
+    };
+    template.variables().map(variable).collect()
+}
+
+pub fn argument((name, node): &(Text, Node)) -> Argument {
+    Argument {
+        name: name.clone(),
+        description: text(node, "description"),
+        required: flag(node, "required"),
+        values: texts(node, "values"),
+        complete: flag(node, "complete"),
+    }
+}
+
+pub fn prompt(name: Text, node: &Node) -> Prompt {
+    let message = |message: &Node| {
+        let role =
+            if message.str_at("role") == Some("assistant") { Role::Assistant } else { Role::User };
+        Some((role, message.get("text")?.as_text()?))
+    };
+    Prompt {
+        about: about(name, node, None),
+        arguments: node.entries_at("arguments").iter().map(argument).collect(),
+        messages: node.get("messages").map(|all| all.items().iter().filter_map(message).collect()),
+    }
+}

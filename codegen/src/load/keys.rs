@@ -1,0 +1,280 @@
+//! The keys of the spec format. The loader checks against these tables, and the editor's schema
+//! and the reference are generated from them, so the three cannot disagree.
+
+use crate::source::Kind;
+
+pub struct Key {
+    pub name: &'static str,
+    pub form: Form,
+    pub required: bool,
+    pub meaning: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    Text,
+    Flag,
+    Count,
+    /// Text, a number or a boolean.
+    Scalar,
+    Choice(&'static [&'static str]),
+    Schema,
+    Anything,
+    Object(&'static [Key]),
+    List(&'static Form),
+    /// A map from names of the author's choice.
+    Map(&'static Form),
+    Either(&'static Form, &'static Form),
+}
+
+const fn key(name: &'static str, form: Form, meaning: &'static str) -> Key {
+    Key { name, form, required: false, meaning }
+}
+
+const fn required(name: &'static str, form: Form, meaning: &'static str) -> Key {
+    Key { name, form, required: true, meaning }
+}
+
+use Form::{Anything, Choice, Count, Either, Flag, List, Map, Object, Scalar, Schema, Text};
+const TEXTS: Form = List(&Text);
+
+pub fn of(kind: Kind) -> &'static [Key] {
+    match kind {
+        Kind::Server => SERVER,
+        Kind::Type => TYPE,
+        Kind::Tool => TOOL,
+        Kind::Resource => RESOURCE,
+        Kind::Prompt => PROMPT,
+    }
+}
+
+const SERVER: &[Key] = &[
+    required("spec_version", Count, "The version of this format: `1`."),
+    required(
+        "name",
+        Text,
+        "The server's name: letters, digits, `-`, `_` and `.`. Its version is the crate's.",
+    ),
+    key("title", Text, "The name that people see."),
+    key("description", Text, "What the server does."),
+    key("audience", Text, "Whom the server is for."),
+    key("instructions", Text, "Text added to the generated instructions."),
+    key(
+        "transports",
+        List(&Choice(&["stdio", "http", "sse"])),
+        "The transports that it can serve; `stdio` by default.",
+    ),
+    key("distribution", Object(DISTRIBUTION), "How a user gets and updates the server."),
+    key("use_cases", Map(&Text), "Each use case's id and one sentence."),
+    key("permissions", Map(&Text), "Each permission's id and one sentence."),
+    key("refusals", Object(REFUSALS), "The problem codes, and the prefixes."),
+    key(
+        "settings",
+        Map(&Object(SETTING)),
+        "Each setting by name. `api_url` is the flag `--api-url`, and a variable.",
+    ),
+    key("api", Object(API), "The HTTP API behind the server."),
+    key("limits", Object(LIMITS), "Overrides for the limits."),
+    key("lint", Object(LINT), "What lint holds the server to."),
+    key("exceptions", List(&Object(EXCEPTION)), "The findings of lint that are accepted for now."),
+];
+
+const DISTRIBUTION: &[Key] = &[
+    key("install", Text, "The command or steps that install the server."),
+    key("update", Text, "The command or steps that update it."),
+    key("registry_name", Text, "Its name in the MCP registry, such as `io.github.OWNER/NAME`."),
+    key(
+        "bundle_url",
+        Text,
+        "Where bundles are downloaded; `{version}` and `{file}` are filled in.",
+    ),
+];
+
+const REFUSALS: &[Key] = &[
+    key("codes", Map(&Either(&Text, &Object(CODE))), "Each problem code and its message."),
+    key("prefixes", Object(PREFIXES), "Replacements for the three prefixes."),
+];
+
+const CODE: &[Key] = &[
+    required("message", Text, "What the caller is told."),
+    key("not_found", Flag, "On a resource, answer with the protocol's \"not found\" error."),
+];
+
+const PREFIXES: &[Key] = &[
+    key("input", Text, "Replaces `Needs:`."),
+    key("confirmation", Text, "Replaces `Needs confirmation:`."),
+    key("server", Text, "Replaces `Refused:`."),
+];
+
+const SETTING: &[Key] = &[
+    key("description", Text, "What the setting is."),
+    key("type", Choice(&["string", "integer", "boolean", "path"]), "`string` by default."),
+    key("default", Scalar, "Its value when none is given. Without one, the setting is required."),
+    key("optional", Flag, "The server starts without a value."),
+    key("env", Text, "Its variable; `SERVER_SETTING` by default."),
+    key("secret", Flag, "It is never a flag, and never shown."),
+];
+
+const API: &[Key] = &[
+    required("base_url", Text, "The API's address, as a template over `settings`."),
+    key("base_path", Text, "A path added to the address, unless it ends with it already."),
+    key("headers", Map(&Scalar), "Headers of every request, as templates over `settings`."),
+    key("query", Map(&Scalar), "Query parameters of every request, likewise."),
+];
+
+const LIMITS: &[Key] = &[
+    key(
+        "message_bytes",
+        Count,
+        "The size of a message, and of an API's answer; 16 MiB by default.",
+    ),
+    key("result_bytes", Count, "The size of a result; 4 MiB by default."),
+    key("calls_in_flight", Count, "Unanswered calls on one connection; 256 by default."),
+    key(
+        "call_seconds",
+        Count,
+        "The time for a call, without the wait for the person; 120 by default.",
+    ),
+    key(
+        "calls_per_second",
+        Count,
+        "Calls to the whole server; 1,000 by default, and 0 turns it off.",
+    ),
+    key("waiting_confirmations", Count, "Writes that wait for a yes; 1,000 by default."),
+    key("http_sessions", Count, "Sessions of older HTTP clients; 10,000 by default."),
+    key("page_size", Count, "Entries on one page of a list; 500 by default."),
+];
+
+const LINT: &[Key] = &[
+    key(
+        "hosts",
+        List(&Choice(&crate::host_limits::NAMES)),
+        "The hosts whose limits apply; all by default.",
+    ),
+    key("token_budget", Count, "Estimated tokens for the whole list of tools; 20,000 by default."),
+    key("tool_token_budget", Count, "Estimated tokens for one tool; 2,000 by default."),
+];
+
+const EXCEPTION: &[Key] = &[
+    required("rule", Text, "The rule that is waived."),
+    key("subject", Text, "The name of the definition; without it, every one."),
+    required("reason", Text, "Why. The manual lists it."),
+    required("review_by", Text, "A date, as `YYYY-MM-DD`, after which `lint` fails."),
+];
+
+const NAME: Key =
+    required("name", Text, "The name that clients use: letters, digits, `_`, `-`, `.` and `/`.");
+const USE_CASES: Key = key("use_cases", TEXTS, "The ids of its use cases.");
+const PERMISSIONS: Key = key("permissions", TEXTS, "The ids of the permissions that it needs.");
+const CODES: Key = key("refusals", TEXTS, "The problem codes that it may return.");
+
+const TYPE: &[Key] = &[
+    required("name", Text, "What `$ref` calls it."),
+    required("schema", Schema, "Its JSON Schema."),
+];
+
+const TOOL: &[Key] = &[
+    NAME,
+    key("title", Text, "An order, such as \"Pause deliveries\"."),
+    key("description", Text, "What happens, such as \"Pauses ...\"."),
+    USE_CASES,
+    PERMISSIONS,
+    required(
+        "effect",
+        Choice(&["read", "write", "destructive"]),
+        "Anything but `read` waits for a person's yes.",
+    ),
+    key("side_effects", TEXTS, "Sentences, shown to the person and appended to the description."),
+    key("idempotent", Flag, "A second, equal call changes nothing more."),
+    key("open_world", Flag, "It reaches things outside a closed domain."),
+    key(
+        "confirm",
+        Either(&Text, &Flag),
+        "The question, as a template over the arguments. `false` needs an exception.",
+    ),
+    key(
+        "input",
+        Schema,
+        "The arguments' JSON Schema. Its root is an object, closed unless it says otherwise.",
+    ),
+    key(
+        "output",
+        Schema,
+        "The result's JSON Schema. Without it, a handler returns content blocks.",
+    ),
+    key(
+        "publish",
+        Choice(&["portable", "verbatim"]),
+        "Whether the schemas are rewritten for hosts; `portable` by default.",
+    ),
+    CODES,
+    key("http", Object(BINDING), "The API call behind it, in place of a handler."),
+    key("aliases", TEXTS, "Former names: callable, not listed."),
+    key("examples", List(&Object(EXAMPLE)), "Calls for the manual, and for `test`."),
+];
+
+const BINDING: &[Key] = &[
+    required(
+        "method",
+        Choice(&["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]),
+        "The HTTP method.",
+    ),
+    required(
+        "path",
+        Text,
+        "The path, with `{argument}` and `{settings.name}`. `{+argument}` may hold slashes.",
+    ),
+    key("query", Anything, "The query parameters."),
+    key("headers", Map(&Scalar), "Headers beside those of `api`."),
+    key("form", Anything, "A URL-encoded body."),
+    key("body", Anything, "A JSON body."),
+    key("refusals", Map(&Text), "The problem code for each status."),
+];
+
+const EXAMPLE: &[Key] = &[
+    key("arguments", Map(&Anything), "The call's arguments."),
+    key("expect", Object(EXPECT), "What must come back; by default, any success."),
+];
+
+const EXPECT: &[Key] = &[
+    key("contains", Text, "Text that the result holds."),
+    key("output", Anything, "A subset of the structured result."),
+    key("refusal", Text, "A prefix or a problem code."),
+];
+
+const RESOURCE: &[Key] = &[
+    NAME,
+    key("title", Text, "The name that people see."),
+    key("description", Text, "What it holds."),
+    USE_CASES,
+    PERMISSIONS,
+    required("uri", Text, "Its URI, or a template with `{name}`, `{+path}` and a final `{?a,b}`."),
+    key("variables", Map(&Object(VARIABLE)), "Each variable of the template."),
+    key("mime_type", Text, "The media type of its content."),
+    key("text", Text, "Its content; a template where the URI has variables."),
+    key("file", Text, "A file within the spec folder that is built in as its content."),
+    key("http", Object(BINDING), "The GET request that fetches its content."),
+    key("list", Flag, "A handler lists the template's instances."),
+    CODES,
+];
+
+const DESCRIPTION: Key = key("description", Text, "What it is.");
+const VALUES: Key = key("values", TEXTS, "Suggestions for completion.");
+const COMPLETE: Key = key("complete", Flag, "A handler suggests values.");
+const VARIABLE: &[Key] = &[DESCRIPTION, VALUES, COMPLETE];
+const ARGUMENT: &[Key] =
+    &[DESCRIPTION, key("required", Flag, "It must be given."), VALUES, COMPLETE];
+
+const PROMPT: &[Key] = &[
+    NAME,
+    key("title", Text, "The name that people see."),
+    key("description", Text, "What it asks for."),
+    key("arguments", Map(&Object(ARGUMENT)), "Each argument by name."),
+    key("messages", List(&Object(MESSAGE)), "Its messages, in place of a handler."),
+    CODES,
+];
+
+const MESSAGE: &[Key] = &[
+    key("role", Choice(&["user", "assistant"]), "Who says it; `user` by default."),
+    required("text", Text, "A template over the arguments."),
+];

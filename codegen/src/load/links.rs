@@ -1,0 +1,215 @@
+//! Checks what definitions say of each other, and works out what each tool publishes.
+
+use super::binding::{check_headers, is_header_name};
+use super::schema::RULE;
+use super::templates::Visible;
+use crate::finding::Findings;
+use crate::model::{Argument, Binding, Content, Knowledge, Published, Server, Spec, Tool};
+use crate::schema::publish::{Cycles, TooLarge, publish};
+use crate::schema::{View, walk};
+use crate::tree::Text;
+use std::collections::HashSet;
+use toolcharter_common::manifest::Confirm;
+use toolcharter_common::schema::Types;
+
+pub fn check(spec: &mut Spec, findings: &mut Findings) {
+    let links = Links { spec, server: (spec.knowledge >= Knowledge::Spec).then_some(&spec.server) };
+    links.check_names(findings);
+    links.check_api(findings);
+    links.check_codes(findings);
+    links.check_resources_and_prompts(findings);
+    let mut cycles = Cycles::default();
+    let published: Vec<_> =
+        spec.tools.iter().map(|tool| links.check_tool(tool, &mut cycles, findings)).collect();
+    spec.tools.iter_mut().zip(published).for_each(|(tool, published)| tool.published = published);
+}
+
+struct Links<'a> {
+    spec: &'a Spec,
+    server: Option<&'a Server>,
+}
+
+impl Links<'_> {
+    fn check_names(&self, findings: &mut Findings) {
+        let spec = self.spec;
+        let named = spec.documents.iter().map(|document| (document.kind.noun(), &document.name));
+        let aliases = spec.tools.iter().flat_map(|tool| &tool.aliases).map(|alias| ("tool", alias));
+        let uris = spec.resources.iter().map(|resource| ("URI", &resource.uri));
+        let mut seen = HashSet::new();
+        for (noun, name) in named.chain(aliases).chain(uris) {
+            if !name.is_empty() && noun != "server" && !seen.insert((noun, &**name)) {
+                findings.subject = Some(name.value.clone());
+                let finding =
+                    findings.malformed(name.span, format!("there is already a {noun} `{name}`"));
+                finding.help("rename or remove one of the two");
+            }
+        }
+    }
+
+    fn check_api(&self, findings: &mut Findings) {
+        let Some(api) = &self.spec.server.api else { return };
+        findings.subject = Some(self.spec.server.name.value.clone());
+        let visible = Visible { server: self.server, arguments: Some(&[]), secrets: true };
+        visible.check(&api.base_url, api.base_url.span, findings);
+        for part in api.headers.iter().chain(&api.query) {
+            part.for_each_string(&mut |source, span| visible.check(source, span, findings));
+        }
+        check_headers(api.headers.as_ref(), findings);
+    }
+
+    fn check_codes(&self, findings: &mut Findings) {
+        let Some(server) = self.server else { return };
+        let declared: HashSet<&str> = server.codes.iter().map(|code| &*code.id).collect();
+        for about in self.spec.abouts() {
+            findings.subject = Some(about.name.value.clone());
+            let unknown =
+                |code: &&Text| !declared.contains(&***code) && self.spec.message_of(code).is_none();
+            for code in about.refusals.iter().filter(unknown) {
+                findings
+                    .malformed(code.span, format!("the problem code `{code}` is not declared"))
+                    .help("add it with its message to `refusals.codes` in `server.yaml`")
+                    .suggest(code, server.codes.iter().map(|code| &*code.id));
+            }
+        }
+    }
+
+    fn check_resources_and_prompts(&self, findings: &mut Findings) {
+        fn names(arguments: &[Argument]) -> Vec<&str> {
+            arguments.iter().map(|argument| &*argument.name).collect()
+        }
+        for resource in &self.spec.resources {
+            findings.subject = Some(resource.about.name.value.clone());
+            let all = names(&resource.variables);
+            let visible = Visible { server: self.server, arguments: Some(&all), secrets: false };
+            match &resource.content {
+                Content::Text(text) if !all.is_empty() => visible.check(text, text.span, findings),
+                Content::Http(http) => {
+                    let given = |name: &str| {
+                        resource.variables.iter().any(|own| own.required && &*own.name == name)
+                    };
+                    self.check_binding(http, visible, &given, findings);
+                }
+                _ => {}
+            }
+        }
+        for prompt in &self.spec.prompts {
+            findings.subject = Some(prompt.about.name.value.clone());
+            let visible = Visible {
+                server: self.server,
+                arguments: Some(&names(&prompt.arguments)),
+                secrets: false,
+            };
+            prompt
+                .messages
+                .iter()
+                .flatten()
+                .for_each(|(_, text)| visible.check(text, text.span, findings));
+        }
+    }
+
+    fn check_tool(&self, tool: &Tool, cycles: &mut Cycles, findings: &mut Findings) -> Published {
+        findings.subject = Some(tool.about.name.value.clone());
+        let input = self.spec.view(&tool.input);
+        if input.types() != Types::OBJECT {
+            let at = tool.input.get("type").unwrap_or(&tool.input).span;
+            let finding = findings.error(RULE, at, "the root of `input` must be an object");
+            finding.help("write `type: object`, with each argument under `properties`");
+        }
+        if tool.confirm.is_some() || tool.http.is_some() {
+            self.check_templates(tool, input, findings);
+        }
+        let output = tool.output.as_ref().map(|output| self.spec.view(output));
+        let published = publish(input, output, tool.verbatim, cycles).unwrap_or_else(|TooLarge| {
+            let message =
+                "with its references inlined, a schema of this tool passes 1 MiB or 100 levels";
+            let finding = findings.error("schema-size", tool.about.name.span, message);
+            finding
+                .help("declare fewer fields, or write `publish: verbatim` to keep the references");
+            Published::default()
+        });
+        check_header_arguments(self.spec.view(&published.input), findings);
+        published
+    }
+
+    fn check_templates(&self, tool: &Tool, input: View, findings: &mut Findings) {
+        let (properties, required) = (input.properties(), input.required());
+        let names: Vec<&str> =
+            properties.iter().map(|(name, _)| &***name).chain(required.iter().copied()).collect();
+        let is_open =
+            input.find("additionalProperties").is_some_and(|rest| rest.as_bool() != Some(false));
+        let visible = Visible {
+            server: self.server,
+            arguments: (!is_open).then_some(&names),
+            secrets: false,
+        };
+        if let Some((Confirm::Question(question), span)) = &tool.confirm {
+            visible.check(question, *span, findings);
+        }
+        if let Some(http) = &tool.http {
+            let defaulted = |name: &str| {
+                properties
+                    .iter()
+                    .any(|(own, view)| &***own == name && view.find("default").is_some())
+            };
+            self.check_binding(
+                http,
+                visible,
+                &|name| required.contains(&name) || defaulted(name),
+                findings,
+            );
+        }
+    }
+
+    fn check_binding(
+        &self,
+        http: &Binding,
+        visible: Visible,
+        always_given: &dyn Fn(&str) -> bool,
+        findings: &mut Findings,
+    ) {
+        let visible = Visible { secrets: true, ..visible };
+        if self.server.is_some_and(|server| server.api.is_none()) {
+            let finding = findings.malformed(http.method.span, "`http` needs an API to call");
+            finding.help("add `api:` with a `base_url` to `server.yaml`");
+        }
+        for name in http.template.variables() {
+            if let Some(setting) = name.strip_prefix("settings.") {
+                visible.check_setting(setting, http.path.span, findings);
+            } else if !always_given(name) {
+                let known =
+                    visible.arguments.unwrap_or(&[]).iter().copied().filter(|known| *known != name);
+                let message = format!("`{{{name}}}` in the path is not a required argument");
+                let finding = findings.error("path-variables", http.path.span, message);
+                finding
+                    .help(format!("declare `{name}`, and list it under `required`"))
+                    .parameter(name);
+                if !visible.arguments.is_some_and(|known| known.contains(&name)) {
+                    finding.suggest(name, known);
+                }
+            }
+        }
+        for part in [&http.query, &http.headers, &http.form, &http.body].into_iter().flatten() {
+            part.for_each_string(&mut |source, span| visible.check(source, span, findings));
+        }
+    }
+}
+
+/// Clients drop a tool whose `x-mcp-header` breaks the protocol's rules.
+fn check_header_arguments(input: View, findings: &mut Findings) {
+    let mut seen = HashSet::new();
+    walk(input.node, &mut |node, place| {
+        let Some(header) = node.get("x-mcp-header") else { return };
+        let name = header.as_str().unwrap_or("");
+        let primitive = Types::STRING | Types::INTEGER | Types::BOOLEAN | Types::NULL;
+        let help = if !is_header_name(name) || !seen.insert(name.to_ascii_lowercase()) {
+            "give it a name of its own, in letters, digits and `-`"
+        } else if place.is_root() || !place.ancestry().all(|place| place.property().is_some()) {
+            "put it on a field that only `properties` lead to"
+        } else if input.with(node).types() - primitive != Types::NONE || node.has("writeOnly") {
+            "put it on a string, an integer or a boolean that is no secret"
+        } else {
+            return;
+        };
+        findings.error(RULE, header.span, "clients will reject this `x-mcp-header`").help(help);
+    });
+}

@@ -1,0 +1,9 @@
+//! Reading and rewriting the JSON Schemas of a spec.
+
+pub mod keywords;
+pub mod publish;
+mod view;
+mod walk;
+
+pub use view::{SharedTypes, View};
+pub use walk::{Place, for_each_child_mut, walk};

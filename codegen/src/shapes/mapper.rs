@@ -1,0 +1,250 @@
+//! From schemas to Rust types. A type holds everything that its schema accepts; the gate, not the
+//! type, enforces the rest.
+
+use super::conjunction::{Conjunction, Union};
+use super::names::{Case, Namer, convert, distinct};
+use super::{Form, Named, Ty, Untyped};
+use crate::schema::View;
+use std::collections::HashMap;
+use std::rc::Rc;
+use toolcharter_common::schema::Types;
+
+/// Past these, a schema is left untyped: unions of unions multiply.
+const DEEPEST: usize = 60;
+const MOST_TYPES_A_SCHEMA: usize = 2000;
+
+const KINDS: [Types; 5] =
+    [Types::BOOLEAN, Types::NUMBER, Types::STRING, Types::ARRAY, Types::OBJECT];
+
+/// What a named type is made from: the names of its JSON types, and the schemas that shape them.
+type Key = (Vec<&'static str>, Vec<usize>);
+
+#[derive(Default)]
+pub struct Mapper {
+    pub types: Vec<Named>,
+    pub untyped: Vec<Untyped>,
+    pub namer: Namer,
+    /// The definition being mapped, and the start of its local types' names.
+    subject: (Rc<str>, String),
+    made: HashMap<Key, usize>,
+    /// Names set aside for the shared types.
+    reserved: HashMap<Key, (String, Option<String>)>,
+    depth: usize,
+    types_before: usize,
+}
+
+/// What to call a type that has no name of its own.
+#[derive(Clone, Copy)]
+pub struct Hint<'a> {
+    pub name: &'a str,
+    /// The root of an input refuses undeclared fields.
+    pub closed: bool,
+}
+
+impl<'a> Hint<'a> {
+    pub fn named(name: &'a str) -> Self {
+        Self { name, closed: false }
+    }
+}
+
+fn key_of(all: &Conjunction, types: Types) -> Key {
+    let kinds = KINDS.into_iter().filter(|kind| types.meets(*kind));
+    let shaping = kinds.flat_map(|kind| all.narrowed(kind).key(kind));
+    ((types - Types::NULL).names(), shaping.collect())
+}
+
+impl Mapper {
+    pub fn start(&mut self, subject: &Rc<str>, prefix: &str) {
+        self.subject = (subject.clone(), prefix.into());
+        self.types_before = self.types.len();
+    }
+
+    /// Sets `name` aside for the type of a shared schema.
+    pub fn reserve(&mut self, view: View, name: &str) {
+        let all = Conjunction::of(&[view]);
+        let (types, key) = (all.types(), key_of(&all, all.types()));
+        let is_alias = view.node.has("$ref")
+            && view
+                .target()
+                .is_some_and(|target| key_of(&Conjunction::of(&[target]), types) == key);
+        if !key.1.is_empty() && !is_alias {
+            self.reserved.entry(key).or_insert((name.into(), all.description()));
+        }
+    }
+
+    pub fn map(&mut self, views: &[View], hint: Hint) -> Ty {
+        let all = Conjunction::of(views);
+        let types = all.types();
+        if types == Types::ALL || types == Types::NONE {
+            let has_members =
+                all.parts.iter().any(|part| part.node.has_any(&["properties", "items"]));
+            return if has_members { self.give_up(&all, "add a `type`") } else { Ty::Any };
+        }
+        if self.depth > DEEPEST || self.types.len() - self.types_before > MOST_TYPES_A_SCHEMA {
+            return self
+                .give_up(&all, "give it an object to recur through, or fewer nested unions");
+        }
+        // A local definition lends its name, as a shared one does.
+        let local = all.narrowed(types - Types::NULL).parts.into_iter().find_map(|part| {
+            part.node.str_at("$ref").filter(|target| target.starts_with('#'))?;
+            Some(format!("{}{}", self.subject.1, convert(part.target_name()?, Case::Pascal)))
+        });
+        let hint = local.as_deref().filter(|_| !hint.closed).map_or(hint, Hint::named);
+        self.depth += 1;
+        let kinds: Vec<_> = KINDS.into_iter().filter(|kind| types.meets(*kind)).collect();
+        let ty = match kinds[..] {
+            [] => Ty::Null,
+            [kind] => self.map_kind(&all, kind & types, hint),
+            _ => self.map_mixed(&all, types, &kinds, hint),
+        };
+        self.depth -= 1;
+        if types.meets(Types::NULL) && !matches!(ty, Ty::Null | Ty::Any) {
+            Ty::Nullable(Box::new(ty))
+        } else {
+            ty
+        }
+    }
+
+    pub fn give_up(&mut self, all: &Conjunction, help: &'static str) -> Ty {
+        let span = all.parts[0].node.span;
+        if self.untyped.last().is_none_or(|last| last.span != span) {
+            self.untyped.push(Untyped { subject: self.subject.0.clone(), span, help });
+        }
+        Ty::Any
+    }
+
+    /// The named type for `types` of `all`. `form` runs only the first time, and may lead back here.
+    pub fn named(
+        &mut self,
+        all: &Conjunction,
+        types: Types,
+        hint: Hint,
+        form: impl FnOnce(&mut Self, &str) -> Form,
+    ) -> Ty {
+        let mut key = key_of(all, types);
+        if !self.reserved.contains_key(&key)
+            && (hint.closed || key.1.is_empty() && types == Types::OBJECT)
+        {
+            key.1.extend([0, self.types.len()]);
+        }
+        if let Some(&index) = self.made.get(&key) {
+            return Ty::Named(index);
+        }
+        let reserved = self.reserved.get(&key).cloned();
+        let (name, doc) = reserved
+            .unwrap_or_else(|| (self.namer.claim_type(hint.name.into()), all.description()));
+        let index = self.push(name.clone(), doc, Form::Alias(Ty::Any));
+        self.made.insert(key, index);
+        self.types[index].form = form(self, &name);
+        Ty::Named(index)
+    }
+
+    pub fn push(&mut self, name: String, doc: Option<String>, form: Form) -> usize {
+        self.types.push(Named { name, doc, form, in_input: false, in_union: false });
+        self.types.len() - 1
+    }
+
+    fn map_kind(&mut self, all: &Conjunction, kind: Types, hint: Hint) -> Ty {
+        let all = &all.narrowed(kind);
+        match kind {
+            Types::BOOLEAN => Ty::Bool,
+            Types::INTEGER if all.is_unsigned() => Ty::Unsigned,
+            Types::INTEGER => Ty::Signed,
+            Types::STRING => self.map_string(all, hint),
+            Types::ARRAY | Types::OBJECT => {
+                let shaping = |union: &Union| {
+                    kind == Types::ARRAY || super::objects::shapes_the_object(all, union)
+                };
+                match all.unions(kind).into_iter().find(shaping) {
+                    Some(union) => self.map_branches(all, kind, &union, hint),
+                    None if kind == Types::ARRAY => self.map_array(all, hint),
+                    None => self.map_object(all, hint),
+                }
+            }
+            _ => Ty::Float,
+        }
+    }
+
+    fn map_string(&mut self, all: &Conjunction, hint: Hint) -> Ty {
+        match all.strings().filter(|strings| !strings.is_empty()) {
+            Some(strings) => self.named(all, Types::STRING, hint, |_, _| {
+                let names = distinct(&strings, Case::Pascal).into_iter();
+                Form::Choice(names.zip(strings.iter().map(|string| (*string).to_owned())).collect())
+            }),
+            None if all.find("writeOnly").and_then(|flag| flag.as_bool()) == Some(true) => {
+                Ty::Secret
+            }
+            None => Ty::String,
+        }
+    }
+
+    fn map_array(&mut self, all: &Conjunction, hint: Hint) -> Ty {
+        let items: Vec<_> = all.parts.iter().filter_map(|part| part.get("items")).collect();
+        Ty::List(Box::new(match () {
+            () if all.find("prefixItems").is_some() => {
+                self.give_up(all, "use an object in place of a tuple")
+            }
+            () if items.is_empty() => Ty::Any,
+            () => self.map(&items, Hint::named(&format!("{}Item", hint.name))),
+        }))
+    }
+
+    /// A value that may be of several JSON types.
+    fn map_mixed(&mut self, all: &Conjunction, types: Types, kinds: &[Types], hint: Hint) -> Ty {
+        let label = |kind: Types| convert((kind & types).names()[0], Case::Pascal);
+        let variants = |mapper: &mut Self, name: &str| {
+            let variant = |&kind: &Types| {
+                let own = format!("{name}{}", label(kind));
+                (label(kind), mapper.map_kind(all, kind & types, Hint::named(&own)))
+            };
+            Form::Union(kinds.iter().map(variant).collect())
+        };
+        if !key_of(all, types).1.is_empty() {
+            return self.named(all, types, hint, variants);
+        }
+        // Nothing but its types shapes it, so one name serves everywhere, whatever the bounds.
+        let name = kinds.iter().map(|&kind| label(kind)).collect::<Vec<_>>().join("Or");
+        let plain = Conjunction::default();
+        self.named(&plain, types, Hint::named(&name), |_, _| {
+            let of_kind = |kind: Types| match kind & types {
+                Types::BOOLEAN => Ty::Bool,
+                Types::INTEGER => Ty::Signed,
+                Types::STRING => Ty::String,
+                Types::ARRAY => Ty::List(Box::new(Ty::Any)),
+                Types::OBJECT => Ty::Map(Box::new(Ty::Any)),
+                _ => Ty::Float,
+            };
+            Form::Union(kinds.iter().map(|&kind| (label(kind), of_kind(kind))).collect())
+        })
+    }
+
+    /// A union of several objects, or of several arrays.
+    fn map_branches(&mut self, all: &Conjunction, kind: Types, union: &Union, hint: Hint) -> Ty {
+        if self.types.len() - self.types_before > MOST_TYPES_A_SCHEMA {
+            return self.give_up(all, "use fewer unions side by side");
+        }
+        self.named(all, kind, hint, |mapper, name| {
+            let mut namer = Namer::default();
+            let variant = |(index, &branch): (usize, &View)| {
+                let label = branch_label(branch)
+                    .map_or(format!("Form{}", index + 1), |l| convert(l, Case::Pascal));
+                let label = namer.claim(label);
+                let own = format!("{name}{label}");
+                (label, mapper.map_kind(&all.choosing(union, branch), kind, Hint::named(&own)))
+            };
+            Form::Union(union.branches.iter().enumerate().map(variant).collect())
+        })
+    }
+}
+
+/// What tells a branch from its neighbours: its name, its tag, its title or what it requires.
+fn branch_label(branch: View<'_>) -> Option<&str> {
+    let tag = || {
+        branch.properties().into_iter().find_map(|(_, property)| match property.own_choices()? {
+            [only] => only.as_str(),
+            _ => None,
+        })
+    };
+    let title = || branch.node.str_at("title");
+    branch.target_name().or_else(tag).or_else(title).or_else(|| branch.own_required().next())
+}

@@ -1,0 +1,237 @@
+//! The methods of the handler trait, and the types at their roots.
+
+use super::mapper::{Hint, Mapper};
+use super::names::{Case, Namer, convert, distinct};
+use super::{Field, Form, Presence, Rest, Ty};
+use crate::model::{About, Argument, Content, Spec, Tool};
+use crate::schema::View;
+
+pub struct Method {
+    pub name: String,
+    pub doc: String,
+    pub target: Target,
+    /// The type of its arguments, if it has any.
+    pub input: Option<usize>,
+    pub returns: Returns,
+    /// The name of its enum of problem codes, and the codes.
+    pub codes: Option<(String, Vec<String>)>,
+    pub confirmed: bool,
+}
+
+/// What a method handles, by the names in the spec.
+pub enum Target {
+    Tool(String),
+    /// With its URI, if that is a template.
+    Resource(String, Option<String>),
+    Instances(String),
+    Prompt(String),
+    VariableCompletion(String, String),
+    ArgumentCompletion(String, String),
+}
+
+pub enum Returns {
+    Structured(usize),
+    Content,
+    Resource,
+    Instances(usize),
+    Messages,
+    Completions,
+}
+
+pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
+    if !has_handlers(spec) {
+        return Vec::new();
+    }
+    let mut collector = Collector { spec, mapper, methods: Vec::new(), namer: Namer::default() };
+    collector.shared_types();
+    let tools: Vec<_> = spec.tools.iter().filter(|tool| tool.http.is_none()).collect();
+    let names =
+        distinct(&tools.iter().map(|tool| &*tool.about.name).collect::<Vec<_>>(), Case::Snake);
+    tools.into_iter().zip(names).for_each(|(tool, name)| collector.tool(tool, name));
+    collector.resources();
+    collector.prompts();
+    collector.methods
+}
+
+fn has_handlers(spec: &Spec) -> bool {
+    let completes = |arguments: &[Argument]| arguments.iter().any(|argument| argument.complete);
+    spec.tools.iter().any(|tool| tool.http.is_none())
+        || spec
+            .resources
+            .iter()
+            .any(|r| matches!(r.content, Content::Handler) || r.list || completes(&r.variables))
+        || spec
+            .prompts
+            .iter()
+            .any(|prompt| prompt.messages.is_none() || completes(&prompt.arguments))
+}
+
+struct Collector<'a> {
+    spec: &'a Spec,
+    mapper: &'a mut Mapper,
+    methods: Vec<Method>,
+    namer: Namer,
+}
+
+impl Collector<'_> {
+    fn shared_types(&mut self) {
+        let names = distinct(
+            &self.spec.types.iter().map(|(name, _)| &**name).collect::<Vec<_>>(),
+            Case::Pascal,
+        );
+        let mut shared = Vec::new();
+        for ((subject, schema), name) in self.spec.types.iter().zip(names) {
+            let (view, name) = (self.spec.view(schema), self.mapper.namer.claim_type(name));
+            self.mapper.reserve(view, &name);
+            shared.push((subject, view, name));
+        }
+        for (subject, view, name) in shared {
+            self.mapper.start(&subject.value, &name);
+            let ty = self.mapper.map(&[view], Hint::named(&name));
+            let own = if let Ty::Nullable(inner) = &ty { inner } else { &ty };
+            if !matches!(own, Ty::Named(index) if self.mapper.types[*index].name == name) {
+                self.mapper.push(name, view.description().map(str::to_owned), Form::Alias(ty));
+            }
+        }
+    }
+
+    /// The type called `name` at the root of a schema: its own, or an alias.
+    fn root(&mut self, view: View, hint: Hint, doc: String) -> usize {
+        let first = self.mapper.types.len();
+        let is_nullable = view.types().meets(toolcharter_common::schema::Types::NULL);
+        let inner = format!("{}Value", hint.name);
+        match self.mapper.map(&[view], if is_nullable { Hint::named(&inner) } else { hint }) {
+            Ty::Named(index)
+                if index == first && self.mapper.types[index].name.starts_with(hint.name) =>
+            {
+                self.mapper.types[index].doc.get_or_insert(doc);
+                index
+            }
+            ty => {
+                let name = self.mapper.namer.claim_type(hint.name.into());
+                self.mapper.push(name, Some(doc), Form::Alias(ty))
+            }
+        }
+    }
+
+    fn add(
+        &mut self,
+        name: String,
+        about: &About,
+        target: Target,
+        input: Option<usize>,
+        returns: Returns,
+    ) -> &mut Method {
+        let may_refuse = !matches!(returns, Returns::Instances(_) | Returns::Completions);
+        let name = self.namer.claim(name);
+        let codes = (may_refuse && !about.refusals.is_empty()).then(|| {
+            let name =
+                self.mapper.namer.claim_type(format!("{}Code", convert(&name, Case::Pascal)));
+            (name, about.refusals.iter().map(ToString::to_string).collect())
+        });
+        let (index, doc) = (self.methods.len(), about.description().into());
+        self.methods.push(Method { name, doc, target, input, returns, codes, confirmed: false });
+        &mut self.methods[index]
+    }
+
+    fn tool(&mut self, tool: &Tool, method: String) {
+        let (name, prefix) = (&tool.about.name, convert(&method, Case::Pascal));
+        self.mapper.start(&name.value, &prefix);
+        let hint = Hint { name: &format!("{prefix}Input"), closed: true };
+        let input =
+            self.root(self.spec.view(&tool.input), hint, format!("The arguments of `{name}`."));
+        let returns = tool.output.as_ref().map_or(Returns::Content, |output| {
+            let (hint, doc) = (format!("{prefix}Output"), format!("The result of `{name}`."));
+            Returns::Structured(self.root(self.spec.view(output), Hint::named(&hint), doc))
+        });
+        let confirmed = self.spec.takes_confirmed(tool);
+        let method =
+            self.add(method, &tool.about, Target::Tool(name.to_string()), Some(input), returns);
+        (method.confirmed, method.doc) = (confirmed, tool.published_description());
+    }
+
+    fn resources(&mut self) {
+        for resource in &self.spec.resources {
+            let (about, name) = (&resource.about, resource.about.name.to_string());
+            let (stem, handled) =
+                (convert(&name, Case::Snake), matches!(resource.content, Content::Handler));
+            let input = (!resource.variables.is_empty() && (handled || resource.list))
+                .then(|| self.strings(about, "Variables", &resource.variables));
+            if handled {
+                let target =
+                    Target::Resource(name.clone(), input.map(|_| resource.uri.to_string()));
+                self.add(format!("read_{stem}"), about, target, input, Returns::Resource);
+            }
+            if let Some(input) = input.filter(|_| resource.list) {
+                let target = Target::Instances(name.clone());
+                let method = self.add(
+                    format!("list_{stem}_instances"),
+                    about,
+                    target,
+                    None,
+                    Returns::Instances(input),
+                );
+                method.doc = format!("Lists the instances of the resource `{name}`.");
+            }
+            self.completions(about, &resource.variables, Target::VariableCompletion);
+        }
+    }
+
+    fn prompts(&mut self) {
+        for prompt in &self.spec.prompts {
+            let about = &prompt.about;
+            if prompt.messages.is_none() {
+                let input = self.strings(about, "Arguments", &prompt.arguments);
+                let name = format!("prompt_{}", convert(&about.name, Case::Snake));
+                self.add(
+                    name,
+                    about,
+                    Target::Prompt(about.name.to_string()),
+                    Some(input),
+                    Returns::Messages,
+                );
+            }
+            self.completions(about, &prompt.arguments, Target::ArgumentCompletion);
+        }
+    }
+
+    fn completions(
+        &mut self,
+        about: &About,
+        arguments: &[Argument],
+        target: fn(String, String) -> Target,
+    ) {
+        for argument in arguments.iter().filter(|argument| argument.complete) {
+            let name = convert(&format!("complete {} {}", about.name, argument.name), Case::Snake);
+            let target = target(about.name.to_string(), argument.name.to_string());
+            let method = self.add(name, about, target, None, Returns::Completions);
+            method.doc = format!("Suggests values for `{}` of `{}`.", argument.name, about.name);
+        }
+    }
+
+    /// A struct with a string for each argument.
+    fn strings(&mut self, about: &About, suffix: &str, arguments: &[Argument]) -> usize {
+        let names = distinct(
+            &arguments.iter().map(|argument| &*argument.name).collect::<Vec<_>>(),
+            Case::Snake,
+        );
+        let field = |(argument, name): (&Argument, String)| Field {
+            name,
+            wire: argument.name.to_string(),
+            doc: argument.description.as_ref().map(ToString::to_string),
+            ty: Ty::String,
+            presence: if argument.required { Presence::Required } else { Presence::Optional },
+        };
+        let form = Form::Struct {
+            fields: arguments.iter().zip(names).map(field).collect(),
+            rest: Rest::Refused,
+        };
+        let name =
+            self.mapper.namer.claim_type(format!("{}{suffix}", convert(&about.name, Case::Pascal)));
+        self.mapper.push(
+            name,
+            Some(format!("The {} of `{}`.", suffix.to_lowercase(), about.name)),
+            form,
+        )
+    }
+}

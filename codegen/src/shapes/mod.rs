@@ -1,0 +1,101 @@
+//! The Rust types and handler methods that a spec calls for, before any Rust is written.
+
+mod conjunction;
+mod graph;
+mod mapper;
+mod methods;
+pub mod names;
+mod objects;
+
+pub use methods::{Method, Returns, Target};
+
+use crate::finding::Span;
+use crate::model::Spec;
+use crate::tree::Node;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Shapes {
+    pub types: Vec<Named>,
+    pub methods: Vec<Method>,
+    /// The schemas that are beyond the mapper.
+    pub untyped: Vec<Untyped>,
+}
+
+impl Shapes {
+    pub fn of(spec: &Spec) -> Self {
+        let mut mapper = mapper::Mapper::default();
+        let methods = methods::collect(spec, &mut mapper);
+        let mut shapes = Self { types: mapper.types, methods, untyped: mapper.untyped };
+        graph::settle(&mut shapes);
+        shapes
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ty {
+    Any,
+    Null,
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+    String,
+    Secret,
+    List(Box<Ty>),
+    Map(Box<Ty>),
+    Nullable(Box<Ty>),
+    /// An index into [`Shapes::types`].
+    Named(usize),
+    Boxed(usize),
+}
+
+pub struct Named {
+    pub name: String,
+    pub doc: Option<String>,
+    pub form: Form,
+    /// Whether callers send it, so that it must keep undeclared fields.
+    pub in_input: bool,
+    /// Whether it helps to tell a union's variants apart, so that it must read strictly.
+    pub in_union: bool,
+}
+
+pub enum Form {
+    Struct {
+        fields: Vec<Field>,
+        rest: Rest,
+    },
+    /// Each variant's name and its string.
+    Choice(Vec<(String, String)>),
+    Union(Vec<(String, Ty)>),
+    Alias(Ty),
+}
+
+/// What an object does with undeclared fields.
+#[derive(PartialEq)]
+pub enum Rest {
+    Refused,
+    /// The schema is silent, which allows them.
+    Tolerated,
+    Declared(Ty),
+}
+
+pub struct Field {
+    pub name: String,
+    pub wire: String,
+    pub doc: Option<String>,
+    pub ty: Ty,
+    pub presence: Presence,
+}
+
+pub enum Presence {
+    Required,
+    Optional,
+    Defaulted(Node),
+}
+
+pub struct Untyped {
+    pub subject: Rc<str>,
+    pub span: Span,
+    pub help: &'static str,
+}
