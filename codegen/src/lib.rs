@@ -24,6 +24,8 @@ mod date;
 mod diff;
 mod emit;
 mod finding;
+#[cfg(feature = "cli")]
+mod fix;
 mod host_limits;
 #[cfg(feature = "cli")]
 mod import;
@@ -31,6 +33,8 @@ mod lint;
 mod load;
 mod mirror;
 mod model;
+#[cfg(feature = "cli")]
+mod remote;
 mod report;
 mod schema;
 mod shapes;

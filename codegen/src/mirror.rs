@@ -27,8 +27,7 @@ fn changes<'a>(folder: &Path, output: &'a Output, index: &'a str) -> Vec<Change<
     };
     let current: HashSet<&str> = output.iter().map(|(path, _)| &**path).collect();
     let previous = fs::read_to_string(folder.join(INDEX)).unwrap_or_default();
-    let previous =
-        previous.starts_with(INDEX_HEADER.trim_end()).then_some(&*previous).unwrap_or("");
+    let previous = if previous.starts_with(INDEX_HEADER.trim_end()) { &*previous } else { "" };
     let is_inside =
         |path: &&str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
     let gone = previous.lines().skip(1).filter(is_inside).filter(|path| !current.contains(path));

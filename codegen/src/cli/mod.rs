@@ -1,29 +1,46 @@
 //! The `toolcharter` command.
 
 mod bundle;
+mod explain;
+mod generate;
 mod import;
+mod lint;
 mod new;
 mod scaffold;
+mod terminal;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// An exit status of 0 or 1, or why the command could not run, which exits with 2.
 type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
 
+/// Builds Model Context Protocol servers from YAML, and lints those that were built any other way
 #[derive(Parser)]
-#[command(name = "toolcharter", version)]
+#[command(
+    name = "toolcharter",
+    version,
+    after_help = "Exit status: 0 clean, 1 errors found, 2 could not run."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
+// Each command's help is the doc comment of its `Args`.
 #[derive(Subcommand)]
 enum Command {
     New(new::Args),
     Import(import::Args),
     Scaffold(scaffold::Args),
+    Lint(lint::Args),
+    Explain(explain::Args),
+    Generate(generate::Args),
     Bundle(bundle::Args),
+    /// Print the script that completes this command in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -31,10 +48,25 @@ pub fn main() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Import(args) => import::run(args),
         Command::Scaffold(args) => scaffold::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Generate(args) => generate::run(args),
         Command::Bundle(args) => bundle::run(args),
+        Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        terminal::note(&format!("error: {error}"));
         ExitCode::from(2)
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "toolcharter", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn status(found_errors: bool) -> Outcome {
+    Ok(ExitCode::from(u8::from(found_errors)))
 }

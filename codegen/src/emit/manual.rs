@@ -46,7 +46,7 @@ fn codes<'a>(ids: impl IntoIterator<Item = &'a Text>) -> String {
 }
 
 /// For each id, the definitions that name it.
-fn users<'a>(spec: &'a Spec, ids: fn(&About) -> &[Text]) -> HashMap<&'a str, Vec<&'a Text>> {
+fn users(spec: &Spec, ids: fn(&About) -> &[Text]) -> HashMap<&str, Vec<&Text>> {
     let mut users: HashMap<_, Vec<_>> = HashMap::new();
     for about in spec.abouts() {
         ids(about).iter().for_each(|id| users.entry(&**id).or_default().push(&about.name));

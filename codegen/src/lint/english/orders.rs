@@ -103,14 +103,7 @@ fn is_order(clause: &str) -> bool {
         ["must", verb, ..] => verb != "be" && verb != "have" && is_verb(verb),
         [verb, ..] if is_emphatic => is_verb(verb),
         ["note", "that", ..] | ["use", "case" | "cases", ..] | ["see", "also", ..] => false,
-        [_, next, ..]
-            if matches!(
-                next,
-                "of" | "is" | "are" | "must" | "can" | "will" | "defaults" | "may"
-            ) =>
-        {
-            false
-        }
+        [_, "of" | "is" | "are" | "must" | "can" | "will" | "defaults" | "may", ..] => false,
         ["default", next, ..] => next == "to",
         [verb, next, ..] if is_advice(verb) => {
             let is_plain =
