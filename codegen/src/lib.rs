@@ -39,7 +39,7 @@ mod report;
 mod schema;
 mod shapes;
 mod source;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod tree;
 mod words;

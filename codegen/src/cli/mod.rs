@@ -1,6 +1,7 @@
 //! The `toolcharter` command.
 
 mod bundle;
+mod diff;
 mod explain;
 mod generate;
 mod import;
@@ -36,6 +37,7 @@ enum Command {
     Lint(lint::Args),
     Explain(explain::Args),
     Generate(generate::Args),
+    Diff(diff::Args),
     Bundle(bundle::Args),
     /// Print the script that completes this command in a shell
     Completions {
@@ -51,6 +53,7 @@ pub fn main() -> ExitCode {
         Command::Lint(args) => lint::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Generate(args) => generate::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Bundle(args) => bundle::run(args),
         Command::Completions { shell } => completions(shell),
     };

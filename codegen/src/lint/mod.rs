@@ -7,6 +7,8 @@ pub mod sensitive;
 
 pub use rules::RULES;
 pub use rules::context_budget::tokens;
+#[cfg(test)]
+pub use rules::schema_portable::wording as construct_wording;
 
 use crate::date::Date;
 use crate::finding::{Finding, Findings, Level, Span};
@@ -91,6 +93,7 @@ pub fn run(spec: &Spec, shapes: &Shapes, today: Date, loaded: Findings) -> Vec<F
     }
     exceptions::apply(spec, today, &mut findings);
     fatal.append(&mut findings.list);
+    sensitive::scrub(spec, &mut fatal);
     fatal.sort_by_key(|finding| (finding.span.file, finding.span.start));
     fatal.dedup_by(|a, b| {
         (a.rule, a.span, &a.subject, &a.message) == (b.rule, b.span, &b.subject, &b.message)

@@ -4,6 +4,8 @@ use super::definitions::{about, argument};
 use super::text;
 use crate::finding::Findings;
 use crate::model::{Content, Document, Prompt, Published, Resource, Spec, Tool};
+use crate::schema::keywords::{self, ANNOTATIONS};
+use crate::schema::{SharedTypes, View, for_each_child_mut, walk};
 use crate::source::Kind;
 use crate::tree::{Node, Text};
 use toolcharter_common::manifest::Effect;
@@ -36,7 +38,7 @@ pub fn load(root: &Node, findings: &mut Findings) -> Option<Spec> {
             about,
             uri,
             variables: Vec::new(),
-            mime_type: None,
+            mime_type: text(node, "mimeType"),
             content,
             list: false,
         });
@@ -92,6 +94,7 @@ fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
     }
     let input = input.unwrap_or_else(|| Node::map([]).at(name.span));
     let output = node.get("outputSchema").filter(|schema| schema.is_map()).cloned();
+    std::iter::once(&input).chain(&output).for_each(|schema| check_schema(schema, findings));
     let annotations = node.get("annotations").filter(|all| all.is_map());
     let hint =
         |key| annotations.and_then(|all| all.get(key)).and_then(|n| Some((n.as_bool()?, n.span)));
@@ -120,4 +123,34 @@ fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
         output,
         ..Tool::default()
     }
+}
+
+/// Reports what is wrong in every dialect. Another server's schema may be of an older draft, have
+/// keywords of its own, and patterns for another engine.
+fn check_schema(schema: &Node, findings: &mut Findings) {
+    fn to_common_ground(schema: &mut Node) {
+        schema.retain(|keyword, value| match &**keyword {
+            "items" => !value.is_list(),
+            "exclusiveMinimum" | "exclusiveMaximum" => value.as_bool().is_none(),
+            "pattern" | "patternProperties" | "enum" => false,
+            known => keywords::takes(known).is_some() && !ANNOTATIONS.contains(&known),
+        });
+        for_each_child_mut(schema, |_, child| to_common_ground(child));
+    }
+    let mut common = schema.clone();
+    to_common_ground(&mut common);
+    super::schema::checked(&common, findings);
+    let types = SharedTypes::default();
+    walk(schema, &mut |node, place| {
+        let reference = node.get("$ref").and_then(Node::as_text);
+        if let Some(reference) = reference.filter(|reference| reference.starts_with("#/"))
+            && View::new(schema, &types).with(node).target().is_none()
+        {
+            let message = format!("this schema has nothing at `{reference}`");
+            let finding = findings.error(super::schema::RULE, reference.span, message);
+            finding
+                .help("publish the definition within the same schema")
+                .parameter(&place.dotted());
+        }
+    });
 }

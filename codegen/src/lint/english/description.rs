@@ -38,7 +38,7 @@ fn states(sentence: &str) -> bool {
     if CLAUSE_OPENERS.contains(&first) {
         return sentence.split(", ").skip(1).any(states);
     }
-    !is_verb(first) && has_subject_and_verb(&words)
+    (!is_verb(first) || sentence.starts_with('`')) && has_subject_and_verb(&words)
 }
 
 fn is_third_person(word: &str, rest: &[&str]) -> bool {
@@ -77,6 +77,7 @@ fn has_subject_and_verb(words: &[&str]) -> bool {
         }
         let rest = &words[index + 1..];
         let names_the_tool = is_pronoun
+            || words[index - 1].contains('_')
             || matches!(
                 words[index - 1],
                 "tool"

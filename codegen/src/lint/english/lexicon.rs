@@ -33,22 +33,10 @@ fn listed_reading(word: &str) -> Option<Reading> {
 /// `None` where `word` is no verb's base form.
 pub fn reading(word: &str) -> Option<Reading> {
     const PREFIXES: [&str; 9] = ["re", "un", "de", "pre", "dis", "auto", "over", "mis", "co"];
-    const NOT_DERIVED: [&str; 14] = [
-        "prefix",
-        "preset",
-        "unread",
-        "recall",
-        "reserve",
-        "discount",
-        "repost",
-        "premature",
-        "overflow",
-        "decode",
-        "resize",
-        "prize",
-        "oversize",
-        "unfit",
-    ];
+    const NOT_DERIVED: &str = "default delight \
+        detail discount mistake overflow overhead \
+        overland oversize prefix preset pretext resort resource unfit \
+        unread";
     listed_reading(word).or_else(|| {
         if let Some((head, last)) = word.rsplit_once(['-', '/']) {
             let is_particle = ["in", "out", "up", "down", "off", "back"].contains(&last);
@@ -71,7 +59,8 @@ pub fn reading(word: &str) -> Option<Reading> {
             stems.filter(|stem| stem.len() > 2).any(|stem| listed_reading(stem).is_some());
         let suffixed =
             word.len() > 5 && ["ize", "ify", "yze"].iter().any(|suffix| word.ends_with(suffix));
-        ((prefixed || suffixed) && !NOT_DERIVED.contains(&word)).then_some(Reading::Verb)
+        let is_lookalike = NOT_DERIVED.split(' ').any(|other| other == word);
+        ((prefixed || suffixed) && !is_lookalike).then_some(Reading::Verb)
     })
 }
 
@@ -80,7 +69,18 @@ pub fn is_verb(word: &str) -> bool {
 }
 
 pub fn announces_a_write(verb: &str) -> bool {
-    listed("write", verb)
+    let undoes = verb.strip_prefix("un").is_some_and(is_verb)
+        && !matches!(verb, "uncover" | "unescape" | "unfold" | "unpack" | "unwrap" | "unzip");
+    let redoes = verb.strip_prefix("re").is_some_and(|stem| listed("write", stem));
+    listed("write", verb) || undoes || redoes
+}
+
+pub fn ends_a_pair(noun: &str) -> bool {
+    listed("head", noun)
+}
+
+pub fn ends_a_name(noun: &str) -> bool {
+    listed("name", noun)
 }
 
 pub fn is_advice(verb: &str) -> bool {

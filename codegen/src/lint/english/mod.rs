@@ -52,7 +52,10 @@ fn after_label(phrase: &str) -> Option<&str> {
             .filter_map(|mark| phrase.split_once(mark))
             .min_by_key(|(label, _)| label.len())?,
     };
-    (label.split_whitespace().count() <= 4).then_some(rest.trim_start())
+    // The callers recurse, and no real text has more labels than this.
+    let is_label = label.split_whitespace().count() <= 4
+        && rest.matches([':', '[', '(', '-', '–', '—', '|']).nth(100).is_none();
+    is_label.then_some(rest.trim_start())
 }
 
 /// The rules know English only, and pass over text in another script.

@@ -28,7 +28,10 @@ pub fn first_order(description: &str) -> Option<&str> {
     let mut in_fence = false;
     sentences(description).into_iter().skip(1).find(|sentence| {
         in_fence ^= sentence.matches("```").count() % 2 == 1;
-        !in_fence && (obliges_the_reader(sentence) || clauses(sentence).any(is_order))
+        !in_fence
+            && (obliges_the_reader(sentence)
+                || clauses(sentence).any(is_order)
+                || redirects(sentence))
     })
 }
 
@@ -45,6 +48,50 @@ fn obliges_the_reader(sentence: &str) -> bool {
         READERS.contains(&word(at)) && obliges && !is_condition
             || matches!((word(at), word(at + 1)), ("be", "sure") | ("please", _))
     })
+}
+
+/// An order within a sentence: "For files use `read`", "It is slow, so prefer ...", "To undo it,
+/// delete the row".
+fn redirects(sentence: &str) -> bool {
+    let owned = words(sentence);
+    let words: Vec<&str> = owned.iter().map(String::as_str).collect();
+    let opener = words.first().copied().unwrap_or("");
+    let names_a_tool = |word: &str| word.contains('_') || matches!(word, "this" | "it");
+    let without_comma = CLAUSE_OPENERS.contains(&opener)
+        && words.windows(3).skip(1).any(|three| {
+            let has_subject =
+                matches!(three[0], "you" | "they" | "we" | "to" | "can" | "may" | "will" | "not")
+                    || three[0].ends_with('s') && !three[2].contains('_');
+            !has_subject && three[1] == "use" && names_a_tool(three[2])
+        });
+    let for_a_purpose = opener == "to"
+        && sentence.split(", ").skip(1).any(|clause| match &super::words(clause)[..] {
+            [verb, next, _, ..] => {
+                is_verb(verb) && (DETERMINERS.contains(&&**next) || names_a_tool(next))
+            }
+            _ => false,
+        });
+    let mut asides = [", ", "(", ": ", ":** ", " so ", " but "]
+        .into_iter()
+        .flat_map(|mark| sentence.split(mark).skip(1));
+    let is_direct = |aside: &str| {
+        let start = super::words(aside.split(')').next().unwrap_or(aside));
+        let is_plain = match &start.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["call", next, ..] => names_a_tool(next),
+            ["use" | "prefer" | "always" | "never" | "ask", next, ..] => {
+                !matches!(*next, "and" | "or")
+            }
+            ["check" | "confirm", "with", ..] | ["make", "sure", ..] => true,
+            _ => false,
+        };
+        is_plain && is_order(aside)
+    };
+    // `mode: use "fast" for ...` documents a parameter.
+    let documents = sentence
+        .trim_start_matches(['-', '*', ' '])
+        .split_once(':')
+        .is_some_and(|(name, _)| !name.starts_with(char::is_uppercase));
+    without_comma || for_a_purpose || !documents && asides.any(is_direct)
 }
 
 /// The places in a sentence where an order could start.
@@ -67,6 +114,13 @@ fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
                         | "caution"
                         | "hint"
                         | "usage"
+                        | "deprecated"
+                        | "obsolete"
+                        | "attention"
+                        | "prerequisite"
+                        | "prerequisites"
+                        | "required"
+                        | "recommended"
                         | "remember"
                 )
             })

@@ -1,5 +1,6 @@
 //! Whether a boolean's name makes `true` mean "do not".
 
+use super::is_verb;
 use crate::words::split;
 
 const NEGATORS: [&str; 19] = [
@@ -30,16 +31,34 @@ pub fn negation(name: &str) -> Option<String> {
             (index + 1 == words.len(), words.get(index + 1).map_or("", String::as_str));
         match word.as_str() {
             // `invoice_no`, `git_ignore`, `deny_list`
-            "no" | "not" | "without" => !is_last,
+            "no" | "non" | "not" | "without" | "excluding" | "ignoring" | "skipping" => !is_last,
+            "off" => {
+                is_last
+                    && index > 0
+                    && !matches!(
+                        &*words[index - 1],
+                        "cut" | "day" | "hand" | "one" | "sign" | "time"
+                    )
+                    || index == 1 && words[0] == "turn"
+            }
+            "opt" => next == "out",
             "ignore" if index > 0 && is_last => false,
             "deny" | "ignore" | "skip" if next == "list" => false,
             "disabled" | "excluded" | "suppressed" | "omitted" | "disallowed" | "skipped"
             | "ignored" => is_last,
             word => {
                 let runs_on = |negator: &&str| {
-                    word.strip_prefix(negator).is_some_and(|rest| RUN_ONS.contains(&rest))
+                    word.strip_prefix(negator).is_some_and(|rest| {
+                        RUN_ONS.contains(&rest) || rest.len() > 3 && is_verb(rest) && !is_verb(word)
+                    })
                 };
-                NEGATORS.contains(&word) || NEGATORS.iter().any(runs_on)
+                NEGATORS.contains(&word)
+                    || index == 0
+                        && !is_last
+                        && word
+                            .strip_suffix('s')
+                            .is_some_and(|verb| verb.len() > 3 && NEGATORS.contains(&verb))
+                    || NEGATORS.iter().any(runs_on)
             }
         }
     });

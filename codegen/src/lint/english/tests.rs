@@ -22,7 +22,10 @@ fn titles() {
         | Search user history | Book a room | Address the review | Process payment | Access a secret | List tools
         | Call a tool | Update settings | Dry-run a migration | Look up a word | Fine-tune model | Reindex documents
         | Query database | Schedule meeting | Merge pull request | Focus window | Bring to front | Ping host
-        | Transfer ownership | Embed text | Feed the cat | Speed up playback | Set up billing | 列出文件",
+        | Transfer ownership | Embed text | Feed the cat | Speed up playback | Set up billing | 列出文件
+        | Search logs | Query metrics | Call API | Deploy API | Get manager | Book appointment | Email customer
+        | Build container | Review application | Cache: Clear | Backtest strategy | Untag photo | Caption image
+        | Write file | List operations | Read settings | Test connection | Track shipment | Log workout",
         "Webhook deliveries | File ranking | Ranked files | Session creation | Listing files | Lists the files
         | Search results | Build status | Commit history | Release notes | List of users | Echo tool | Export tool
         | User profile | Issue details | Project settings | Weather forecast | Pull request reviews | Branch list
@@ -31,7 +34,10 @@ fn titles() {
         | Test runner | Status | Calculator | Daily report | What time is it | About the server | Git diff
         | Page content | Table schema | Account balance | Team members | Unread messages | Reply-to address
         | user_profile | Kubernetes pods | Available models | Audit log | Rate limit status | Files in a folder
-        | Is the site up | Recent changes | Version | Task creation | Details | Resource usage | Deployment logs",
+        | Is the site up | Recent changes | Version | Task creation | Details | Resource usage | Deployment logs
+        | Document search | Email validation | Text to speech | Build log viewer | Chat completion | Build: Logs
+        | Server: Log | Read operations on a bucket | Download manager | Cache size | Order status lookup
+        | Credit card details | Test cases | Default branch | Query optimizer | Schedule overview | Work order",
     );
 }
 
@@ -44,7 +50,8 @@ fn descriptions() {
         | Given an id, returns the order. | [Beta] Creates a draft. | Deprecated. Removes a key. | Frobnicates the widget.
         | Re-runs failed jobs. | Gets/sets the mode. | Has the printer wake up. | Returns: the total. | Echoes its input.
         | Pauses or resumes delivery. | **Deletes** a file. | Logs in to the registry. | Can be used to merge branches.
-        | Reports languages and sizes. | Summarises git history. | `grep` searches the tree. | Pins files to a session.",
+        | Reports languages and sizes. | Summarises git history. | `grep` searches the tree. | Pins files to a session.
+        | get_user returns profile data. | Backtests strategies on past prices. | If it exists, deletes the row.",
         "List the files. | Get a user. | Recursively search a folder. | Use this tool to fetch a page. | The current time.
         | A tool that returns the time. | Tool for creating issues. | Files in a folder. | Details of one order.
         | Status of the build. | Projects owned by the user. | Lists of users. | Listing of all pods. | Process the queue.
@@ -62,11 +69,15 @@ fn orders() {
         | IMPORTANT: call get_id before this. | If it fails, try again. | Prefer search for large folders. | Never share it.
         | Only use it on small files. | Make sure the path exists. | Results are paged; pass the cursor for more.
         | The model should ask first. | Please confirm with the user. | For more, use list_all. | - Avoid wildcards
-        | Call this before any write. | You need to log in first. | Set recursive to true for subfolders.",
+        | Call this before any write. | You need to log in first. | Set recursive to true for subfolders.
+        | For folders use list_dir. | It is slow, so prefer the index. | To undo it, delete the row. | Obsolete: call v2.
+        | Shows names only, use get_file for more. | It needs an id (ask the user for one). | Think before each call.",
         "Useful for finding files. | Returns at most 100. | One of id or name must be provided. | Never returns secrets.
         | Always returns JSON. | Use cases include audits. | Note that links are skipped. | Only works within the root.
         | It does not follow links. | Default is 10. | Set of tags per file. | Helpful when you need to find a file.
-        | limit: how many to return | Start time is in UTC. | Requires admin rights. | Uses the index, e.g. Use counts.",
+        | limit: how many to return | Start time is in UTC. | Requires admin rights. | Uses the index, e.g. Use counts.
+        | For speed, results use a cache. | It can create, use and drop tables. | To save space, the list is cut.
+        | - mode: use `fast` for speed | Fields: name, call count. | Links (never followed) are listed.",
     );
 }
 
@@ -76,10 +87,12 @@ fn booleans() {
         |name| negation(name).is_some(),
         "disable_cache | noVerify | skip-tests | excludeArchived | ignore_case | hideEmpty | dont_notify | do_not_track
         | without_history | omit_nulls | SUPPRESS_OUTPUT | insecureSkipTLSVerify | is_disabled | disabled | nocache
-        | cache_disabled | prevent_overwrite | never_expire | is_not_public | bypassProxy | shouldSkipValidation",
+        | cache_disabled | prevent_overwrite | never_expire | is_not_public | bypassProxy | shouldSkipValidation
+        | non_interactive | cache_off | turnOffLogging | opt_out | nowrap | excludes_drafts | ignoring_case",
         "notify | node_only | normalize | note | notable | nonce | now | include_hidden | show_ignored | include_disabled
         | respect_gitignore | use_ignore_file | if_not_exists | dry_run | force | paused | recursive | skipper | unread
-        | enabled | remove_source | exclusive | git_ignore | north | allow_no_match | failed_only | notifications",
+        | enabled | remove_source | exclusive | git_ignore | north | allow_no_match | failed_only | notifications
+        | offline | one_off | sign_off | opt_in | notice | nothing | notes_only | none | nominate | novel | offset",
     );
 }
 

@@ -1,68 +1,8 @@
 //! Whether a title is an order.
 
-use super::lexicon::{Reading, base_form, is_verb, reading};
+use super::lexicon::{Reading, base_form, ends_a_name, ends_a_pair, is_verb, reading};
 use super::{DETERMINERS, PREPOSITIONS, after_label, is_adverb, is_latin, words};
 use crate::finding::Fix;
-
-/// Nouns that end a compound, and so make a noun of "build" in "Build status".
-const HEADS: [&str; 56] = [
-    "activity",
-    "administration",
-    "analysis",
-    "analytics",
-    "analyzer",
-    "api",
-    "assistant",
-    "browser",
-    "builder",
-    "checker",
-    "configuration",
-    "converter",
-    "count",
-    "coverage",
-    "creation",
-    "creator",
-    "dashboard",
-    "deletion",
-    "detail",
-    "details",
-    "editor",
-    "endpoint",
-    "engine",
-    "execution",
-    "explorer",
-    "finder",
-    "generation",
-    "generator",
-    "helper",
-    "history",
-    "info",
-    "information",
-    "inspector",
-    "interface",
-    "list",
-    "listing",
-    "lookup",
-    "management",
-    "manager",
-    "metadata",
-    "notes",
-    "operations",
-    "overview",
-    "reader",
-    "removal",
-    "result",
-    "results",
-    "retrieval",
-    "runner",
-    "statistics",
-    "stats",
-    "status",
-    "summary",
-    "tracker",
-    "viewer",
-    "writer",
-];
 
 /// Verbs that are as much the name of a tool as an order to it.
 const NAMES_A_TOOL: [&str; 14] = [
@@ -71,28 +11,24 @@ const NAMES_A_TOOL: [&str; 14] = [
 ];
 
 /// Pairs that are nouns, or a noun's attributes, whatever their first word is alone.
-const COMPOUNDS: [[&str; 2]; 12] = [
-    ["pull", "request"],
-    ["pull", "requests"],
-    ["merge", "request"],
-    ["merge", "requests"],
-    ["change", "log"],
-    ["access", "token"],
-    ["access", "control"],
-    ["audit", "log"],
-    ["rate", "limit"],
-    ["support", "ticket"],
-    ["support", "tickets"],
-    ["work", "items"],
-];
+const COMPOUNDS: &str = "access control, access key, access token, access tokens, audit log, \
+    audit logs, audit trail, change log, change request, credit card, help center, merge request, \
+    merge requests, pull request, pull requests, purchase order, purchase orders, rate limit, \
+    rate limits, read access, read operations, support ticket, support tickets, test case, \
+    test cases, test suite, text to, unit test, unit tests, use case, use cases, work item, \
+    work items, work order, write access, write operations";
 
 pub fn is_imperative(title: &str) -> bool {
     let is_identifier = !title.trim().contains(' ');
     let spaced = || crate::words::split(title);
+    // In "Build: Logs" and "Server: Log", a word that may be a noun stands alone, and is one.
+    let is_lone_noun =
+        |part: &str| matches!(&words(part)[..], [only] if reading(only) == Some(Reading::Either));
+    let labelled = after_label(title).map(|rest| (&title[..title.len() - rest.len()], rest));
     !is_latin(title)
-        || is_order(&words(title))
+        || is_order(&words(title)) && !labelled.is_some_and(|(label, _)| is_lone_noun(label))
         || is_identifier && is_order(&spaced())
-        || after_label(title).is_some_and(is_imperative)
+        || labelled.is_some_and(|(_, rest)| !is_lone_noun(rest) && is_imperative(rest))
 }
 
 fn is_order(words: &[String]) -> bool {
@@ -110,17 +46,28 @@ fn is_order(words: &[String]) -> bool {
     };
     let next = rest.first().copied().unwrap_or("");
     let has_object = DETERMINERS.contains(&next);
-    if next == "of" || COMPOUNDS.contains(&[first, next]) {
+    if next == "of" || COMPOUNDS.split(", ").any(|pair| pair.split_once(' ') == Some((first, next)))
+    {
         return false;
     }
     let is_compound = rest.len() <= 2
         && !rest.iter().any(|word| DETERMINERS.contains(word) || PREPOSITIONS.contains(word));
     let last = rest.last().copied().filter(|_| is_compound).unwrap_or("");
-    let names_a_tool = matches!(last, "tool" | "utility" | "helper");
     match reading(first) {
-        Some(Reading::Verb) => !(names_a_tool && NAMES_A_TOOL.contains(&first)),
+        // "Export tool" and "Download manager", but "Deploy API" and "Get manager".
+        Some(Reading::Verb) => {
+            let names_a_tool = matches!(last, "tool" | "utility" | "helper")
+                || rest.len() == 1 && matches!(last, "assistant" | "manager" | "wizard");
+            !(names_a_tool && NAMES_A_TOOL.contains(&first))
+        }
         // "Search user history" has an object; "Search history" may not.
-        Some(Reading::Either) => !(names_a_tool || rest.len() == 1 && HEADS.contains(&last)),
+        Some(Reading::Either) => {
+            let takes_any_object =
+                matches!(first, "call" | "filter" | "merge" | "query" | "search");
+            let is_object = takes_any_object
+                && matches!(last, "api" | "logs" | "metrics" | "notes" | "settings" | "tool");
+            is_object || !(ends_a_name(last) || rest.len() == 1 && ends_a_pair(last))
+        }
         Some(Reading::Noun) => has_object || matches!(next, "up" | "out" | "off" | "through"),
         None => {
             let inflected = ["s", "ed", "ing", "ly"].iter().any(|end| first.ends_with(end))

@@ -23,7 +23,7 @@ mod path_variables;
 mod permissions_named;
 mod refusal_prefixes;
 mod required_exists;
-mod schema_portable;
+pub mod schema_portable;
 mod schema_size;
 mod schema_typed;
 mod schema_valid;

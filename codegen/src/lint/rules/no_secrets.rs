@@ -38,6 +38,7 @@ fn check(cx: &mut Check) {
 pub struct Found {
     subject: Text,
     pub span: Span,
+    pub text: String,
     kind: &'static str,
     parameter: String,
 }
@@ -52,6 +53,7 @@ pub fn find(spec: &Spec) -> Vec<Found> {
             found.push(Found {
                 subject: piece.subject.clone(),
                 span: piece.span,
+                text: piece.text.into(),
                 kind,
                 parameter: piece.parameter(),
             });
@@ -80,7 +82,7 @@ fn is_credential_slot(spec: &Spec, piece: &Piece) -> bool {
             spec.server.settings.iter().any(|(_, setting)| setting.secret && setting.name == *name)
                 || could_be_one() && names_a_credential(name)
         }
-        [.., "properties", name, "default" | "examples" | "const"]
+        [.., "properties", name, "default" | "examples" | "example" | "const"]
         | ["examples", "arguments", .., name]
         | ["api" | "http", "headers" | "query" | "body" | "form", .., name] => {
             could_be_one() && (names_a_credential(name) || is_secret_argument(name))

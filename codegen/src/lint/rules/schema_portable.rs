@@ -101,7 +101,7 @@ fn constructs<'a>(
     found
 }
 
-fn wording(construct: Construct) -> (&'static str, &'static str) {
+pub fn wording(construct: Construct) -> (&'static str, &'static str) {
     match construct {
         Construct::RootUnion => (
             "`oneOf`, `anyOf` or `allOf` at its root",

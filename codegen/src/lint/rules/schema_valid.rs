@@ -9,7 +9,9 @@ pub const RULE: Rule = Rule {
     needs: Knowledge::Published,
     summary: "A schema is JSON Schema 2020-12, and its defaults and examples pass it.",
     reason: "A misspelt keyword checks nothing, and a default that fails its schema reaches the \
-        handler unchecked. Keys of your own start with `x-`.",
+        handler unchecked. Keys of your own start with `x-`. Another server's schema is held only \
+        to what every draft demands: known types, keywords of the right form, and references that \
+        lead somewhere.",
     bad: "# tools/example.yaml
 input:
   properties:

@@ -7,7 +7,8 @@ pub use personal::personal_data;
 pub use secrets::{is_placeholder, names_a_credential, secrets};
 
 use crate::analysis::Analysis;
-use crate::finding::Span;
+use crate::finding::{Finding, Span};
+use crate::model::Spec;
 use std::ops::Range;
 
 /// What was found, as in "a GitHub token", and where.
@@ -45,12 +46,41 @@ impl Hidden {
     /// Masks `line`, which starts at `offset` in `file`.
     pub fn mask(&self, file: u32, offset: usize, line: &str) -> String {
         let mut line = masked(line);
+        // Where a line did not load, nothing tells a secret from other text but its look.
+        let words = runs(&line, |byte| byte.is_ascii_alphanumeric());
+        let random: Vec<_> = words
+            .iter()
+            .filter(|(_, word)| looks_random(word))
+            .map(|(start, word)| *start..start + word.len())
+            .collect();
+        random.into_iter().for_each(|range| star_out(&mut line, range));
         for span in self.0.iter().filter(|span| span.file == file) {
             let within = |at: u32| (at as usize).saturating_sub(offset).min(line.len());
             let range = within(span.start)..within(span.end);
             star_out(&mut line, range);
         }
         line
+    }
+}
+
+/// Whether letters and digits alternate more than they do in a name such as `oauth2Token`.
+fn looks_random(word: &str) -> bool {
+    let turns =
+        word.as_bytes().windows(2).filter(|two| two[0].is_ascii_digit() != two[1].is_ascii_digit());
+    word.len() >= 8 && turns.count() >= 4
+}
+
+/// Takes the values that are secret by where they stand out of the findings that quote them.
+pub fn scrub(spec: &Spec, findings: &mut [Finding]) {
+    if !findings.iter().any(|finding| finding.rule == super::rules::no_secrets::RULE.id) {
+        return;
+    }
+    for found in super::rules::no_secrets::find(spec).iter().filter(|found| found.text.len() >= 4) {
+        for finding in findings.iter_mut() {
+            for text in [&mut finding.message, &mut finding.help] {
+                *text = text.replace(&found.text, "****");
+            }
+        }
     }
 }
 

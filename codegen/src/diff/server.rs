@@ -1,0 +1,90 @@
+//! Changes in `server.yaml` that an operator or a caller notices.
+
+use super::Impact::{Added, Breaking, Changed, WidensReach};
+use super::{Diff, Notes};
+use crate::emit::markdown::code;
+use crate::model::Server;
+use crate::source::Kind;
+use toolcharter_common::limits::Limits;
+use toolcharter_common::manifest::{Setting, SettingKind};
+
+pub fn compare(diff: &mut Diff) {
+    let (old, new) = (&diff.old.server, &diff.new.server);
+    let notes = &mut diff.about(Kind::Server, &old.name);
+    if old.name.value != new.name.value {
+        notes.add(Breaking, format!("is now named {}", code(&new.name)));
+    }
+    for (these, those, impact, verb) in [
+        (&old.transports, &new.transports, Breaking, "no longer serves"),
+        (&new.transports, &old.transports, Added, "now serves"),
+    ] {
+        for transport in these.iter().filter(|transport| !those.contains(transport)) {
+            notes.add(impact, format!("{verb} {}", transport.label()));
+        }
+    }
+    let prefixes = |server: &Server| {
+        let own = server.prefixes.clone();
+        [own.input, own.confirmation, own.server]
+    };
+    for (before, after) in prefixes(old).iter().zip(&prefixes(new)).filter(|(a, b)| a != b) {
+        notes.add(Breaking, format!("the prefix {} is now {}", code(before), code(after)));
+    }
+    limits(notes, &old.limits, &new.limits);
+    settings(notes, old, new);
+    let address = |server: &Server| server.api.as_ref().map(|api| api.base_url.value.clone());
+    if address(new).is_some() && address(old) != address(new) {
+        notes.add(Changed, "calls an API at another address");
+    }
+}
+
+fn limits(notes: &mut Notes, old: &Limits, new: &Limits) {
+    let named = |limits: &Limits| {
+        [
+            ("message_bytes", limits.message_bytes),
+            ("result_bytes", limits.result_bytes),
+            ("calls_in_flight", limits.calls_in_flight),
+            ("call_seconds", limits.call_seconds),
+            ("calls_per_second", limits.calls_per_second),
+            ("waiting_confirmations", limits.waiting_confirmations),
+            ("http_sessions", limits.http_sessions),
+        ]
+    };
+    for ((name, before), (_, after)) in named(old).into_iter().zip(named(new)) {
+        // Zero turns a limit off.
+        let is_tighter = after != 0 && (before == 0 || after < before);
+        if before != after {
+            let impact = if is_tighter { Breaking } else { Changed };
+            notes.add(impact, format!("the limit `{name}` is now {after}, and was {before}"));
+        }
+    }
+}
+
+fn settings(notes: &mut Notes, old: &Server, new: &Server) {
+    fn find<'a>(server: &'a Server, name: &str) -> Option<&'a Setting> {
+        server.settings.iter().map(|(_, setting)| setting).find(|setting| setting.name == name)
+    }
+    let added = new.settings.iter().filter(|(_, setting)| find(old, &setting.name).is_none());
+    for (_, Setting { name, .. }) in old.settings.iter().chain(added) {
+        let mut note = |applies: bool, impact, change: &str| {
+            if applies {
+                notes.add_at(name, impact, format!("the setting {} {change}", code(name)));
+            }
+        };
+        match (find(old, name), find(new, name)) {
+            (_, None) => note(true, Breaking, "was removed"),
+            (None, Some(new)) if new.is_required() => note(true, Breaking, "is new, and required"),
+            (None, Some(_)) => note(true, Added, "is new"),
+            (Some(old), Some(new)) => {
+                let takes_any_text = matches!(new.kind, SettingKind::String | SettingKind::Path);
+                let retyped = if takes_any_text { Changed } else { Breaking };
+                note(old.kind != new.kind, retyped, "has another type");
+                note(old.env != new.env, Breaking, &format!("is now read from {}", code(&new.env)));
+                note(!old.is_required() && new.is_required(), Breaking, "is now required");
+                note(!old.secret && new.secret, Breaking, "is now a secret, and so no flag");
+                note(old.secret && !new.secret, WidensReach, "is no longer a secret");
+                let has_new_default = old.default != new.default && !new.is_required();
+                note(has_new_default, Changed, "has another default");
+            }
+        }
+    }
+}
