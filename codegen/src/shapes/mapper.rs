@@ -29,6 +29,8 @@ pub struct Mapper {
     made: HashMap<Key, usize>,
     /// Names set aside for the shared types.
     reserved: HashMap<Key, (String, Option<String>)>,
+    /// The lists and maps that are being mapped, since the last named type.
+    containers: Vec<Key>,
     depth: usize,
     types_before: usize,
 }
@@ -81,8 +83,7 @@ impl Mapper {
             return if has_members { self.give_up(&all, "add a `type`") } else { Ty::Any };
         }
         if self.depth > DEEPEST || self.types.len() - self.types_before > MOST_TYPES_A_SCHEMA {
-            return self
-                .give_up(&all, "give it an object to recur through, or fewer nested unions");
+            return self.give_up(&all, "use fewer levels, or fewer nested unions");
         }
         // A local definition lends its name, as a shared one does.
         let local = all.narrowed(types - Types::NULL).parts.into_iter().find_map(|part| {
@@ -135,8 +136,27 @@ impl Mapper {
             .unwrap_or_else(|| (self.namer.claim_type(hint.name.into()), all.description()));
         let index = self.push(name.clone(), doc, Form::Alias(Ty::Any));
         self.made.insert(key, index);
+        let outer = std::mem::take(&mut self.containers);
         self.types[index].form = form(self, &name);
+        self.containers = outer;
         Ty::Named(index)
+    }
+
+    /// A list or a map. Having no name, it cannot hold itself.
+    pub fn container(
+        &mut self,
+        all: &Conjunction,
+        kind: Types,
+        ty: impl FnOnce(&mut Self) -> Ty,
+    ) -> Ty {
+        let key = key_of(all, kind);
+        if self.containers.contains(&key) {
+            return self.give_up(all, "give it an object with fields to recur through");
+        }
+        self.containers.push(key);
+        let ty = ty(self);
+        self.containers.pop();
+        ty
     }
 
     pub fn push(&mut self, name: String, doc: Option<String>, form: Form) -> usize {
@@ -157,7 +177,9 @@ impl Mapper {
                 };
                 match all.unions(kind).into_iter().find(shaping) {
                     Some(union) => self.map_branches(all, kind, &union, hint),
-                    None if kind == Types::ARRAY => self.map_array(all, hint),
+                    None if kind == Types::ARRAY => {
+                        self.container(all, kind, |mapper| mapper.map_array(all, hint))
+                    }
                     None => self.map_object(all, hint),
                 }
             }

@@ -220,6 +220,7 @@ impl Collector<'_> {
             wire: argument.name.to_string(),
             doc: argument.description.as_ref().map(ToString::to_string),
             ty: Ty::String,
+            constant: None,
             presence: if argument.required { Presence::Required } else { Presence::Optional },
         };
         let form = Form::Struct {

@@ -86,6 +86,8 @@ pub struct Field {
     pub doc: Option<String>,
     pub ty: Ty,
     pub presence: Presence,
+    /// Its only value, which may be what tells the variants of a union apart.
+    pub constant: Option<Node>,
 }
 
 pub enum Presence {

@@ -11,7 +11,8 @@ pub enum Case {
 }
 
 /// The names that generated code uses for something else. Adding one would rename users' types.
-const TAKEN_TYPES: [&str; 24] = [
+const TAKEN_TYPES: [&str; 25] = [
+    "AsyncFnOnce",
     "Box",
     "Clone",
     "Copy",

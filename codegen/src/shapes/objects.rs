@@ -49,7 +49,9 @@ impl Mapper {
     pub fn map_object(&mut self, all: &Conjunction, hint: Hint) -> Ty {
         let declared = declared(all);
         if declared.is_empty() && !hint.closed && !refuses_the_rest(all, &declared, false) {
-            return Ty::Map(Box::new(self.map_rest(all, hint.name).unwrap_or(Ty::Any)));
+            return self.container(all, Types::OBJECT, |mapper| {
+                Ty::Map(Box::new(mapper.map_rest(all, hint.name).unwrap_or(Ty::Any)))
+            });
         }
         self.named(all, Types::OBJECT, hint, |mapper, name| {
             let required: Vec<_> = all.parts.iter().flat_map(|part| part.own_required()).collect();
@@ -69,7 +71,12 @@ impl Mapper {
                     Some(default) => Presence::Defaulted(default.clone()),
                     None => Presence::Optional,
                 };
-                Field { name: own, wire: (*wire).into(), doc: schemas.description(), ty, presence }
+                let constant = schemas.parts.iter().find_map(|part| match part.own_choices()? {
+                    [only] => Some(only.clone()),
+                    _ => None,
+                });
+                let (wire, doc) = ((*wire).into(), schemas.description());
+                Field { name: own, wire, doc, ty, presence, constant }
             };
             let fields = declared.iter().zip(names).map(field).collect();
             let rest = if refuses_the_rest(all, &declared, hint.closed) {

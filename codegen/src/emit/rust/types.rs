@@ -65,9 +65,9 @@ pub fn items(shapes: &Shapes, index: usize) -> Vec<TokenStream> {
 
 fn structure(shapes: &Shapes, named: &Named, fields: &[Field], rest: &Rest) -> Vec<TokenStream> {
     let (name, docs) = (ident(&named.name), doc(named.doc.as_deref()));
-    let mut defaults = Vec::new();
+    let mut functions = Vec::new();
     let mut members: Vec<_> =
-        fields.iter().map(|each| field(shapes, named, each, &mut defaults)).collect();
+        fields.iter().map(|each| field(shapes, named, each, &mut functions)).collect();
     let kept = match rest {
         Rest::Declared(ty) => Some(ty),
         Rest::Tolerated if named.in_input => Some(&Ty::Any),
@@ -94,7 +94,7 @@ fn structure(shapes: &Shapes, named: &Named, fields: &[Field], rest: &Rest) -> V
         #[serde(crate = "rt::serde" #strict)]
         pub struct #name { #(#members),* }
     }];
-    items.extend((!defaults.is_empty()).then(|| quote! { impl #name { #(#defaults)* } }));
+    items.extend((!functions.is_empty()).then(|| quote! { impl #name { #(#functions)* } }));
     items
 }
 
@@ -102,7 +102,7 @@ fn field(
     shapes: &Shapes,
     owner: &Named,
     field: &Field,
-    defaults: &mut Vec<TokenStream>,
+    functions: &mut Vec<TokenStream>,
 ) -> TokenStream {
     let (name, wire, docs) = (ident(&field.name), &field.wire, doc(field.doc.as_deref()));
     let mut ty = rust_type(shapes, &field.ty);
@@ -110,6 +110,24 @@ fn field(
     match (&field.presence, &field.ty) {
         (Presence::Required, Ty::Nullable(_)) if owner.in_union => {
             options.push(quote!(deserialize_with = "rt::support::required"));
+        }
+        // A string that is a tag has an enum, which takes no other.
+        (Presence::Required, Ty::Bool | Ty::Signed | Ty::Unsigned) if owner.in_union => {
+            if let Some(tag) =
+                field.constant.as_ref().and_then(|tag| literal(shapes, &field.ty, tag))
+            {
+                let function = format_ident!("tag_{}", field.name);
+                let path = format!("{}::{function}", owner.name);
+                options.push(quote!(deserialize_with = #path));
+                functions.push(quote! {
+                    fn #function<'de, D: rt::serde::Deserializer<'de>>(from: D) -> Result<#ty, D::Error> {
+                        match rt::Deserialize::deserialize(from)? {
+                            #tag => Ok(#tag),
+                            _ => Err(rt::serde::de::Error::custom("another variant")),
+                        }
+                    }
+                });
+            }
         }
         (Presence::Required, _) => {}
         (Presence::Optional, Ty::Nullable(value)) => {
@@ -134,7 +152,7 @@ fn field(
             let (path, body) =
                 (format!("{}::{function}", owner.name), default_value(shapes, &field.ty, value));
             options.push(quote!(default = #path));
-            defaults.push(quote! { fn #function() -> #ty { #body } });
+            functions.push(quote! { fn #function() -> #ty { #body } });
         }
     }
     let options = (!options.is_empty()).then(|| quote!(#[serde(#(#options),*)]));
@@ -142,7 +160,23 @@ fn field(
 }
 
 fn default_value(shapes: &Shapes, ty: &Ty, value: &Node) -> TokenStream {
-    let literal = match (ty, &value.data) {
+    literal(shapes, ty, value).unwrap_or_else(|| {
+        let json = with_whole_numbers(value).to_json();
+        quote!(rt::support::default_from(#json))
+    })
+}
+
+/// JSON Schema takes `2.0` for an integer, and serde does not.
+fn with_whole_numbers(value: &Node) -> Node {
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 2_f64.powi(53);
+    let mut value = value.as_f64().filter(is_exact).map_or(value.clone(), |n| (n as i64).into());
+    value.items_mut().iter_mut().for_each(|item| *item = with_whole_numbers(item));
+    value.entries_mut().iter_mut().for_each(|(_, entry)| *entry = with_whole_numbers(entry));
+    value
+}
+
+fn literal(shapes: &Shapes, ty: &Ty, value: &Node) -> Option<TokenStream> {
+    match (ty, &value.data) {
         (Ty::Bool, Data::Bool(flag)) => Some(quote!(#flag)),
         (Ty::String, Data::String(text)) => Some(&**text).map(|text| quote!(#text.into())),
         (Ty::Signed, Data::Number(n)) => {
@@ -168,9 +202,5 @@ fn default_value(shapes: &Shapes, ty: &Ty, value: &Node) -> TokenStream {
             _ => None,
         },
         _ => None,
-    };
-    literal.unwrap_or_else(|| {
-        let json = value.to_json();
-        quote!(rt::support::default_from(#json))
-    })
+    }
 }
