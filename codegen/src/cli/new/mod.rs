@@ -1,0 +1,144 @@
+//! `toolcharter new`.
+
+mod origin;
+
+use super::import::{self, create, say};
+use super::{Outcome, scaffold};
+use crate::analysis::Analysis;
+use crate::model::Demands;
+use crate::tree::write;
+use crate::{emit, mirror};
+use origin::{Crate, Origin};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Cargo keeps these for itself, or the project would hide a crate that it needs.
+const RESERVED: [&str; 8] = [
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+    "test",
+    "toolcharter",
+    "toolcharter-common",
+    "toolcharter-runtime",
+];
+
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("../../../templates/", $name, ".in"))
+    };
+}
+
+/// Make a project that builds, lints clean and serves
+///
+/// The project depends on the place that this command was installed from. No file is overwritten.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The project's folder, after which the binary is named
+    dir: PathBuf,
+    /// Start from a `tools/list` result or an OpenAPI description, as `import` reads them
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Import only what has one of these names or tags; `*` stands for any text
+    #[arg(long, value_name = "PATTERN", num_args = 1.., requires = "from")]
+    only: Vec<String>,
+    /// Depend on the toolcharter in this folder or git repository
+    #[arg(long, value_name = "PATH|GIT_URL")]
+    source: Option<String>,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let (dir, spec) = (&args.dir, args.dir.join("spec"));
+    let name = name_of(dir)?;
+    let origin =
+        args.source.as_deref().map_or_else(|| Ok(Origin::of_this_command()), Origin::named)?;
+    let files = files(&name, &origin, args.from.is_none());
+    let mut paths = files.iter().map(|(path, _)| *path).chain(["spec", "generated"]);
+    if let Some(taken) = paths.find(|path| dir.join(path).symlink_metadata().is_ok()) {
+        let taken = dir.join(taken);
+        return Err(format!("{} exists already; choose another folder", taken.display()).into());
+    }
+    if let Some(file) = &args.from {
+        let plan = import::plan(file, args.only, &spec, &name)?;
+        import::report(&plan)?;
+        if plan.imported.is_empty() {
+            say("No project was made.")?;
+            return Ok(ExitCode::FAILURE);
+        }
+        import::apply(&plan, &spec)?;
+    }
+    files.iter().try_for_each(|(path, text)| create(&dir.join(path), text))?;
+    let analysis = Analysis::of_folder(&spec, &Demands::default())?;
+    import::enable_features(&dir.join("Cargo.toml"), &analysis.spec)?;
+    scaffold::add_handlers(dir, None, &analysis.shapes)?;
+    mirror::write(&dir.join("generated"), &emit::all(&analysis.spec, &analysis.shapes)?)?;
+    say(&format!(
+        "Made `{name}` in {}. There, `cargo run -- --help` shows what it can do.",
+        dir.display()
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn name_of(dir: &Path) -> Result<String, String> {
+    let whole = dir.canonicalize().unwrap_or_else(|_| dir.into());
+    let name = whole.file_name().unwrap_or_default().to_string_lossy();
+    let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.len() <= 64
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    if !is_valid {
+        Err(format!(
+            "`{name}` cannot name a binary; use up to 64 ASCII letters, digits, `-` and `_`, \
+             starting with a letter"
+        ))
+    } else if RESERVED.contains(&&*name.replace('_', "-")) {
+        Err(format!("`{name}` is taken by Cargo or toolcharter; try `{name}-server`"))
+    } else {
+        Ok(name.into())
+    }
+}
+
+fn files(name: &str, origin: &Origin, with_example: bool) -> Vec<(&'static str, String)> {
+    let if_example = |text: &str| if with_example { text.to_owned() } else { String::new() };
+    let values = [
+        ("NAME", name.to_owned()),
+        ("YAML_NAME", write::string(name, false)),
+        ("RUNTIME", origin.dependency(Crate::Runtime)),
+        ("GENERATOR", origin.dependency(Crate::Generator)),
+        ("PATCH", origin.patch()),
+        ("INSTALL", write::string(&origin.install_command(), false)),
+        ("HANDLERS", if_example(template!("greet.rs"))),
+        // Examples of imported tools would need the API, or handlers that are yet to be written.
+        ("EXAMPLES", if_example("      - run: cargo run -- test\n")),
+    ];
+    let project = [
+        ("Cargo.toml", template!("Cargo.toml")),
+        ("build.rs", template!("build.rs")),
+        ("src/main.rs", template!("main.rs")),
+        ("README.md", template!("README.md")),
+        (".gitignore", template!("gitignore")),
+        (".github/workflows/ci.yml", template!("workflow.yml")),
+    ];
+    let example = [
+        ("spec/server.yaml", template!("server.yaml")),
+        ("spec/tools/greet.yaml", template!("greet.yaml")),
+    ];
+    let all = project.into_iter().chain(example.into_iter().filter(|_| with_example));
+    all.map(|(path, template)| (path, fill(template, &values))).collect()
+}
+
+/// Replaces each `@KEY@` in one pass, so that no value is read as a template.
+fn fill(template: &str, values: &[(&str, String)]) -> String {
+    let (mut filled, mut rest) = (String::new(), template);
+    while let Some((before, after)) = rest.split_once('@') {
+        let known = values
+            .iter()
+            .find_map(|(key, value)| Some((&**value, after.strip_prefix(key)?.strip_prefix('@')?)));
+        let (value, after) = known.unwrap_or(("@", after));
+        filled.extend([before, value]);
+        rest = after;
+    }
+    filled.push_str(rest);
+    filled.truncate(filled.trim_end().len());
+    filled + "\n"
+}

@@ -1,0 +1,132 @@
+use crate::{Desk, assert_holds};
+use serde_json::{Value, json};
+
+fn tool(name: &str, properties: Value) -> Value {
+    json!({ "name": name, "inputSchema": { "type": "object", "properties": properties } })
+}
+
+fn write_tools(desk: &Desk, tools: &[Value]) {
+    desk.write("tools.json", json!({ "result": { "tools": tools } }).to_string());
+}
+
+fn is_subsequence(short: &[u8], long: &[u8]) -> bool {
+    let mut long = long.iter();
+    short.iter().all(|byte| long.any(|other| other == byte))
+}
+
+#[test]
+fn an_import_only_adds_and_a_second_one_changes_nothing() {
+    let desk = Desk::with_project();
+    desk.write("demo/spec/tools/Wipe.yaml", "# mine\n");
+    write_tools(&desk, &[tool("greet", json!({})), tool("wipe", json!({}))]);
+    desk.write("api.yaml", crate::openapi::SWAGGER);
+    let before = desk.snapshot();
+    let printed = desk.expect(0, "import tools.json --into demo/spec");
+    assert_holds(&printed, &["Imported 1 tool; 1 already in the spec", "Added `wipe`"]);
+    desk.expect(0, "import api.yaml --into demo/spec");
+    let after = desk.snapshot();
+    for (path, old) in before {
+        assert!(is_subsequence(&old, &after[&path]), "{path:?} lost something");
+    }
+    assert_holds(&desk.read("demo/spec/tools/wipe2.yaml"), &["effect: write"]);
+    assert_holds(&desk.read("demo/src/main.rs"), &["rt::Confirmed", "not_implemented()"]);
+    assert_holds(&desk.read("demo/Cargo.toml"), &["\", features = [\"api\"] }"]);
+    let server = desk.read("demo/spec/server.yaml");
+    assert_holds(&server, &["rule: side-effects-stated\n    subject: wipe"]);
+    assert!(!server.contains("write-confirmed") && !server.contains("subject: greet"));
+    desk.expect(0, "lint demo/spec");
+    desk.expect(0, "import tools.json --into demo/spec");
+    desk.expect(0, "import api.yaml --into demo/spec");
+    assert!(desk.snapshot() == after);
+}
+
+#[test]
+fn what_cannot_load_is_listed_and_the_rest_is_imported() {
+    let desk = Desk::new();
+    let remote = json!({ "a": { "$ref": "https://example.com/a.json" } });
+    let tools = [
+        tool(
+            "fine",
+            json!({ "n": { "type": "integer", "default": "ten" }, "p": { "pattern": "(" } }),
+        ),
+        tool("fine", json!({})),
+        tool("../up\u{1b}[2J", json!({})),
+        tool("remote", remote),
+        json!({ "name": "list", "inputSchema": { "type": "array" } }),
+        json!(7),
+    ];
+    write_tools(&desk, &tools);
+    let printed = desk.expect(0, "import tools.json");
+    assert_holds(
+        &printed,
+        &[
+            "not imported: fine: an earlier tool has this name",
+            "cannot name a tool",
+            "not imported: remote: there is no type",
+            "not imported: list: the root of `input` must be an object",
+            "not imported: tool 6: it has no `name`",
+            "note: fine: left out: the default of `n`",
+            "note: fine: left out: this pattern is broken",
+            "Imported 1 tool; 5 not imported.",
+        ],
+    );
+    assert!(!printed.contains('\u{1b}'));
+    desk.expect(0, "lint");
+    assert_holds(&desk.expect(2, "import tools.json --only fone"), &["did you mean `fine`?"]);
+    desk.expect(1, "import tools.json --only rem*");
+}
+
+#[test]
+fn secrets_and_personal_data_are_not_copied() {
+    let desk = Desk::new();
+    let token = ["ghp", "Zx81QmB4kT7vLc02NwYh5RjD9sFa3GuE6pKo"].join("_");
+    let address = ["j.q.sample", "mailbox.org"].join("@");
+    let properties = json!({
+        "to": { "type": "string", "description": format!("Such as {address}."), "example": address },
+        "key": { "type": "string", "default": token },
+        "password": { "type": "string", "examples": ["kT7vLc02NwYh"] },
+    });
+    write_tools(&desk, &[tool("send", properties)]);
+    let printed = desk.expect(0, "import tools.json");
+    let written = printed + &desk.read("spec/tools/send.yaml") + &desk.read("spec/server.yaml");
+    for unwanted in [&*token, &address, "kT7vLc02NwYh", "no-secrets", "no-personal-data"] {
+        assert!(!written.contains(unwanted), "{written}");
+    }
+}
+
+#[test]
+fn equal_definitions_are_shared_and_namesakes_kept_apart() {
+    let desk = Desk::new();
+    let with_leaf = |name, leaf| {
+        let mut tool = tool(name, json!({ "box": { "$ref": "#/definitions/Box" } }));
+        tool["inputSchema"]["definitions"] = json!({ "Box": { "items": { "$ref": "#/definitions/Leaf" } }, "Leaf": { "type": leaf } });
+        tool
+    };
+    write_tools(
+        &desk,
+        &[with_leaf("a", "string"), with_leaf("b", "integer"), with_leaf("c", "string")],
+    );
+    assert_holds(&desk.expect(0, "import tools.json"), &["3 tools and 4 types"]);
+    desk.expect(0, "generate");
+    for (name, leaf) in [("a", "string"), ("b", "integer"), ("c", "string")] {
+        let schema = desk.json(&format!("generated/schemas/{name}.input.json"));
+        assert_eq!(schema["properties"]["box"]["items"]["type"], leaf);
+    }
+}
+
+#[test]
+fn a_schema_too_large_to_inline_is_published_verbatim() {
+    let desk = Desk::new();
+    let level = |depth: usize| json!({ "$ref": format!("#/$defs/L{depth}") });
+    let mut doubling = tool("doubling", json!({ "a": level(0) }));
+    for depth in 0..24 {
+        let fields = json!({ "x": level(depth + 1), "y": level(depth + 1) });
+        doubling["inputSchema"]["$defs"][format!("L{depth}")] =
+            json!({ "type": "object", "properties": fields });
+    }
+    doubling["inputSchema"]["$defs"]["L24"] = json!({ "type": "string" });
+    write_tools(&desk, &[doubling]);
+    desk.expect(0, "import tools.json");
+    assert_holds(&desk.read("spec/tools/doubling.yaml"), &["publish: verbatim"]);
+    desk.expect(0, "generate");
+}

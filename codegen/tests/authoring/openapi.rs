@@ -1,0 +1,143 @@
+use crate::{Desk, assert_holds};
+
+pub const SWAGGER: &str = r##"
+swagger: "2.0"
+basePath: /api/v1
+security: [{ Basic: [] }, { Token: [] }]
+securityDefinitions:
+  Basic: { type: basic }
+  Token: { type: apiKey, in: header, name: X-Token }
+paths:
+  /notes:
+    get:
+      summary: List the notes
+      parameters:
+        - { name: ids, in: query, type: array, items: { type: integer } }
+        - { name: in, in: query, type: array, items: { type: string }, collectionFormat: multi }
+      responses: { 200: { $ref: "#/responses/Notes" } }
+    post:
+      operationId: add note
+      parameters: [{ name: text, in: formData, type: string, required: true }]
+    put:
+      operationId: upload
+      parameters: [{ name: scan, in: formData, type: file }]
+responses:
+  Notes: { schema: { type: array, items: { $ref: "#/definitions/Note" } } }
+definitions:
+  Note: { type: object, properties: { text: { type: string, x-nullable: true } } }
+"##;
+
+const OPENAPI: &str = r##"
+openapi: 3.0.3
+info: { title: Shelf, description: Keeps books. }
+servers: [{ url: "https://{region}.example.com/v2/", variables: { region: { default: eu } } }]
+tags: [{ name: Book Keeping, description: Keep books in order. }]
+paths:
+  /books/{id}:
+    parameters: [{ name: id, in: path, schema: { type: integer } }]
+    patch:
+      operationId: editBook
+      summary: Updates a book.
+      tags: [Book Keeping]
+      security: [{ oauth: ["books:write"] }]
+      parameters:
+        - { name: dry-run, in: query, schema: { type: boolean, default: false } }
+        - { name: If-Match, in: header, schema: { type: string } }
+      requestBody:
+        content:
+          application/merge-patch+json: { schema: { $ref: "#/components/schemas/Book" } }
+    put:
+      operationId: replaceBook
+      requestBody:
+        required: true
+        content: { application/json: { schema: { properties: { id: { type: string } } } } }
+    delete:
+      operationId: removeBook
+      parameters: [{ $ref: "common.yaml#/Force" }]
+components:
+  securitySchemes:
+    oauth: { type: oauth2, flows: { implicit: { scopes: { "books:write": Change books. } } } }
+  schemas:
+    Book:
+      allOf:
+        - required: [id, title]
+          properties: { id: { readOnly: true }, title: { type: string, default: Untitled } }
+        - properties: { shelf: { $ref: "#/components/schemas/Shelf" } }
+    Shelf: { type: object, properties: { row: { type: integer, default: 1 } } }
+    Unused: { type: string }
+"##;
+
+#[test]
+fn an_operation_becomes_a_bound_tool_without_body_defaults() {
+    let desk = Desk::new();
+    desk.write("api.yaml", OPENAPI);
+    let printed = desk.expect(0, "import api.yaml");
+    assert_holds(&printed, &["removeBook: `common.yaml#/Force` is in another file", "and 1 type;"]);
+    let expected = r#"# yaml-language-server: $schema=../../generated/editor/tool.schema.json
+name: editBook
+title: Update a book
+description: Updates a book.
+use_cases: [book-keeping]
+permissions: [books:write]
+effect: write
+input:
+  type: object
+  required: [id, title]
+  properties:
+    id: { type: integer }
+    dry-run: { type: boolean, default: false }
+    If-Match: { type: string }
+    title: { type: string }
+    shelf: { $ref: Shelf }
+http:
+  method: PATCH
+  path: /books/{id}
+  query: { dry-run: "{{ _args['dry-run'] }}" }
+  headers: { If-Match: "{{ _args['If-Match'] }}", Content-Type: application/merge-patch+json }
+"#;
+    assert_eq!(desk.read("spec/tools/editBook.yaml"), expected);
+    assert!(!desk.read("spec/types/Shelf.yaml").contains("default"));
+    let replace = desk.read("spec/tools/replaceBook.yaml");
+    assert_holds(&replace, &["required: [id, body]", "body: \"{{ body }}\""]);
+    assert_holds(
+        &desk.read("spec/server.yaml"),
+        &[
+            "book-keeping: Keep books in order.",
+            "books:write: Change books.",
+            "default: https://eu.example.com/v2",
+            "secret: true, optional: true",
+            "Authorization: \"Bearer {{ settings.api_token }}\"",
+        ],
+    );
+    desk.expect(0, "lint");
+}
+
+#[test]
+fn only_chooses_by_tag_and_a_credential_that_all_demand_is_required() {
+    let desk = Desk::new();
+    desk.write("api.yaml", OPENAPI);
+    assert_holds(&desk.expect(0, "import api.yaml --only book*"), &["Imported 1 tool and"]);
+    assert!(!desk.read("spec/server.yaml").contains("optional"));
+}
+
+#[test]
+fn swagger_gives_forms_joined_lists_and_a_base_path() {
+    let desk = Desk::new();
+    desk.write("api.yaml", SWAGGER);
+    assert_holds(&desk.expect(0, "import api.yaml"), &["upload: it uploads the file `scan`"]);
+    assert_holds(
+        &desk.read("spec/tools/get_notes.yaml"),
+        &[
+            "description: Lists the notes.",
+            "effect: read",
+            "items: { $ref: Note }",
+            r#"query: { ids: "{{ ids | join(',') }}", in: "{{ _args['in'] }}" }"#,
+        ],
+    );
+    assert_holds(&desk.read("spec/tools/add_note.yaml"), &[r#"form: { text: "{{ text }}" }"#]);
+    assert_holds(&desk.read("spec/types/Note.yaml"), &[r#"type: [string, "null"]"#]);
+    let server = desk.read("spec/server.yaml");
+    assert_holds(&server, &["base_path: /api/v1", "X-Token: \"{{ settings.api_key }}\""]);
+    assert!(!server.contains("default:") && !server.contains("Basic"));
+    desk.expect(0, "lint");
+}
