@@ -82,6 +82,11 @@ impl Schemas {
         self.complete(id, value, numbers)
     }
 
+    /// Whether the schema, or a branch of it, names the property.
+    pub fn declares(&self, id: Id, property: &str) -> bool {
+        self.closure(id, Node::in_place).iter().any(|node| node.properties.contains_key(property))
+    }
+
     fn node(&self, id: Id) -> &Node {
         &self.nodes[id.0]
     }

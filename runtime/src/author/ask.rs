@@ -1,0 +1,198 @@
+//! Questions that a reading handler puts to the client, written once for every revision.
+//!
+//! Under 2026-07-28 an unanswered question ends the request, and the handler runs again from its
+//! start once the client has the answers. Earlier answers are kept for it. So ask before any costly
+//! work, and pass whatever must not change between rounds through [`ReadContext::remember`].
+//!
+//! ```
+//! use toolcharter_runtime::ask::{Field, Form};
+//! use toolcharter_runtime::{ReadContext, Refusal};
+//!
+//! async fn branches(cx: &ReadContext) -> Result<Option<(String, String)>, Refusal> {
+//!     // Both are asked in one round, since neither has been awaited yet.
+//!     let from = cx.ask("from", Form::new("Compare which branch?").field("name", Field::text()));
+//!     let to = cx.ask("to", Form::new("With which?").field("name", Field::text()));
+//!     Ok(from.await?.get("name").zip(to.await?.get("name")))
+//! }
+//! ```
+
+pub use super::form::{Field, Form, FormAnswer};
+#[cfg(feature = "sampling-and-roots")]
+pub use deprecated::{Root, Roots, Sample, Sampled};
+
+use super::context::ReadContext;
+use crate::gate::{Ability, Asked, Denial, Query};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::fmt;
+use toolcharter_common::codes::BuiltIn;
+
+/// Something that a client can be asked.
+pub trait Question: sealed::Question {}
+
+pub(super) mod sealed {
+    pub struct Query(pub(crate) crate::gate::Query);
+
+    pub trait Question: Send + 'static {
+        type Answer: Send;
+        fn query(&self) -> Query;
+        /// `None` where the reply is no answer to this question.
+        fn read(&self, reply: &serde_json::Value) -> Option<Self::Answer>;
+    }
+}
+
+/// Why there is no answer. `?` turns it into the refusal or protocol error that fits.
+#[derive(Debug)]
+pub struct AskError(Option<Ability>);
+
+impl AskError {
+    /// Whether the client cannot be asked this at all, as opposed to having failed to answer.
+    pub fn is_unsupported(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(crate) fn into_denial(self) -> Denial {
+        let unanswered =
+            || Denial::built_in(BuiltIn::UpstreamError).saying("The client gave no usable answer.");
+        self.0.map_or_else(unanswered, Denial::MissingAbility)
+    }
+}
+
+impl fmt::Display for AskError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_unsupported() {
+            "the client cannot be asked this"
+        } else {
+            "the client gave no usable answer"
+        })
+    }
+}
+
+impl std::error::Error for AskError {}
+
+impl ReadContext {
+    /// Whether the client has declared that it can answer this.
+    pub fn can_ask(&self, question: &impl Question) -> bool {
+        self.0.0.caller.can_answer(&question.query().0)
+    }
+
+    /// Asks the client, under a `key` that is unique within the call. The question is put when this
+    /// is called, so all that are asked before the first is awaited share a round. The wait does
+    /// not count towards the call's time limit.
+    pub fn ask<Q: Question>(
+        &self,
+        key: &str,
+        question: Q,
+    ) -> impl Future<Output = Result<Q::Answer, AskError>> + Send + use<Q> {
+        let (call, query): (_, Query) = (self.0.0.clone(), question.query().0);
+        let asked = call.caller.ask(key, &query, &|reply| question.read(reply).is_some());
+        async move {
+            let reply = match asked {
+                Asked::Unable => return Err(AskError(Some(query.ability()))),
+                Asked::NextRound => call.suspend().await,
+                Asked::Answered(reply) => Some(reply),
+                Asked::Waiting(reply) => call.wait_for_the_person(reply).await.flatten(),
+            };
+            reply.and_then(|reply| question.read(&reply)).ok_or(AskError(None))
+        }
+    }
+
+    /// The value that `make` gave in the call's first round. It travels through the client: signed,
+    /// but readable, so keep secrets out of it.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        make: impl FnOnce() -> T,
+    ) -> T {
+        let caller = &self.0.0.caller;
+        caller.recall(key).and_then(|kept| T::deserialize(kept).ok()).unwrap_or_else(|| {
+            let value = make();
+            caller.keep(key, serde_json::to_value(&value).unwrap_or(Value::Null));
+            value
+        })
+    }
+}
+
+#[cfg(feature = "sampling-and-roots")]
+mod deprecated {
+    use super::{Query, Question, Value, sealed};
+    use serde::Deserialize;
+
+    /// Asks the client's model to continue a prompt.
+    #[derive(Clone, Debug)]
+    pub struct Sample {
+        prompt: String,
+        system: Option<String>,
+        max_tokens: u32,
+    }
+
+    impl Sample {
+        /// One message from the user, and the most tokens for the reply.
+        pub fn new(prompt: impl Into<String>, max_tokens: u32) -> Self {
+            Self { prompt: prompt.into(), system: None, max_tokens }
+        }
+
+        /// Suggests a system prompt.
+        #[must_use]
+        pub fn system(self, prompt: impl Into<String>) -> Self {
+            Self { system: Some(prompt.into()), ..self }
+        }
+    }
+
+    /// The reply of the client's model.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct Sampled {
+        /// Its text blocks, joined.
+        pub text: String,
+        /// The model's name.
+        pub model: String,
+    }
+
+    impl Question for Sample {}
+
+    impl sealed::Question for Sample {
+        type Answer = Sampled;
+
+        fn query(&self) -> sealed::Query {
+            let Self { prompt, system, max_tokens } = self.clone();
+            sealed::Query(Query::Sample { prompt, system, max_tokens })
+        }
+
+        fn read(&self, reply: &Value) -> Option<Sampled> {
+            let content = reply.get("content")?;
+            let blocks = content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice);
+            let text = blocks.iter().filter_map(|block| block["text"].as_str()).collect();
+            Some(Sampled { text, model: reply["model"].as_str()?.into() })
+        }
+    }
+
+    /// Asks for the folders that the client works in.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Roots;
+
+    /// A folder that the client works in.
+    #[derive(Clone, Debug, Deserialize)]
+    #[non_exhaustive]
+    pub struct Root {
+        /// Its `file://` URI.
+        pub uri: String,
+        /// What the client calls it.
+        pub name: Option<String>,
+    }
+
+    impl Question for Roots {}
+
+    impl sealed::Question for Roots {
+        type Answer = Vec<Root>;
+
+        fn query(&self) -> sealed::Query {
+            sealed::Query(Query::Roots)
+        }
+
+        fn read(&self, reply: &Value) -> Option<Vec<Root>> {
+            Vec::deserialize(reply.get("roots")?).ok()
+        }
+    }
+}

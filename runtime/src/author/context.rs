@@ -1,0 +1,148 @@
+//! What a handler can do besides return.
+
+use crate::gate::Call;
+use crate::util::lock;
+use serde::Deserialize;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, Weak};
+
+/// One call, as its handler sees it. Clones refer to the same call.
+#[derive(Clone)]
+pub struct Context(pub(crate) Arc<Call>);
+
+/// The [`Context`] of a handler that only reads, which may also [ask](Self::ask) the client.
+///
+/// A writing handler may not: under revision 2026-07-28, a question runs the handler again.
+#[derive(Clone)]
+pub struct ReadContext(pub(crate) Context);
+
+impl Deref for ReadContext {
+    type Target = Context;
+    fn deref(&self) -> &Context {
+        &self.0
+    }
+}
+
+/// Proof that this call may change things: a person said yes, or an exception in the spec covers
+/// the tool. Only the gate makes one, and it holds for that call alone.
+///
+/// ```compile_fail
+/// let forged = toolcharter_runtime::Confirmed { call: 1 };
+/// ```
+#[derive(Debug)]
+pub struct Confirmed {
+    pub(crate) call: u64,
+}
+
+/// What a completion handler is asked.
+#[derive(Clone, Debug, Deserialize)]
+#[non_exhaustive]
+pub struct Completing {
+    /// What has been typed so far.
+    pub value: String,
+    /// The other arguments or variables that are filled in already.
+    pub others: BTreeMap<String, String>,
+}
+
+/// How serious a message to the client is, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum LogLevel {
+    Debug,
+    Info,
+    Notice,
+    Warning,
+    Error,
+    Critical,
+    Alert,
+    Emergency,
+}
+
+impl Context {
+    /// Reports progress, if the client asked for it. A `done` that is no higher than the last one
+    /// is dropped.
+    pub fn progress(&self, done: f64, total: Option<f64>, message: Option<&str>) {
+        if !self.is_cancelled() && done.is_finite() {
+            self.0.caller.progress(done, total.filter(|total| total.is_finite()), message);
+        }
+    }
+
+    /// Logs to the client, if it asked for messages of this level.
+    pub fn log(&self, level: LogLevel, message: &str) {
+        if !self.is_cancelled() {
+            self.0.caller.log(level, message);
+        }
+    }
+
+    /// Whether nobody waits for the result any more: the call was cancelled, or timed out.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.is_stopped()
+    }
+
+    /// Resolves once [`Self::is_cancelled`] holds. A reading handler is dropped at its next pause
+    /// after that. A writing one runs on, within the call's time limit.
+    pub async fn cancelled(&self) {
+        self.0.stopped().await;
+    }
+
+    /// Runs work that blocks or computes on a thread of its own. It cannot be stopped from outside,
+    /// so long work should look at [`Self::is_cancelled`].
+    pub async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> T + Send + 'static,
+    ) -> T {
+        let cx = self.clone();
+        match tokio::task::spawn_blocking(move || work(&cx))
+            .await
+            .map_err(|error| error.try_into_panic())
+        {
+            Ok(value) => value,
+            Err(Ok(panic)) => std::panic::resume_unwind(panic),
+            // The runtime is shutting down, and drops this call too.
+            Err(Err(_)) => std::future::pending().await,
+        }
+    }
+
+    /// Announces changed resources.
+    pub fn announcer(&self) -> &Announcer {
+        &self.0.core.announcer
+    }
+}
+
+/// Tells subscribed clients of this process that resources have changed. A clone may be kept
+/// beyond the call.
+#[derive(Clone, Default)]
+pub struct Announcer(Arc<Mutex<HashMap<usize, Weak<dyn Listener>>>>);
+
+pub(crate) trait Listener: Send + Sync {
+    /// The URI that changed, or `None` for the list.
+    fn changed(&self, uri: Option<&str>);
+}
+
+impl Announcer {
+    /// The content at `uri` has changed.
+    pub fn resource_changed(&self, uri: &str) {
+        self.announce(Some(uri));
+    }
+
+    /// Instances of a template have come or gone.
+    pub fn resource_list_changed(&self) {
+        self.announce(None);
+    }
+
+    fn announce(&self, uri: Option<&str>) {
+        let listeners: Vec<_> = lock(&self.0).values().filter_map(Weak::upgrade).collect();
+        listeners.iter().for_each(|listener| listener.changed(uri));
+    }
+
+    pub(crate) fn add<L: Listener + 'static>(&self, listener: &Arc<L>) {
+        lock(&self.0)
+            .insert(Arc::as_ptr(listener).addr(), Arc::downgrade(listener) as Weak<dyn Listener>);
+    }
+
+    pub(crate) fn remove<L: Listener>(&self, listener: &L) {
+        lock(&self.0).remove(&std::ptr::from_ref(listener).addr());
+    }
+}

@@ -1,0 +1,99 @@
+//! How a handler says no.
+
+use super::ask::AskError;
+use crate::gate::Denial;
+use crate::log::{self, Level};
+use std::any::Any;
+use std::marker::PhantomData;
+use std::panic::Location;
+use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::schema::Problem;
+
+pub trait Code: Send + 'static {
+    fn as_str(&self) -> &'static str;
+}
+
+/// The problem codes of a handler that declares none.
+#[derive(Clone, Copy, Debug)]
+pub enum NoCode {}
+
+impl Code for NoCode {
+    fn as_str(&self) -> &'static str {
+        match *self {}
+    }
+}
+
+/// A handler's refusal. `C` is the generated enum of the problem codes that it declares, so no
+/// other code compiles: write `Err(MyCode::NotFound.into())` or `MyCode::NotFound.with("detail")`.
+///
+/// `?` turns any other error into `Refused: internal_error`. The log then gives the error's type
+/// and the place of the `?`, but not its message, which could quote a value.
+///
+/// ```
+/// use toolcharter_runtime::Refusal;
+///
+/// fn days(from: &str, to: u32) -> Result<u32, Refusal> {
+///     let from: u32 = from.parse().map_err(|_| Refusal::needs("from", "must be a day of the year"))?;
+///     to.checked_sub(from).ok_or(Refusal::needs("to", "must not be before `from`"))
+/// }
+/// assert!(days("9", 3).is_err());
+/// ```
+#[derive(Debug)]
+pub struct Refusal<C = NoCode>(Box<Denial>, PhantomData<fn() -> C>);
+
+impl<C: Code> Refusal<C> {
+    /// `Refused:`, with a declared code and its message.
+    pub fn new(code: C) -> Self {
+        Self::of(Denial::Server { code: code.as_str().into(), message: None, detail: None })
+    }
+}
+
+impl<C> Refusal<C> {
+    fn of(denial: Denial) -> Self {
+        Self(Box::new(denial), PhantomData)
+    }
+
+    /// `Needs:`, for a field and what it must be, as in "must be a day of the year".
+    pub fn needs(field: impl Into<String>, demand: impl Into<String>) -> Self {
+        Self::of(Denial::Input(vec![Problem::new(field, demand)]))
+    }
+
+    /// `Refused: not_implemented`.
+    pub fn not_implemented() -> Self {
+        Self::of(Denial::built_in(BuiltIn::NotImplemented))
+    }
+
+    /// `Refused: internal_error`.
+    pub fn internal() -> Self {
+        Self::of(Denial::built_in(BuiltIn::InternalError))
+    }
+
+    /// Adds a sentence for the caller to a `Refused:`. It is never logged.
+    #[must_use]
+    pub fn with(self, detail: impl Into<String>) -> Self {
+        Self::of(self.0.with(detail))
+    }
+
+    pub(crate) fn into_denial(self) -> Denial {
+        *self.0
+    }
+}
+
+impl<C, E: std::error::Error + 'static> From<E> for Refusal<C> {
+    #[track_caller]
+    fn from(error: E) -> Self {
+        Self::of(denial_for(Box::new(error), std::any::type_name::<E>(), Location::caller()))
+    }
+}
+
+fn denial_for(error: Box<dyn Any>, kind: &str, place: &Location) -> Denial {
+    #[cfg(feature = "api")]
+    let error = match error.downcast::<crate::api::Error>() {
+        Ok(error) => return error.denial,
+        Err(other) => other,
+    };
+    error.downcast::<AskError>().map(|error| error.into_denial()).unwrap_or_else(|_| {
+        log::write(Level::Error, format_args!("event=handler_error type={kind} at={place}"));
+        Denial::built_in(BuiltIn::InternalError)
+    })
+}

@@ -1,0 +1,125 @@
+//! Changes one entry of a configuration file, and keeps all else: comments, order and line ends.
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use serde_json::Value;
+use toml_edit::{DocumentMut, Item, Table};
+use toolcharter_common::hosts::{Host, Launch};
+
+/// `text` with the entry `name` set to `launch`, or without it. What the person has added to an
+/// existing entry, such as a time-out or a variable, stays.
+pub fn apply(
+    host: Host,
+    text: &str,
+    name: &str,
+    launch: Option<&Launch>,
+) -> Result<String, String> {
+    let body = text.trim_start_matches('\u{feff}');
+    let entry = launch.map(|launch| host.entry(launch));
+    let edit = if host == Host::Codex { toml } else { json };
+    Ok(edit(body, host.section(), name, entry)?
+        .map_or(text.into(), |edited| text[..text.len() - body.len()].to_owned() + &edited))
+}
+
+type Entry = Vec<(&'static str, Value)>;
+
+/// `None` where there is nothing to change.
+fn json(
+    text: &str,
+    section: &str,
+    name: &str,
+    entry: Option<Entry>,
+) -> Result<Option<String>, String> {
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_loose_object_property_names: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    };
+    let root = CstRootNode::parse(text, &options)
+        .map_err(|error| format!("it is not valid JSON ({error})"))?;
+    let Some(entry) = entry else {
+        let present = root.object_value().and_then(|all| all.object_value(section)?.get(name));
+        return Ok(present.map(|present| present.remove()).map(|()| root.to_string()));
+    };
+    let all = root.object_value_or_create().ok_or("it is not a JSON object")?;
+    let servers = all
+        .object_value_or_create(section)
+        .ok_or_else(|| format!("its `{section}` is not an object"))?;
+    let own = servers.object_value_or_set(name);
+    entry.iter().for_each(|(key, value)| set(&own, key, value));
+    Ok(Some(root.to_string()))
+}
+
+fn set(object: &CstObject, key: &str, value: &Value) {
+    let text = |value: &Value| CstInputValue::String(value.as_str().unwrap_or("").into());
+    let input = match value {
+        Value::Object(variables) => {
+            let own = object.object_value_or_set(key);
+            return variables
+                .iter()
+                .filter(|(name, _)| own.get(name).is_none())
+                .for_each(|(name, value)| set(&own, name, value));
+        }
+        Value::Array(items) => CstInputValue::Array(items.iter().map(text).collect()),
+        other => text(other),
+    };
+    match object.get(key) {
+        Some(property) => property.set_value(input),
+        None => drop(object.append(key, input)),
+    }
+}
+
+fn toml(
+    text: &str,
+    section: &str,
+    name: &str,
+    entry: Option<Entry>,
+) -> Result<Option<String>, String> {
+    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+        // The parser's own message quotes the line, which may hold a secret.
+        let line = error
+            .span()
+            .and_then(|span| text.get(..span.start))
+            .map_or(1, |before| before.matches('\n').count() + 1);
+        format!("it is not valid TOML (line {line}: {})", error.message())
+    })?;
+    if let Some(entry) = entry {
+        let mut implicit = Table::new();
+        implicit.set_implicit(true);
+        let servers = document.entry(section).or_insert(Item::Table(implicit));
+        let fresh = if servers.is_table() {
+            toml_edit::table()
+        } else {
+            toml_edit::value(toml_edit::InlineTable::new())
+        };
+        let own = servers
+            .as_table_like_mut()
+            .and_then(|all| all.entry(name).or_insert(fresh).as_table_like_mut());
+        let own = own.ok_or_else(|| format!("its `{section}` does not hold tables"))?;
+        for (key, value) in entry {
+            let list = || {
+                value
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Value::as_str)
+                    .collect::<toml_edit::Array>()
+            };
+            *own.entry(key).or_insert(Item::None) =
+                value.as_str().map_or_else(|| toml_edit::value(list()), toml_edit::value);
+        }
+    } else if document
+        .get_mut(section)
+        .and_then(|servers| servers.as_table_like_mut()?.remove(name))
+        .is_none()
+    {
+        return Ok(None);
+    }
+    let edited = document.to_string();
+    Ok(Some(if text.contains("\r\n") {
+        edited.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        edited
+    }))
+}

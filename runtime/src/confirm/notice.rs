@@ -1,0 +1,83 @@
+//! What the person is shown. Every part is one line of plain text, so no value can pose as the
+//! server's words.
+
+use crate::server::Core;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use toolcharter_common::manifest::{Confirm, Effect, Tool};
+use toolcharter_common::template::Scope;
+use toolcharter_common::text::{excerpt, one_line, unwrapped};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Notice {
+    pub server: String,
+    pub tool: String,
+    pub destructive: bool,
+    pub question: String,
+    pub side_effects: Vec<String>,
+    pub settings: Vec<(String, String)>,
+    pub arguments: Vec<(String, String)>,
+}
+
+impl Notice {
+    /// `arguments` have their secrets masked already.
+    pub fn new(core: &Core, tool: &Tool, arguments: &Value) -> Self {
+        let prose = |text: &str| one_line(&unwrapped(text)).into_owned();
+        let rendered = match &tool.confirm {
+            Confirm::Question(template) => {
+                Scope::new(arguments, &core.settings.shown).question(template).ok()
+            }
+            _ => None,
+        };
+        // The whole of a long value is among the arguments; here it would push them out of view.
+        let question = rendered.map(|question| excerpt(&unwrapped(&question), 400));
+        Self {
+            server: core.manifest.name.clone(),
+            tool: tool.name.clone(),
+            destructive: tool.effect == Effect::Destructive,
+            question: question
+                .unwrap_or_else(|| format!("{}?", prose(tool.title.trim_end_matches(['.', '?'])))),
+            side_effects: tool.side_effects.iter().map(|effect| prose(effect)).collect(),
+            settings: pairs(&core.settings.shown),
+            arguments: pairs(arguments),
+        }
+    }
+
+    /// What would happen, for the model.
+    pub fn summary(&self) -> String {
+        format!("{} {}", self.question, self.side_effects.join(" ")).trim_end().into()
+    }
+
+    /// Everything, for the person.
+    pub fn text(&self) -> String {
+        let effect = if self.destructive { "destructive" } else { "write" };
+        let mut lines = vec![
+            self.question.clone(),
+            String::new(),
+            format!("Tool: {} ({effect}), of {}", self.tool, self.server),
+        ];
+        let assignments = |pairs: &[(String, String)]| {
+            pairs.iter().map(|(name, value)| format!("{name}: {value}")).collect()
+        };
+        let sections: [(_, Vec<String>); 3] = [
+            ("Side effects", self.side_effects.clone()),
+            ("Settings", assignments(&self.settings)),
+            ("Arguments", assignments(&self.arguments)),
+        ];
+        for (heading, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
+            lines.push(format!("{heading}:"));
+            lines.extend(items.iter().map(|item| format!("- {item}")));
+        }
+        lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Values as JSON, whose quotes show where each one ends.
+fn pairs(object: &Value) -> Vec<(String, String)> {
+    let json = |value: &Value| one_line(&value.to_string()).into_owned();
+    let is_plain =
+        |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    let name =
+        |name: &String| if is_plain(name) { name.clone() } else { json(&name.as_str().into()) };
+    object.as_object().into_iter().flatten().map(|(key, value)| (name(key), json(value))).collect()
+}

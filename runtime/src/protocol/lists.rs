@@ -1,0 +1,150 @@
+//! The answers that never change while a process runs, each serialised once.
+
+use super::message::text;
+use super::methods::{Request, Served};
+use super::revision::Revision;
+use super::wire::{Answer, Failure, Fields};
+use crate::server::Core;
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::sync::OnceLock;
+use toolcharter_common::instructions::Instructions;
+use toolcharter_common::listing;
+use toolcharter_common::manifest::Confirm;
+
+/// How long a client may keep what only a restart changes.
+const FRESH_MILLISECONDS: u32 = 60_000;
+
+#[derive(Clone, Copy)]
+pub enum List {
+    Tools,
+    Prompts,
+    Resources,
+    Templates,
+}
+
+#[derive(Default)]
+pub struct PreparedAnswers {
+    signature: OnceLock<String>,
+    /// The JSON array of each page, by list and revision.
+    pages: [[OnceLock<Vec<String>>; 5]; 4],
+}
+
+impl PreparedAnswers {
+    /// The `_meta` field with which a result names its server.
+    pub(super) fn signature(&self, core: &Core) -> &str {
+        self.signature.get_or_init(|| {
+            let info = json!({ "name": core.manifest.name, "version": core.version });
+            format!(r#""_meta":{{"io.modelcontextprotocol/serverInfo":{info}}}"#)
+        })
+    }
+}
+
+fn serialise(core: &Core, list: List, revision: Revision) -> Vec<String> {
+    fn pages<T: Serialize>(entries: impl Iterator<Item = T>, size: usize) -> Vec<String> {
+        let entries: Vec<_> = entries.collect();
+        entries.chunks(size).map(|page| serde_json::to_string(page).unwrap_or_default()).collect()
+    }
+    let (manifest, scope, shape, size) =
+        (&core.manifest, &core.options.scope, revision.shape(), core.manifest.limits.page_size);
+    let resources = |fixed| {
+        scope.resources(manifest).filter(move |resource| resource.variables.is_empty() == fixed)
+    };
+    match list {
+        List::Tools => pages(scope.tools(manifest).map(|tool| listing::tool(tool, shape)), size),
+        List::Prompts => {
+            pages(manifest.prompts.iter().map(|prompt| listing::prompt(prompt, shape)), size)
+        }
+        List::Resources | List::Templates => pages(
+            resources(matches!(list, List::Resources)).map(|each| listing::resource(each, shape)),
+            size,
+        ),
+    }
+}
+
+/// The number of the page that a request asks for.
+pub fn cursor(request: &Request) -> Result<usize, Failure> {
+    let Some(raw) = request.params.cursor else { return Ok(0) };
+    text(Some(raw))
+        .and_then(|cursor| cursor.strip_prefix("page-")?.parse().ok())
+        .ok_or_else(|| bad_cursor(request.core()))
+}
+
+pub fn bad_cursor(core: &Core) -> Failure {
+    Failure::needs(core, super::wire::INVALID_PARAMS, "a `cursor` that this server gave.")
+}
+
+pub fn add_next_cursor(fields: &mut Fields, page: usize, pages: usize) {
+    if page + 1 < pages {
+        fields.field("nextCursor", &format!("page-{}", page + 1));
+    }
+}
+
+pub fn page(request: &Request, list: List, revision: Revision) -> Result<Served, Failure> {
+    let (core, number) = (request.core(), cursor(request)?);
+    let pages = core.prepared_answers.pages[list as usize][revision as usize]
+        .get_or_init(|| serialise(core, list, revision));
+    let page = pages
+        .get(number)
+        .map(String::as_str)
+        .or((number == 0).then_some("[]"))
+        .ok_or_else(|| bad_cursor(core))?;
+    let key = [r#""tools":"#, r#""prompts":"#, r#""resources":"#, r#""resourceTemplates":"#]
+        [list as usize];
+    let mut fields = Fields::new(request.id, page.len());
+    add_next_cursor(fields.raw(key).more(page), number, pages.len());
+    Ok(Served::Now(fields.cacheable(revision, FRESH_MILLISECONDS).complete(core, revision)))
+}
+
+/// The result of `initialize` or `server/discover`.
+pub fn discovery(request: &Request, revision: Revision) -> Answer {
+    let (core, manifest) = (request.core(), &request.core().manifest);
+    let writers = |waived: bool| {
+        let tools = core.options.scope.tools(manifest).filter(|tool| tool.effect.writes());
+        tools
+            .filter(|tool| (tool.confirm == Confirm::Waived) == waived)
+            .map(|tool| &*tool.name)
+            .collect()
+    };
+    let instructions = Instructions {
+        description: &manifest.description,
+        audience: manifest.audience.as_deref(),
+        transport: request.connection.transport,
+        confirmed: writers(false),
+        unconfirmed: writers(true),
+        prefixes: &manifest.prefixes,
+        authors_text: manifest.instructions.as_deref(),
+    };
+    let mut info = json!({ "name": manifest.name, "version": core.version });
+    if revision.shape().titles {
+        info["title"] = manifest.title.as_str().into();
+    }
+    let mut fields = Fields::new(request.id, 2048);
+    fields
+        .field("capabilities", &capabilities(core, revision))
+        .field("instructions", &instructions.render());
+    if revision.is_stateless() {
+        fields
+            .field("supportedVersions", &Revision::supported())
+            .cacheable(revision, FRESH_MILLISECONDS);
+        fields
+            .field("resultType", "complete")
+            .field("_meta", &json!({ "io.modelcontextprotocol/serverInfo": info }));
+    } else {
+        fields.field("protocolVersion", revision.name()).field("serverInfo", &info);
+    }
+    fields.end()
+}
+
+fn capabilities(core: &Core, revision: Revision) -> Value {
+    let (has_resources, has_prompts) =
+        (!core.manifest.resources.is_empty(), !core.manifest.prompts.is_empty());
+    let all = [
+        ("tools", true, json!({})),
+        ("logging", true, json!({})),
+        ("resources", has_resources, json!({ "subscribe": true, "listChanged": true })),
+        ("prompts", has_prompts, json!({})),
+        ("completions", (has_resources || has_prompts) && revision >= Revision::Mar2025, json!({})),
+    ];
+    all.into_iter().filter(|(_, has, _)| *has).map(|(name, _, options)| (name, options)).collect()
+}

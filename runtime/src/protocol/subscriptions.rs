@@ -1,0 +1,181 @@
+//! Notifications of changed resources: by `resources/subscribe`, or by `subscriptions/listen`.
+
+use super::message::{parsed, text};
+use super::methods::{Request, Served};
+use super::wire::{Failure, Fields, id_value, notification};
+use super::{Connection, Outlet};
+use crate::author::context::Listener;
+use crate::gate::Denial;
+use crate::server::Core;
+use crate::util::lock;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Bounds what one client can make the server hold.
+const MOST_URI_BYTES: usize = 16 * 1024;
+
+#[derive(Default)]
+pub struct Subscriptions {
+    pub is_registered: bool,
+    /// Where an older client hears of changes, and the URIs that it cares about.
+    standing: Option<Arc<dyn Outlet>>,
+    uris: BTreeSet<String>,
+    listens: Vec<Listen>,
+}
+
+pub struct Listen {
+    /// Empty for an older client's standing stream.
+    id: Box<str>,
+    pub outlet: Arc<dyn Outlet>,
+    filter: Filter,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Filter {
+    resources_list_changed: bool,
+    resource_subscriptions: BTreeSet<String>,
+}
+
+impl Subscriptions {
+    pub fn remove(&mut self, chosen: impl Fn(&str, &Arc<dyn Outlet>) -> bool) -> Vec<Listen> {
+        let standing = self.standing.take_if(|outlet| chosen("", outlet));
+        let standing =
+            standing.map(|outlet| Listen { id: "".into(), outlet, filter: Filter::default() });
+        self.listens
+            .extract_if(.., |listen| chosen(&listen.id, &listen.outlet))
+            .chain(standing)
+            .collect()
+    }
+}
+
+fn tag(id: &str) -> Value {
+    json!({ "io.modelcontextprotocol/subscriptionId": id_value(id) })
+}
+
+impl Listen {
+    /// Tells the client that the server has ended it.
+    pub fn end(&self) {
+        let result = || {
+            Fields::new(&self.id, 0)
+                .field("resultType", "complete")
+                .field("_meta", &tag(&self.id))
+                .end()
+        };
+        self.outlet.finish((!self.id.is_empty()).then(result));
+    }
+}
+
+pub fn register(connection: &Arc<Connection>) {
+    if !connection.core.manifest.resources.is_empty()
+        && !std::mem::replace(&mut lock(&connection.state).subscriptions.is_registered, true)
+    {
+        connection.core.announcer.add(connection);
+    }
+}
+
+/// Whether the operator's flags leave a resource at `uri`.
+fn is_readable(core: &Core, uri: &str) -> bool {
+    core.catalog
+        .resource(&core.manifest, uri)
+        .is_some_and(|(resource, _)| core.options.scope.admit(&resource.reach, false).is_ok())
+}
+
+fn check_size(request: &Request, uris: &BTreeSet<String>, more: usize) -> Result<(), Failure> {
+    let fits = uris.iter().map(String::len).sum::<usize>() + more <= MOST_URI_BYTES;
+    if fits {
+        Ok(())
+    } else {
+        Err(request.needs("fewer subscriptions: their URIs may take 16 KiB in all."))
+    }
+}
+
+pub fn subscribe(request: &Request, wanted: bool) -> Result<(), Failure> {
+    let uri = text(request.params.uri).ok_or_else(|| request.needs("a `uri` that is a string."))?;
+    let uris = &mut lock(&request.connection.state).subscriptions.uris;
+    uris.remove(&*uri);
+    if wanted && is_readable(request.core(), &uri) {
+        check_size(request, uris, uri.len())?;
+        uris.insert(uri.into());
+    }
+    Ok(())
+}
+
+pub fn listen(request: &Request) -> Result<Served, Failure> {
+    let (core, most) = (request.core(), request.core().manifest.limits.calls_in_flight);
+    let mut filter: Filter = parsed(request.params.notifications)
+        .ok_or_else(|| request.needs("`notifications` as an object."))?;
+    check_size(request, &filter.resource_subscriptions, 0)?;
+    if !request.outlet.streams() {
+        return Err(request.needs("`text/event-stream` in the `Accept` header."));
+    }
+    if lock(&request.connection.state).subscriptions.listens.len() >= most {
+        return Err(Failure::denied(core, &Denial::limited("calls_in_flight", most)));
+    }
+    filter.resources_list_changed &= !core.manifest.resources.is_empty();
+    filter.resource_subscriptions.retain(|uri| is_readable(core, uri));
+    let mut agreed = json!({});
+    if filter.resources_list_changed {
+        agreed["resourcesListChanged"] = true.into();
+    }
+    if !filter.resource_subscriptions.is_empty() {
+        agreed["resourceSubscriptions"] = json!(filter.resource_subscriptions);
+    }
+    register(request.connection);
+    // Under the lock, so that no change falls between the acknowledgement and the listening.
+    let mut state = lock(&request.connection.state);
+    request.outlet.send(notification(
+        "notifications/subscriptions/acknowledged",
+        &json!({ "_meta": tag(request.id), "notifications": agreed }),
+    ));
+    state.subscriptions.listens.push(Listen {
+        id: request.id.into(),
+        outlet: request.outlet.clone(),
+        filter,
+    });
+    Ok(Served::Later(None))
+}
+
+impl Connection {
+    /// Sets where the messages go that belong to no request.
+    pub fn stand_by(&self, outlet: Arc<dyn Outlet>) {
+        let replaced = lock(&self.state).subscriptions.standing.replace(outlet);
+        replaced.inspect(|outlet| outlet.finish(None));
+    }
+
+    pub fn is_standing_by(&self) -> bool {
+        lock(&self.state).subscriptions.standing.is_some()
+    }
+}
+
+impl Listener for Connection {
+    fn changed(&self, uri: Option<&str>) {
+        let (method, params) = match uri {
+            Some(uri) => ("notifications/resources/updated", json!({ "uri": uri })),
+            None => ("notifications/resources/list_changed", json!({})),
+        };
+        let state = lock(&self.state);
+        let Subscriptions { standing, uris, listens, .. } = &state.subscriptions;
+        let is_wanted = |listen: &&Listen| {
+            uri.map_or(listen.filter.resources_list_changed, |uri| {
+                listen.filter.resource_subscriptions.contains(uri)
+            })
+        };
+        let tagged = listens.iter().filter(is_wanted).map(|listen| {
+            let mut params = params.clone();
+            params["_meta"] = tag(&listen.id);
+            (listen.outlet.clone(), params)
+        });
+        let standing = standing
+            .clone()
+            .filter(|_| state.session.is_some() && uri.is_none_or(|uri| uris.contains(uri)));
+        let messages: Vec<_> =
+            tagged.chain(standing.map(|outlet| (outlet, params.clone()))).collect();
+        drop(state);
+        for (outlet, params) in messages {
+            outlet.send(notification(method, &params));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Reads request bodies, bounded in size, in time, and in memory across all requests.
+
+use super::{Refused, header};
+use crate::gate::Denial;
+use crate::server::Core;
+use bytes::Bytes;
+use http_body_util::BodyExt;
+use hyper::StatusCode;
+use hyper::header::CONTENT_TYPE;
+use hyper::http::request::Parts;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use toolcharter_common::codes::BuiltIn;
+
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
+/// How many messages of the largest size may be arriving at once.
+const LARGEST_AT_ONCE: usize = 4;
+/// Bodies up to this size are always taken, so that large ones cannot crowd them out.
+const SMALL_BYTES: usize = 16 * 1024;
+
+pub struct Intake {
+    limit: usize,
+    held: AtomicUsize,
+}
+
+/// A share of the memory for bodies.
+struct Held<'a>(&'a AtomicUsize, usize);
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(self.1, Relaxed);
+    }
+}
+
+impl Intake {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, held: AtomicUsize::new(0) }
+    }
+
+    pub async fn read(
+        &self,
+        core: &Core,
+        head: &Parts,
+        body: impl hyper::body::Body<Data = Bytes>,
+    ) -> Result<Bytes, Refused> {
+        // A browser can post other types across origins without asking first.
+        let media_type = header(head, CONTENT_TYPE).and_then(|value| value.split(';').next());
+        if !media_type
+            .is_some_and(|media_type| media_type.trim().eq_ignore_ascii_case("application/json"))
+        {
+            return Err(Refused::Needs(
+                StatusCode::UNSUPPORTED_MEDIA_TYPE,
+                "`Content-Type: application/json`.",
+            ));
+        }
+        let too_large = |start: &[u8]| {
+            Refused::Answered(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                crate::protocol::oversized(core, start, &[]).bytes,
+            )
+        };
+        if body.size_hint().lower() > self.limit as u64 {
+            return Err(too_large(&[]));
+        }
+        let (mut body, mut bytes, mut held) =
+            (std::pin::pin!(body), Vec::new(), Held(&self.held, 0));
+        let began = Instant::now();
+        while !body.is_end_stream() {
+            let patience = LONGEST_PAUSE.min(LONGEST_UPLOAD.saturating_sub(began.elapsed()));
+            let chunk = match tokio::time::timeout(patience, body.frame()).await {
+                Ok(None) => break,
+                Ok(Some(Ok(frame))) if !patience.is_zero() => frame.into_data().unwrap_or_default(),
+                Ok(Some(Err(_))) => {
+                    return Err(Refused::Needs(StatusCode::BAD_REQUEST, "a complete body."));
+                }
+                _ => {
+                    let denial = Denial::built_in(BuiltIn::TimedOut)
+                        .with("A body must arrive within 30 s, and pause for 10 s at most.");
+                    return Err(Refused::Denied(StatusCode::REQUEST_TIMEOUT, denial));
+                }
+            };
+            if bytes.len() + chunk.len() > self.limit {
+                return Err(too_large(&bytes));
+            }
+            if bytes.is_empty() && body.is_end_stream() {
+                return Ok(chunk);
+            }
+            held.1 += chunk.len();
+            let most = self.limit.saturating_mul(LARGEST_AT_ONCE);
+            if self.held.fetch_add(chunk.len(), Relaxed) > most && held.1 > SMALL_BYTES {
+                return Err(Refused::Denied(
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    Denial::limited("bytes of bodies in transit", most),
+                ));
+            }
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(bytes.into())
+    }
+}

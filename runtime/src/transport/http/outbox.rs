@@ -1,0 +1,224 @@
+//! The messages for one HTTP response, and the body that carries them.
+
+use crate::protocol::{Answer, Connection, Outlet};
+use crate::util::{BoxFuture, lock};
+use bytes::Bytes;
+use hyper::body::{Frame, SizeHint};
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
+use tokio::time::{Instant, Sleep, sleep};
+
+/// Past this backlog, notifications are dropped, and a shared stream takes no more requests.
+const BACKLOG_BYTES: usize = 1 << 20;
+/// Keeps proxies from closing a quiet stream, and finds a client that has vanished.
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Carries {
+    /// The client takes JSON only.
+    OneAnswer,
+    /// Notifications and questions, and then the answer.
+    OneRequest,
+    /// Everything of a session, until it ends.
+    Everything,
+}
+
+pub struct Outbox {
+    carries: Carries,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    events: VecDeque<Vec<u8>>,
+    backlog: usize,
+    /// `Some` once the request has ended.
+    end: Option<Option<Answer>>,
+    waker: Option<Waker>,
+}
+
+fn event(kind: &str, data: &[u8]) -> Vec<u8> {
+    [b"event: ", kind.as_bytes(), b"\ndata: ", data, b"\n\n"].concat()
+}
+
+impl Outbox {
+    pub fn new(carries: Carries) -> Arc<Self> {
+        Arc::new(Self { carries, state: Mutex::default() })
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        let mut state = lock(&self.state);
+        change(&mut state);
+        let waker = state.waker.take();
+        drop(state);
+        if let Some(waker) = waker {
+            waker.wake();
+        }
+    }
+
+    pub fn push(&self, kind: &str, data: &[u8]) {
+        self.change(|state| {
+            state.events.push_back(event(kind, data));
+            state.backlog += data.len();
+        });
+    }
+
+    pub fn close(&self) {
+        self.change(|state| drop(state.end.get_or_insert(None)));
+    }
+
+    pub fn is_backed_up(&self) -> bool {
+        lock(&self.state).backlog > BACKLOG_BYTES
+    }
+}
+
+impl Outlet for Outbox {
+    fn finish(&self, answer: Option<Answer>) {
+        match (self.carries, answer) {
+            (Carries::Everything, Some(answer)) => self.push("message", &answer.bytes),
+            (Carries::Everything, None) => {}
+            (_, answer) => self.change(|state| state.end = Some(answer)),
+        }
+    }
+
+    fn send(&self, message: Vec<u8>) -> bool {
+        let can = self.streams() && !self.is_backed_up();
+        if can {
+            self.push("message", &message);
+        }
+        can
+    }
+
+    fn streams(&self) -> bool {
+        self.carries != Carries::OneAnswer
+    }
+}
+
+/// The reading end of an outbox. Dropping it early cancels what was to be answered there.
+pub struct Reading {
+    outbox: Arc<Outbox>,
+    connection: Arc<Connection>,
+    is_complete: bool,
+    /// Runs when the response is over, however it ends.
+    pub farewell: Option<Box<dyn FnOnce() + Send>>,
+}
+
+impl Drop for Reading {
+    fn drop(&mut self) {
+        if !self.is_complete {
+            self.connection.hang_up(&*self.outbox);
+        }
+        if let Some(farewell) = self.farewell.take() {
+            farewell();
+        }
+    }
+}
+
+impl Reading {
+    pub fn new(outbox: Arc<Outbox>, connection: Arc<Connection>) -> Self {
+        Self { outbox, connection, is_complete: false, farewell: None }
+    }
+
+    /// Waits for the first message. Returns it if it is the answer, which then needs no stream.
+    pub async fn lone_answer(&mut self) -> Option<Answer> {
+        let answer = std::future::poll_fn(|cx| {
+            let state = &mut *lock(&self.outbox.state);
+            match &mut state.end {
+                _ if !state.events.is_empty() => Poll::Ready(None),
+                Some(answer) => Poll::Ready(answer.take()),
+                None => {
+                    state.waker = Some(cx.waker().clone());
+                    Poll::Pending
+                }
+            }
+        });
+        answer.await.inspect(|_| self.is_complete = true)
+    }
+
+    /// `closing` resolves when the server shuts down.
+    pub fn into_body(self, mut closing: tokio::sync::watch::Receiver<bool>) -> Body {
+        let closing =
+            Box::pin(async move { drop(closing.wait_for(|is_closing| *is_closing).await) });
+        Body(Kind::Events(Box::new(Events {
+            reading: self,
+            heartbeat: Box::pin(sleep(HEARTBEAT)),
+            closing: Some(closing),
+        })))
+    }
+}
+
+/// The body of a response: JSON, or a stream of events.
+pub struct Body(Kind);
+
+enum Kind {
+    Whole(Bytes),
+    Events(Box<Events>),
+}
+
+struct Events {
+    reading: Reading,
+    heartbeat: Pin<Box<Sleep>>,
+    closing: Option<BoxFuture<'static, ()>>,
+}
+
+impl Body {
+    pub(super) fn whole(bytes: Vec<u8>) -> Self {
+        Self(Kind::Whole(bytes.into()))
+    }
+}
+
+impl Events {
+    fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Option<Bytes>> {
+        if self.closing.take_if(|closing| closing.as_mut().poll(cx).is_ready()).is_some() {
+            self.reading.connection.close_input();
+        }
+        let state = &mut *lock(&self.reading.outbox.state);
+        if let Some(event) = state.events.pop_front() {
+            state.backlog =
+                if state.events.is_empty() { 0 } else { state.backlog.saturating_sub(event.len()) };
+            return Poll::Ready(Some(event.into()));
+        }
+        if let Some(answer) = &mut state.end {
+            self.reading.is_complete = true;
+            return Poll::Ready(answer.take().map(|answer| event("message", &answer.bytes).into()));
+        }
+        state.waker = Some(cx.waker().clone());
+        self.heartbeat.as_mut().poll(cx).map(|()| {
+            self.heartbeat.as_mut().reset(Instant::now() + HEARTBEAT);
+            Some(Bytes::from_static(b":\n\n"))
+        })
+    }
+}
+
+impl hyper::body::Body for Body {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        let next = match &mut self.get_mut().0 {
+            Kind::Whole(bytes) => {
+                Poll::Ready(Some(std::mem::take(bytes)).filter(|bytes| !bytes.is_empty()))
+            }
+            Kind::Events(events) => events.poll_next(cx),
+        };
+        next.map(|bytes| bytes.map(|bytes| Ok(Frame::data(bytes))))
+    }
+
+    fn is_end_stream(&self) -> bool {
+        matches!(&self.0, Kind::Whole(bytes) if bytes.is_empty())
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        match &self.0 {
+            Kind::Whole(bytes) => SizeHint::with_exact(bytes.len() as u64),
+            Kind::Events(_) => SizeHint::default(),
+        }
+    }
+}

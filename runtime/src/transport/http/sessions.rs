@@ -1,0 +1,114 @@
+//! The sessions of clients before 2026-07-28. Clients rarely end theirs, so idle ones expire.
+
+use super::Refused;
+use super::outbox::Outbox;
+use crate::gate::Denial;
+use crate::protocol::Connection;
+use crate::util::{lock, random_token};
+use hyper::StatusCode;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use toolcharter_common::codes::BuiltIn;
+
+const EXPIRY: Duration = Duration::from_secs(30 * 60);
+/// While the table is full, a newcomer takes the place of a session that has been idle this long.
+const EXPIRY_WHEN_FULL: Duration = Duration::from_secs(60);
+const SWEEP_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Sessions(Arc<Mutex<Table>>);
+
+struct Table {
+    most: usize,
+    by_id: HashMap<String, Session>,
+    swept: Instant,
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub connection: Arc<Connection>,
+    /// The one stream of an HTTP+SSE session.
+    pub stream: Option<Arc<Outbox>>,
+    used: Instant,
+}
+
+impl Session {
+    fn is_stale(&self, now: Instant, after: Duration) -> bool {
+        now.duration_since(self.used) > after
+            && self.connection.is_idle()
+            && !self.connection.is_standing_by()
+    }
+}
+
+impl Table {
+    fn make_room(&mut self, now: Instant) -> bool {
+        if now.duration_since(self.swept) > SWEEP_EVERY {
+            let after = if self.by_id.len() >= self.most { EXPIRY_WHEN_FULL } else { EXPIRY };
+            self.by_id.retain(|_, session| !session.is_stale(now, after));
+            self.swept = now;
+        }
+        self.by_id.len() < self.most
+    }
+}
+
+impl Sessions {
+    pub fn new(most: usize) -> Self {
+        Self(Arc::new(Mutex::new(Table { most, by_id: HashMap::new(), swept: Instant::now() })))
+    }
+
+    /// Returns the new session's id.
+    pub fn open(
+        &self,
+        connection: Arc<Connection>,
+        stream: Option<Arc<Outbox>>,
+    ) -> Result<String, Refused> {
+        let unavailable = |denial| Refused::Denied(StatusCode::SERVICE_UNAVAILABLE, denial);
+        let id =
+            random_token().map_err(|_| unavailable(Denial::built_in(BuiltIn::InternalError)))?;
+        let (mut table, used) = (lock(&self.0), Instant::now());
+        if !table.make_room(used) {
+            return Err(unavailable(Denial::limited("http_sessions", table.most)));
+        }
+        table.by_id.insert(id.clone(), Session { connection, stream, used });
+        Ok(id)
+    }
+
+    /// Another caller's session is as good as none.
+    pub fn find(&self, id: Option<&str>, principal: &str) -> Result<Session, Refused> {
+        let id = id.ok_or(Refused::Needs(
+            StatusCode::BAD_REQUEST,
+            "a session's id; `initialize` gives one.",
+        ))?;
+        let (mut table, now) = (lock(&self.0), Instant::now());
+        let is_live = |session: &&mut Session| {
+            *session.connection.principal == *principal && !session.is_stale(now, EXPIRY)
+        };
+        let session = table.by_id.get_mut(id).filter(is_live);
+        let session = session
+            .ok_or(Refused::Needs(StatusCode::NOT_FOUND, "a new session: this one has ended."))?;
+        session.used = now;
+        Ok(session.clone())
+    }
+
+    pub fn end(&self, id: &str) {
+        let ended = lock(&self.0).by_id.remove(id);
+        ended.inspect(|session| session.connection.close());
+    }
+
+    /// Each shared stream stays open until its calls are answered.
+    pub fn close_all(&self) {
+        let all: Vec<_> = lock(&self.0).by_id.values().cloned().collect();
+        for Session { connection, stream, .. } in all {
+            connection.close_input();
+            if let (Some(stream), Ok(runtime)) = (stream, tokio::runtime::Handle::try_current()) {
+                runtime.spawn(async move {
+                    while !connection.is_idle() {
+                        tokio::time::sleep(Duration::from_millis(10)).await;
+                    }
+                    stream.close();
+                });
+            }
+        }
+    }
+}
