@@ -8,13 +8,13 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant, SystemTime};
 use toolcharter_common::text::one_line;
 
+/// An index into [`LEVELS`].
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Level {
-    Error,
-    Warn,
-    Info,
-    Debug,
-    Trace,
+    Error = 0,
+    Info = 2,
+    Debug = 3,
+    Trace = 4,
 }
 
 pub const LEVELS: [&str; 5] = ["error", "warn", "info", "debug", "trace"];

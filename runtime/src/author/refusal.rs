@@ -9,7 +9,9 @@ use std::panic::Location;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::schema::Problem;
 
+/// A generated enum of problem codes.
 pub trait Code: Send + 'static {
+    /// The code as the spec spells it.
     fn as_str(&self) -> &'static str;
 }
 

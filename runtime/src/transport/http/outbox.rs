@@ -68,7 +68,7 @@ impl Outbox {
     }
 
     pub fn close(&self) {
-        self.change(|state| drop(state.end.get_or_insert(None)));
+        self.change(|state| state.end = state.end.take().or(Some(None)));
     }
 
     pub fn is_backed_up(&self) -> bool {
