@@ -174,3 +174,17 @@ fn check_features(spec: &Spec, enabled: Option<&str>) -> Result<(), Error> {
         reasons.join(" and ")
     )))
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::check_features;
+    use crate::tests::{FULL, analyse_files, files};
+
+    #[test]
+    fn a_missing_feature_is_named_with_the_line_to_write() {
+        let spec = analyse_files(files(FULL)).spec;
+        let error = check_features(&spec, Some("api")).unwrap_err().to_string();
+        assert!(error.contains("serves HTTP") && error.contains(r#"["api", "http"]"#), "{error}");
+        assert!(check_features(&spec, Some("http,api")).is_ok());
+    }
+}

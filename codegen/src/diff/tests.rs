@@ -125,7 +125,14 @@ fn spec(text: &str) -> Spec {
 
 #[test]
 fn each_edit_of_a_spec_has_its_impact() {
-    let cases: [(&str, &str, Impact, &str); 24] = [
+    let cases: [(&str, &str, Impact, &str); 26] = [
+        ("minLength: 1 }", "minLength: 1 }\n    z: { $ref: Place }", Added, "output `z` is new"),
+        (
+            "&id { type: string",
+            "&id { type: [string, \"null\"]",
+            Breaking,
+            "`id` is now a string or null",
+        ),
         ("name: find_books", "name: search", Breaking, "`find_books` was removed"),
         ("name: find_books", "name: search\naliases: [find_books]", Changed, "reached as `search`"),
         ("aliases: [loan_book]", "", Breaking, "no longer answers to `loan_book`"),

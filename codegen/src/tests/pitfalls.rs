@@ -62,6 +62,8 @@ fn each_slip_is_reported_at_its_place_with_what_to_type() {
         ("description: Closes ticket #4".into(), "1:14", "ends before the `#`", "quotes"),
         ("description: Lists: all".into(), "1:19", "not valid YAML", "quotes"),
         ("confirm: {{ id }}?".into(), "1:", "", "quotes"),
+        ("title:\u{a0}List it".into(), "1:7", "no-break space", "plain space"),
+        ("```yaml".into(), "1:1", "Markdown fence", "remove"),
         ("descripton: Lists it all.".into(), "1:1", "unknown key", "`description`"),
         ("effect: readonly".into(), "1:9", "cannot be `readonly`", "`read`"),
         ("use_cases: review".into(), "1:12", "must be a list", "brackets"),

@@ -27,7 +27,11 @@ pub fn parse(file: u32, text: &str, findings: &mut Findings) -> Parsed {
         nodes: 0,
         parsed: Parsed::default(),
     };
+    let mut complete = 0;
     for next in Parser::new_from_str(text) {
+        if matches!(next, Ok((Event::DocumentEnd { .. }, _))) {
+            complete = builder.parsed.documents.len();
+        }
         let fault = match next {
             Ok((event, span)) => {
                 let span = Span::new(file, span.byte_range().unwrap_or_default());
@@ -40,6 +44,7 @@ pub fn parse(file: u32, text: &str, findings: &mut Findings) -> Parsed {
         if let Some((span, message, help)) = fault {
             builder.findings.error("yaml-syntax", span, message).help(help);
             builder.findings.unreadable.push(file);
+            builder.parsed.documents.truncate(complete);
             break;
         }
     }
@@ -61,6 +66,9 @@ fn explain(file: u32, text: &str, error: &ScanError) -> (Span, String, &'static 
         start += line.len();
     }
     let line = text[line_start..].lines().next().unwrap_or("");
+    if let Some(fault) = pasted(file, &text[..line_start + line.len()]) {
+        return fault;
+    }
     let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
     let help = if value.starts_with(['{', '`', '@', '*', '%']) && !value.ends_with(['}', ','])
         || value.contains(": ")
@@ -70,6 +78,29 @@ fn explain(file: u32, text: &str, error: &ScanError) -> (Span, String, &'static 
         "check the indentation, quotes and brackets here and on the lines above"
     };
     (Span::new(file, at..at), format!("this is not valid YAML: {}", error.info()), help)
+}
+
+/// What copying from a web page or a chat leaves in the lines up to a syntax error.
+fn pasted(file: u32, text: &str) -> Option<(Span, String, &'static str)> {
+    let mut start = 0;
+    text.split_inclusive('\n').find_map(|line| {
+        let offset = start;
+        start += line.len();
+        if line.starts_with("```") {
+            let span = Span::new(file, offset..offset + 3);
+            return Some((
+                span,
+                "this is a Markdown fence".into(),
+                "remove the lines of backticks",
+            ));
+        }
+        let at = line.find('\u{a0}')?;
+        let before = line[..at].trim();
+        let is_layout =
+            matches!(before, "" | "-") || before.ends_with(':') && !before.contains(' ');
+        let span = Span::new(file, offset + at..offset + at + 2);
+        is_layout.then(|| (span, "this is a no-break space".into(), "type a plain space"))
+    })
 }
 
 struct Open {

@@ -156,6 +156,7 @@ mod tests {
             "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
             "sk-your-api-key-goes-here-1234",
             "AKIAIOSFODNN7EXAMPLE",
+            "token: a1111111111111111112",
             "Bearer <token>",
             "Bearer {{ settings.api_key }}",
             "Bearer authentication-scheme",

@@ -159,7 +159,9 @@ pub fn is_placeholder(value: &str) -> bool {
     let lower = value.to_lowercase();
     let mark =
         |mark: &&str| if *mark == "$" { lower.starts_with('$') } else { lower.contains(mark) };
+    let is_filler = |run: &[u8]| run.iter().all(|byte| *byte == run[0]);
     MARKS.iter().any(mark)
+        || lower.as_bytes().windows(12).any(is_filler)
         || split(value).iter().all(|word| WORDS.contains(&word.strip_prefix("my").unwrap_or(word)))
 }
 
