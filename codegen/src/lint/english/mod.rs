@@ -7,7 +7,7 @@ mod polarity;
 mod title;
 
 pub use description::{declarative_fix, is_declarative};
-pub use lexicon::{announces_a_write, base_form, is_verb, third_person};
+pub use lexicon::{announces_a_write, base_form, is_verb};
 pub use orders::first_order;
 pub use polarity::negation;
 pub use title::{imperative_fix, is_imperative};
