@@ -65,7 +65,10 @@ impl Mapper {
                 // The default of one part may break another's demands; then it is no default.
                 let default = schemas
                     .find("default")
-                    .filter(|d| schemas.types().meets(Types::of(&d.to_value())));
+                    .filter(|d| schemas.types().meets(Types::of(&d.to_value())))
+                    .filter(|d| {
+                        d.as_str().zip(schemas.strings()).is_none_or(|(d, all)| all.contains(&d))
+                    });
                 let presence = match default {
                     _ if required.contains(wire) => Presence::Required,
                     Some(default) => Presence::Defaulted(default.clone()),

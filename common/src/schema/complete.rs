@@ -35,6 +35,14 @@ impl Schemas {
         parts.into_iter().find_map(|node| node.default.as_ref())
     }
 
+    /// One part of an `allOf` may give a field a default that another part forbids.
+    fn allows_field(&self, object: Id, name: &str, value: &Value) -> bool {
+        self.node(object).all_of.is_empty() || {
+            let parts = self.closure(object, |node| node.all_of.iter().copied());
+            parts.iter().flat_map(|part| part.property(name)).all(|id| self.accepts(id, value))
+        }
+    }
+
     /// Whether a bound rules out negative integers, so that the generator chose `u64`.
     fn is_unsigned(&self, id: Id, number: &Value) -> bool {
         let at_least = |bound: &Option<Number>, floor: f64| {
@@ -54,10 +62,15 @@ struct Completion<'a> {
 
 impl Completion<'_> {
     fn value(&mut self, id: Id, value: &mut Value) -> Result<(), Problem> {
+        self.part(id, id, value)
+    }
+
+    /// Applies `id`, which is `outer` or a part of it.
+    fn part(&mut self, outer: Id, id: Id, value: &mut Value) -> Result<(), Problem> {
         match value {
             Value::Number(_) => self.number(id, value),
             Value::Array(_) | Value::Object(_) if self.budget.enter() => {
-                let outcome = self.container(id, value);
+                let outcome = self.container(outer, id, value);
                 self.budget.leave();
                 outcome
             }
@@ -65,7 +78,7 @@ impl Completion<'_> {
         }
     }
 
-    fn container(&mut self, id: Id, value: &mut Value) -> Result<(), Problem> {
+    fn container(&mut self, outer: Id, id: Id, value: &mut Value) -> Result<(), Problem> {
         let (schemas, node) = (self.schemas, self.schemas.node(id));
         // Branches are chosen on what the caller sent, before any default could sway them.
         let chosen = [&node.any_of, &node.one_of].map(|branches| {
@@ -81,6 +94,7 @@ impl Completion<'_> {
             for (name, &property) in &node.properties {
                 if let Some(default) = schemas.default_of(property)
                     && !entries.contains_key(name)
+                    && schemas.allows_field(outer, name, default)
                 {
                     self.budget.charge(default);
                     entries.insert(name.clone(), default.clone());
@@ -95,7 +109,7 @@ impl Completion<'_> {
             }
         }
         let mut parts = node.all_of.iter().copied().chain(chosen.into_iter().flatten());
-        parts.try_for_each(|part| self.value(part, value))
+        parts.try_for_each(|part| self.part(outer, part, value))
     }
 
     fn number(&self, id: Id, value: &mut Value) -> Result<(), Problem> {
