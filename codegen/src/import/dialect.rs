@@ -2,8 +2,9 @@
 
 use super::wording::text_at;
 use crate::lint::sensitive::masked;
-use crate::schema::keywords::{self, ANNOTATIONS};
+use crate::schema::keywords::{self, ANNOTATIONS, Takes};
 use crate::tree::Node;
+use crate::tree::yaml::plain_scalar;
 use crate::words::split;
 
 /// They only say where a schema stands, and its references become shared types.
@@ -22,6 +23,7 @@ pub fn translate(schema: &mut Node) {
         rename(schema, "oneOf", "anyOf");
     }
     types(schema);
+    quoted_numbers(schema);
     bounds(schema);
     tuples_and_dependencies(schema);
     annotations(schema);
@@ -76,6 +78,23 @@ fn types(schema: &mut Node) {
             items.set("enum", values);
         }
         schema.set("items", items);
+    }
+}
+
+/// Hand-written documents quote numbers, and an `enum` of such text would allow no value.
+fn quoted_numbers(schema: &mut Node) {
+    let is_numeric = matches!(schema.str_at("type"), Some("integer" | "number"));
+    let unquote = |value: &mut Node| {
+        let number = value.as_str().map(|text| plain_scalar(text, value.span));
+        *value = number.filter(|number| number.as_number().is_some()).unwrap_or(value.clone());
+    };
+    for (keyword, value) in schema.entries_mut() {
+        match (keywords::takes(keyword), &**keyword) {
+            (Some(Takes::Number | Takes::Positive | Takes::Count), _) => unquote(value),
+            (_, "default" | "const") if is_numeric => unquote(value),
+            (_, "enum") if is_numeric => value.items_mut().iter_mut().for_each(unquote),
+            _ => {}
+        }
     }
 }
 
@@ -187,6 +206,10 @@ mod tests {
             ),
             ("{ oneOf: [{}], discriminator: {}, x-go-name: A }", "{ anyOf: [{}] }"),
             ("{ type: Int, example: 3, required: true }", "{ type: integer, examples: [3] }"),
+            (
+                "{ type: number, enum: ['1'], minimum: '0' }",
+                "{ type: number, enum: [1], minimum: 0 }",
+            ),
             ("{ type: array, enum: [a] }", "{ type: array, items: { enum: [a] } }"),
         ];
         for (foreign, standard) in cases {

@@ -10,10 +10,7 @@ fn a_new_project_has_no_finding_and_its_output_is_fresh() {
         let (_, schema) = text.lines().next().unwrap().split_once("$schema=").unwrap();
         assert!(desk.path(file).with_file_name(schema).exists(), "{schema}");
     }
-    assert_holds(
-        &desk.read("demo/Cargo.toml"),
-        &["name = \"demo\"", "default-features = false", "[workspace]"],
-    );
+    assert_holds(&desk.read("demo/Cargo.toml"), &["name = \"demo\"", "path = ", "[workspace]"]);
     let workflow = desk.read("demo/.github/workflows/ci.yml");
     assert_holds(&workflow, &["toolcharter lint", "toolcharter diff", "cargo test"]);
 }

@@ -48,6 +48,9 @@ paths:
           application/merge-patch+json: { schema: { $ref: "#/components/schemas/Book" } }
     put:
       operationId: replaceBook
+      responses:
+        201: { content: { application/json: { schema: { required: [id] } } } }
+        204: { description: Replaced. }
       requestBody:
         required: true
         content: { application/json: { schema: { properties: { id: { type: string } } } } }
@@ -98,7 +101,14 @@ http:
     assert_eq!(desk.read("spec/tools/editBook.yaml"), expected);
     assert!(!desk.read("spec/types/Shelf.yaml").contains("default"));
     let replace = desk.read("spec/tools/replaceBook.yaml");
-    assert_holds(&replace, &["required: [id, body]", "body: \"{{ body }}\""]);
+    assert_holds(
+        &replace,
+        &[
+            "required: [id, body]",
+            "- { required: [id] }\n    - { type: \"null\" }",
+            "body: \"{{ body }}\"",
+        ],
+    );
     assert_holds(
         &desk.read("spec/server.yaml"),
         &[

@@ -1,5 +1,6 @@
 //! From OpenAPI 3.0, 3.1 and Swagger 2.0 to tools that are bound to the API.
 
+mod answer;
 mod api;
 mod arguments;
 mod body;
@@ -143,7 +144,7 @@ impl<'a> Operation<'a> {
         parameters::add(&parameters, &credentials, &mut arguments)?;
         body::add(&parameters, &mut arguments)?;
         let (input, http) = arguments.finish();
-        let output = self.output(translator)?;
+        let output = answer::output(self, translator)?;
         let use_cases = self.use_cases();
         let ids = |all: &[(String, String)]| {
             (!all.is_empty()).then(|| Node::list(all.iter().map(|(id, _)| id.as_str().into())))
@@ -183,51 +184,5 @@ impl<'a> Operation<'a> {
             (id.clone(), sentence.map_or_else(fallback, |text| first_paragraph(&text)))
         };
         self.tags().map(use_case).collect()
-    }
-
-    /// The schema of the first successful answer that has a body.
-    fn output(&self, translator: &mut Translator) -> Result<Option<Node>, Reason> {
-        let all = self.node.entries_at("responses");
-        let mut answers: Vec<_> =
-            all.iter().filter(|(status, _)| status.starts_with('2')).collect();
-        answers.sort_by_key(|(status, _)| status.value.clone());
-        // Beside a success, `default` describes the failures; alone, it describes everything.
-        if answers.is_empty() {
-            answers.extend(all.iter().filter(|(status, _)| &**status == "default"));
-        }
-        let mut unreadable = None;
-        for (_, answer) in answers.into_iter().filter(|_| self.method != "HEAD") {
-            let answer = resolve(self.document, answer)?;
-            let mut bodies: Vec<(&str, Option<&Node>)> = Vec::new();
-            bodies
-                .extend(answer.entries_at("content").iter().map(|(t, b)| (&**t, b.get("schema"))));
-            if let Some(schema) = answer.get("schema") {
-                let produced = self.inherited("produces").iter().filter_map(Node::as_str);
-                bodies.extend(produced.map(|media_type| (media_type, Some(schema))));
-                bodies.extend(bodies.is_empty().then_some(("application/json", Some(schema))));
-            }
-            bodies.retain(|(media_type, schema)| {
-                let is_file = schema.is_some_and(|schema| {
-                    schema.str_at("type") == Some("file")
-                        || schema.str_at("format") == Some("binary")
-                });
-                let is_readable = is_json(media_type) || essence(media_type).starts_with("text/");
-                unreadable = unreadable.or((is_file || !is_readable).then_some(*media_type));
-                is_readable && !is_file
-            });
-            match bodies.iter().find(|(media_type, _)| is_json(media_type)) {
-                Some((_, Some(schema))) => {
-                    return Ok(Some(translator.translate(schema, &self.name)));
-                }
-                Some((_, None)) => return Ok(Some(Node::map([]))),
-                None if bodies.is_empty() => {}
-                None => return Ok(Some(Node::map([("type", "string".into())]))),
-            }
-        }
-        if unreadable.is_some() {
-            let text = "it returns only its status: the answer is neither JSON nor text";
-            translator.notes.push(Remark::new(&self.name, text));
-        }
-        Ok(None)
     }
 }
