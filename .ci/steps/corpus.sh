@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# Imports and compiles the corpus, and runs the differential test of the generated types.
+set -euo pipefail
+
+cargo test --package toolcharter --test projects -- --ignored --nocapture
