@@ -1,0 +1,151 @@
+"""Starts a Gitea on loopback, and tests the API tutorial's server against it. Takes: PAGE [--all]"""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import host
+import pages
+
+OWNER, REPO = "owner", "sample"
+CONFIG = """
+RUN_MODE = prod
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+OFFLINE_MODE = true
+DISABLE_SSH = true
+[database]
+DB_TYPE = sqlite3
+[security]
+INSTALL_LOCK = true
+[webhook]
+ALLOWED_HOST_LIST = loopback
+[cron.update_checker]
+ENABLED = false
+[log]
+LEVEL = Error
+"""
+
+
+@dataclass
+class Gitea:
+    address: str
+    writing_token: str
+    reading_token: str
+
+    def request(self, path: str, body: host.Json | None = None) -> Any:
+        headers = {"Authorization": f"token {self.writing_token}", "Content-Type": "application/json"}
+        request = urllib.request.Request(self.address + path, body and json.dumps(body).encode(), headers)
+        with urllib.request.urlopen(request, timeout=30) as answer:
+            return json.load(answer)
+
+    def hooks(self) -> list[host.Json]:
+        return self.request(f"/api/v1/repos/{OWNER}/{REPO}/hooks")
+
+
+@contextmanager
+def running_gitea() -> Iterator[Gitea]:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder, "app.ini")
+        config.write_text(CONFIG.format(port=port))
+        user = "nobody" if os.getuid() == 0 else None
+        for path in [folder, config] if user else []:
+            shutil.chown(path, user)
+        gitea = ["gitea", "--work-path", folder, "--config", str(config)]
+        options: host.Json = {"user": user, "cwd": folder, "env": {"PATH": os.environ["PATH"], "HOME": folder}}
+
+        def run(*arguments: str) -> str:
+            return subprocess.check_output([*gitea, *arguments], text=True, **options)
+
+        def token(name: str, scopes: str) -> str:
+            whose = ["--username", OWNER, "--token-name", name, "--scopes", scopes]
+            return run("admin", "user", "generate-access-token", "--raw", *whose).split()[-1]
+
+        run("migrate")
+        account = ["--username", OWNER, "--email", "owner@example.com", "--password", secrets.token_hex()]
+        run("admin", "user", "create", "--must-change-password=false", *account)
+        tokens = token("write", "write:repository,write:user"), token("read", "read:repository")
+        with subprocess.Popen([*gitea, "web"], **options) as process:
+            try:
+                server = Gitea(f"http://127.0.0.1:{port}", *tokens)
+                while not answers(server):
+                    assert process.poll() is None, "Gitea did not start"
+                    time.sleep(0.2)
+                server.request("/api/v1/user/repos", {"name": REPO})
+                yield server
+            finally:
+                process.terminate()
+
+
+def answers(gitea: Gitea) -> bool:
+    try:
+        return "version" in gitea.request("/api/v1/version")
+    except OSError:
+        return False
+
+
+def check_through_mcp(gitea: Gitea) -> None:
+    def call(tool: str, confirm: bool | None, token: str = gitea.writing_token, **more: Any) -> host.Json:
+        env = {"GITEA_HOOKS_API_URL": gitea.address, "GITEA_HOOKS_API_KEY": f"token {token}"}
+        return host.call(["gitea-hooks"], env, tool, {"owner": OWNER, "repo": REPO, **more}, confirm)
+
+    config = {"url": "https://example.com/hook", "content_type": "json"}
+    hook: host.Json = {"type": "gitea", "active": True, "config": config}
+    for unconfirmed in [None, False]:
+        assert host.refusal(call("repoCreateHook", unconfirmed, **hook)).startswith("Needs confirmation:")
+    refusal = host.refusal(call("repoCreateHook", True, gitea.reading_token, **hook))
+    assert refusal.startswith("Refused:") and gitea.reading_token not in refusal, refusal
+    assert gitea.hooks() == []
+
+    number = call("repoCreateHook", True, **hook)["structuredContent"]["id"]
+    [listed] = call("repoListHooks", None, gitea.reading_token)["structuredContent"]["items"]
+    assert (listed["id"], listed["active"], listed["config"]) == (number, True, config), listed
+
+    assert call("repoEditHook", True, id=number, active=False)["structuredContent"]["active"] is False
+    assert host.refusal(call("repoDeleteHook", False, id=number)).startswith("Needs confirmation:")
+    [paused] = gitea.hooks()
+    assert (paused["active"], paused["config"]) == (False, config), paused
+
+    assert not call("repoDeleteHook", True, id=number).get("isError")
+    assert gitea.hooks() == []
+    assert host.refusal(call("repoDeleteHook", True, id=number)).startswith("Refused:")
+    print("Created, listed, paused and deleted a webhook through MCP.")
+
+
+def import_everything(gitea: Gitea) -> None:
+    document = gitea.request("/swagger.v1.json")
+    Path("gitea.json").write_text(json.dumps(document))
+    printed = subprocess.check_output(["toolcharter", "new", "gitea-all", "--from", "gitea.json"], text=True)
+    print(printed)
+    subprocess.run(["cargo", "rustc", "--quiet", "--", "--deny=warnings"], cwd="gitea-all", check=True)
+    tools = json.loads(Path("gitea-all/generated/lists/tools.json").read_text())["tools"]
+    operations = sum(len(item) for item in document["paths"].values())
+    assert len(tools) + printed.count("not imported: ") == operations
+    print(f"{len(tools)} of {operations} operations compile; the others are listed above.")
+
+
+with running_gitea() as running:
+    if sys.argv[2:] == ["--all"]:
+        import_everything(running)
+    else:
+        os.environ.update(GITEA=running.address, TOKEN=running.writing_token, OWNER=OWNER, REPO=REPO)
+        pages.run(Path(__file__).with_name("debug-builds.sh").read_text(), [Path(sys.argv[1])])
+        assert running.hooks() == []
+        check_through_mcp(running)

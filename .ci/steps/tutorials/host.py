@@ -1,0 +1,44 @@
+"""Just enough of a host to start a server on stdio and call one tool."""
+
+import json
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def call(
+    command: Sequence[str], env: Mapping[str, str], tool: str, arguments: Json, confirm: bool | None = None
+) -> Json:
+    """Returns the result. `confirm` is the person's answer; with None, the host cannot ask."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, env={**os.environ, **env}, stdin=pipe, stdout=pipe, text=True) as server:
+
+        def send(**message: Any) -> None:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+
+        def request(method: str, **params: Any) -> Json:
+            send(id=method, method=method, params=params)
+            for line in server.stdout or []:
+                message = json.loads(line)
+                if message.get("method") == "elicitation/create":
+                    send(id=message["id"], result={"action": "accept", "content": {"confirm": confirm}})
+                elif "method" not in message:
+                    return message["result"]
+            raise AssertionError(f"the server ended without an answer to {method}")
+
+        request(
+            "initialize",
+            protocolVersion="2025-11-25",
+            capabilities={} if confirm is None else {"elicitation": {}},
+            clientInfo={"name": "tutorial", "version": "1"},
+        )
+        send(method="notifications/initialized")
+        return request("tools/call", name=tool, arguments=arguments)
+
+
+def refusal(result: Json) -> str:
+    assert result.get("isError"), result
+    return result["content"][0]["text"]
