@@ -66,7 +66,10 @@ fn is_order(words: &[String]) -> bool {
                 matches!(first, "call" | "filter" | "merge" | "query" | "search");
             let is_object = takes_any_object
                 && matches!(last, "api" | "logs" | "metrics" | "notes" | "settings" | "tool");
-            is_object || !(ends_a_name(last) || rest.len() == 1 && ends_a_pair(last))
+            // "Report progress" and "Track status" are about a state, and name none.
+            let is_about_it = matches!(first, "record" | "report" | "share" | "store" | "track");
+            is_object
+                || !(ends_a_name(last) || rest.len() == 1 && !is_about_it && ends_a_pair(last))
         }
         Some(Reading::Noun) => has_object || matches!(next, "up" | "out" | "off" | "through"),
         None => {
