@@ -89,7 +89,7 @@ impl Reader {
                         .trim_ascii()
                         .is_empty() => {}
                 Line::Whole => {
-                    drop(self.connection.receive(Incoming::parse(&line), &outlet, &mut jobs))
+                    self.connection.receive(Incoming::parse(&line), &outlet, &mut jobs);
                 }
             }
             let last = jobs.pop();

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    probe_server::spec::run(async |_settings| Ok(probe_server::Probe::default()))
+}

@@ -1,0 +1,51 @@
+//! The server inside an author's own program: the test client, and an axum app.
+
+use crate::support::*;
+use probe_server::{Probe, spec};
+use serde_json::json;
+use toolcharter_runtime::testing::{Client, block_on};
+use toolcharter_runtime::{Server, http};
+
+async fn server() -> Server {
+    spec::builder().setting("api_key", API_KEY).build(async |_| Ok(Probe::default())).await.unwrap()
+}
+
+#[test]
+fn the_test_client_goes_through_the_gate() {
+    block_on(async {
+        let client = Client::new(&server().await);
+        assert_starts(
+            client.call("add_note", json!({ "text": "no" })).await.unwrap_err().text(),
+            "Needs confirmation:",
+        );
+        let client = client.saying_yes().filling_in("who", json!({ "name": "a" }));
+        client.call("add_note", json!({ "text": "yes" })).await.unwrap();
+        assert_eq!(
+            client.call("list_notes", json!({})).await.unwrap().output(),
+            &json!({ "items": ["yes"] })
+        );
+        assert_starts(&client.confirmations()[1], "Add the note yes?");
+        assert_eq!(
+            client.read("notes://by-text/no").await.unwrap_err().code(),
+            Some("no_such_note")
+        );
+        assert_eq!(client.call("interview", json!({})).await.unwrap().text(), "a");
+        assert_eq!(client.prompt("summarize", json!({ "tone": "a" })).await.unwrap().len(), 1);
+    });
+}
+
+#[test]
+fn the_endpoint_mounts_in_axum() {
+    block_on(async {
+        let app = axum::Router::new()
+            .route_service("/mcp", server().await.http_service(http::Options::new()));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap().to_string();
+        tokio::spawn(axum::serve(listener, app).into_future());
+        let answer = web::Connection::open(&address)
+            .post("tools/call", call("echo", json!({})), &[])
+            .answer(NEW, "tools/call")
+            .1;
+        assert_eq!(text(&answer), r#"{"count":10}"#);
+    });
+}

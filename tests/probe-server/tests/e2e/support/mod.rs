@@ -1,0 +1,155 @@
+//! Starts the server, and talks to it as clients do.
+
+pub mod mock;
+pub mod schema;
+pub mod stdio;
+pub mod terminal;
+pub mod web;
+
+use serde_json::{Value, json};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+pub const REVISIONS: [&str; 5] =
+    ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"];
+pub const OLD: &str = REVISIONS[3];
+pub const NEW: &str = REVISIONS[4];
+pub const API_KEY: &str = "key-7f3a9c";
+/// Only a hung test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(40);
+
+/// A scratch home folder, on a machine without a desktop.
+pub struct Home(pub tempfile::TempDir);
+
+impl Home {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_probe-server"));
+        command
+            .args(args)
+            .env_clear()
+            .env("HOME", self.0.path())
+            .env("PROBE_SERVER_API_KEY", API_KEY)
+            .current_dir(self.0.path());
+        command
+    }
+
+    /// The exit status, and stdout followed by stderr.
+    pub fn run(&self, args: &[&str]) -> (i32, String) {
+        output(self.command(args))
+    }
+}
+
+pub fn output(mut command: Command) -> (i32, String) {
+    let output = command.output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+/// A process that ends with its test.
+pub struct Process(pub Child);
+
+impl Process {
+    pub fn terminate(&self) {
+        rustix::process::kill_process(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::TERM,
+        )
+        .unwrap();
+    }
+
+    pub fn exit_code(&mut self) -> Option<i32> {
+        eventually(|| self.0.try_wait().unwrap()).code()
+    }
+
+    /// A figure in kB from `/proc`, such as `RssAnon`.
+    pub fn memory(&self, key: &str) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix(key))
+            .unwrap()
+            .split_whitespace()
+            .nth(1)
+            .unwrap()
+            .parse()
+            .unwrap()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub fn request(
+    revision: &str,
+    capabilities: &Value,
+    id: u64,
+    method: &str,
+    mut params: Value,
+) -> Value {
+    if revision == NEW {
+        params["_meta"]["io.modelcontextprotocol/protocolVersion"] = revision.into();
+        params["_meta"]["io.modelcontextprotocol/clientCapabilities"] = capabilities.clone();
+    }
+    json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })
+}
+
+pub fn initialize(revision: &str, capabilities: &Value) -> Value {
+    json!({ "protocolVersion": revision, "capabilities": capabilities, "clientInfo": { "name": "tests", "version": "1" } })
+}
+
+pub fn call(tool: &str, arguments: Value) -> Value {
+    json!({ "name": tool, "arguments": arguments })
+}
+
+pub fn forms() -> Value {
+    json!({ "elicitation": {} })
+}
+
+pub fn yes() -> Value {
+    json!({ "action": "accept", "content": { "confirm": true } })
+}
+
+/// `params`, sent again with the answer to what `asked` asks.
+pub fn retry(mut params: Value, asked: &Value, answer: Value) -> Value {
+    params["requestState"] = asked["result"]["requestState"].clone();
+    params["inputResponses"] = json!({ "confirm": answer });
+    params
+}
+
+/// The text of a result, or the message of an error.
+pub fn text(answer: &Value) -> &str {
+    answer["result"]["content"][0]["text"]
+        .as_str()
+        .or(answer["error"]["message"].as_str())
+        .unwrap_or_else(|| panic!("no text in {answer}"))
+}
+
+#[track_caller]
+pub fn assert_starts(text: &str, start: &str) {
+    assert!(text.starts_with(start), "{text:?} does not start with {start:?}");
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{text:?} lacks {part:?}");
+}
