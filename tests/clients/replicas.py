@@ -1,0 +1,121 @@
+"""A confirmation completes on any replica, only once, and not at all while Redis is down."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+NGINX = """
+daemon off; master_process off; pid {folder}/nginx.pid; error_log stderr; events {{}}
+http {{
+  access_log off; client_body_temp_path {folder}; proxy_temp_path {folder};
+  fastcgi_temp_path {folder}; uwsgi_temp_path {folder}; scgi_temp_path {folder};
+  upstream replicas {{ server 127.0.0.1:{first}; server 127.0.0.1:{second}; }}
+  server {{
+    listen 127.0.0.1:{front};
+    location / {{
+      proxy_pass http://replicas; proxy_http_version 1.1; proxy_set_header Host $http_host;
+      add_header X-Replica $upstream_addr;
+    }}
+  }}
+}}
+"""
+
+
+def free_ports(count: int) -> list[int]:
+    with ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+
+
+def start(stack: ExitStack, command: list[str], port: int, env: dict[str, str]) -> subprocess.Popen[bytes]:
+    process = stack.enter_context(subprocess.Popen(command, env=os.environ | env, stdout=subprocess.DEVNULL))
+    stack.callback(process.terminate)
+    for _ in range(400):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return process
+        time.sleep(0.025)
+    raise TimeoutError(f"{command[0]} did not start")
+
+
+def call(port: int, params: Json) -> tuple[Json, str]:
+    """The result or error, and the replica that gave it."""
+    meta = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
+    }
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params | {"_meta": meta}}
+    headers = {
+        "Content-Type": "application/json",
+        "MCP-Protocol-Version": "2026-07-28",
+        "Mcp-Method": "tools/call",
+        "Mcp-Name": params["name"],
+    }
+    with urllib.request.urlopen(urllib.request.Request(f"http://127.0.0.1:{port}/mcp", json.dumps(body).encode(), headers)) as response:
+        answer = json.load(response)
+        return answer.get("result") or answer["error"], response.headers["X-Replica"]
+
+
+def text(answer: Json) -> str:
+    return answer.get("message") or answer["content"][0]["text"]
+
+
+def confirmed(port: int, note: str) -> tuple[Json, str]:
+    """A write with its yes, and the replica that asked."""
+    write = {"name": "add_note", "arguments": {"text": note}}
+    asked, replica = call(port, write)
+    yes = {"confirm": {"action": "accept", "content": {"confirm": True}}}
+    return write | {"requestState": asked["requestState"], "inputResponses": yes}, replica
+
+
+def main(server: str, stack: ExitStack) -> None:
+    folder = stack.enter_context(tempfile.TemporaryDirectory())
+    store, first, second, front = free_ports(4)
+    redis_command = ["redis-server", "--bind", "127.0.0.1", "--port", str(store), "--save", "", "--dir", folder]
+    redis = start(stack, redis_command, store, {})
+    env = {
+        "PROBE_SERVER_API_KEY": "unused",
+        "TOOLCHARTER_REDIS_URL": f"redis://127.0.0.1:{store}",
+        "TOOLCHARTER_SIGNING_KEY": os.urandom(32).hex(),
+    }
+    for port in first, second:
+        start(stack, [server, "--http", "--port", str(port), "--log-level", "error"], port, env)
+    configuration = Path(folder, "nginx.conf")
+    configuration.write_text(NGINX.format(folder=folder, first=first, second=second, front=front))
+    start(stack, ["nginx", "-e", "stderr", "-c", str(configuration)], front, {})
+
+    write, asker = confirmed(front, "across")
+    done, writer = call(front, write)
+    assert text(done) == "Added." and writer != asker, (done, asker, writer)
+    assert all(text(call(front, write)[0]).startswith("Needs confirmation:") for _ in range(2))
+
+    write, _ = confirmed(front, "raced")
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(lambda _: text(call(front, write)[0]), range(16))).count("Added.") == 1
+
+    write, _ = confirmed(front, "while down")
+    redis.terminate()
+    redis.wait()
+    for attempt in write, {"name": "add_note", "arguments": {"text": "while down"}}:
+        assert text(call(front, attempt)[0]).startswith("Refused: internal_error")
+
+    start(stack, redis_command, store, {})
+    assert text(call(front, confirmed(front, "recovered")[0])[0]) == "Added."
+    notes = [note for port in (first, second) for note in call(port, {"name": "list_notes"})[0]["structuredContent"]["items"]]
+    assert sorted(notes) == ["across", "raced", "recovered"], notes
+    print("ok: two replicas behind nginx")
+
+
+if __name__ == "__main__":
+    with ExitStack() as processes:
+        main(sys.argv[1], processes)
