@@ -1,0 +1,2 @@
+name: Count
+schema: { type: integer, minimum: 0 }

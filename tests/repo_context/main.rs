@@ -1,0 +1,9 @@
+//! The reference server, as a real binary on stdio.
+
+mod confinement;
+mod distill;
+mod harness;
+mod history;
+mod ranking;
+mod sdk_client;
+mod store;
