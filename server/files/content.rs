@@ -69,7 +69,11 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Skip> {
     // AWS ends the keys in its documentation this way.
     let has_credential =
         CREDENTIAL.find_iter(&text).any(|found| !found.as_str().ends_with("EXAMPLE"));
-    if has_credential { Err(Skip::Secret) } else { Ok(text) }
+    if has_credential {
+        return Err(Skip::Secret);
+    }
+    // Everything after this finds lines by their LF.
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
 #[cfg(test)]
@@ -106,6 +110,7 @@ mod tests {
         for bytes in ["café".into(), "\u{feff}café".into(), b"caf\xe9".to_vec(), utf16] {
             assert_eq!(decode(bytes).as_deref(), Ok("café"));
         }
+        assert_eq!(decode("a\rb\r".into()).as_deref(), Ok("a\nb\n"));
         assert_eq!(decode(b"\x89PNG\0".to_vec()), Err(Skip::Binary));
     }
 }

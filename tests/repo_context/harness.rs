@@ -73,14 +73,13 @@ pub struct Client {
     process: Child,
     output: BufReader<ChildStdout>,
     last_id: u64,
-    pub notifications: Vec<Value>,
 }
 
 impl Client {
     pub fn start(server: &mut Command) -> Self {
         let mut process = server.spawn().unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
-        let mut client = Self { process, output, last_id: 0, notifications: Vec::new() };
+        let mut client = Self { process, output, last_id: 0 };
         let hello = json!({
             "protocolVersion": "2025-11-25",
             "capabilities": { "elicitation": {} },
@@ -118,7 +117,7 @@ impl Client {
         loop {
             let message = self.receive();
             match message.get("method") {
-                Some(_) => self.notifications.push(message),
+                Some(_) => {}
                 None if message["id"] == id => return message,
                 None => panic!("an answer that nobody waits for: {message}"),
             }

@@ -34,6 +34,16 @@ fn a_definition_a_name_and_importers_each_break_a_tie() {
 }
 
 #[test]
+fn a_scope_at_the_start_of_a_prompt_favours_its_folder() {
+    let project = Project::with(&[("cache/a.py", "x"), ("parser/b.py", "x")]);
+    let mut client = project.serve();
+    assert_eq!(client.ranked("cache, parser")[0], "cache/a.py");
+    for prompt in ["parser: cache", "fix(parser): cache", "[parser] cache"] {
+        assert_eq!(client.ranked(prompt)[0], "parser/b.py", "{prompt}");
+    }
+}
+
+#[test]
 fn an_explanation_adds_up_to_its_score() {
     let project = Project::with(&[("docs/retry.py", RETRY)]);
     project.commit("A", "2024-01-01", "Retry twice");
