@@ -22,7 +22,9 @@ async def exercise(label: str, transport: Any, revision: str) -> None:
             return (await client.call_tool(name, arguments)).content[0].text
 
         assert client.protocol_version == revision, client.protocol_version
-        assert "get_hook" in [tool.name for tool in (await client.list_tools()).tools]
+        first = await client.list_tools()
+        second = await client.list_tools(cursor=first.next_cursor)
+        assert "add_note" in [tool.name for tool in first.tools + second.tools]
         assert await call("echo", count=3) == '{"count":3}'
         assert (await call("add_note", text=label)).startswith("Needs confirmation:")
         assert label not in await call("list_notes")
