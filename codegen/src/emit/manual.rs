@@ -79,7 +79,9 @@ impl Manual<'_> {
         if !self.manifest.transports.contains(&Transport::Stdio) {
             return;
         }
-        self.out.block(format!("`{name} install HOST` adds the server to a host. It writes this, with the binary's full path:"));
+        self.out.block(format!(
+            "`{name} install HOST` adds it to a host, with the binary's full path:"
+        ));
         let (secrets, open): (Vec<_>, Vec<_>) =
             self.manifest.settings.iter().partition(|setting| setting.secret);
         let required = open.iter().filter(|setting| setting.is_required());
@@ -239,7 +241,8 @@ impl Manual<'_> {
         }
         self.out.heading(2, "Use cases and permissions");
         self.out.block(
-            "`--use-cases A,B` keeps what serves one of those use cases. `--permissions A,B` keeps what needs no other permission.",
+            "`--use-cases A,B` keeps what serves one of those use cases. \
+             `--permissions A,B` keeps what needs no other permission.",
         );
         let mut table = |label, declared: &[Labelled], ids| {
             let users = users(self.spec, ids);

@@ -10,7 +10,7 @@ use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{Prefixes, Setting, SettingKind, Transport};
 
 /// The flags of every server. Fixed for `spec_version: 1`: a later flag yields to a setting.
-const RESERVED_FLAGS: [&str; 17] = [
+const RESERVED_FLAGS: [&str; 16] = [
     "http",
     "sse",
     "host",
@@ -27,7 +27,6 @@ const RESERVED_FLAGS: [&str; 17] = [
     "print",
     "help",
     "version",
-    "stdio",
 ];
 
 pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {

@@ -30,7 +30,8 @@ pub fn command(manifest: &Manifest, version: &'static str) -> Command {
         option(
             "host",
             "HOST",
-            "The address to listen on [default: 127.0.0.1]. Beyond loopback, TOOLCHARTER_HTTP_TOKEN must hold a bearer token",
+            "The address to listen on [default: 127.0.0.1]. \
+             Beyond loopback, TOOLCHARTER_HTTP_TOKEN must hold a bearer token",
         ),
         option("port", "PORT", "The port to listen on [default: 8080]")
             .value_parser(value_parser!(u16)),
@@ -41,9 +42,11 @@ pub fn command(manifest: &Manifest, version: &'static str) -> Command {
         flag("read-only", "Hide and refuse the tools that write"),
         comma_list("use-cases", "Keep only what serves one of these use cases"),
         comma_list("permissions", "Keep only what needs no other permission"),
-        option("confirm", "WHERE", "`outside` takes no yes from the host, for hosts that answer for the person [default: auto]").value_parser(["auto", "outside"]),
+        option("confirm", "WHERE", "`outside` takes no yes from the host [default: auto]")
+            .value_parser(["auto", "outside"]),
         comma_list("ignore-arguments", "Drop these undeclared arguments, which some hosts add"),
-        option("log-level", "LEVEL", "What to log on stderr; never a value [default: info]").value_parser(log::LEVELS),
+        option("log-level", "LEVEL", "What to log on stderr; never a value [default: info]")
+            .value_parser(log::LEVELS),
     ];
     let (secret, open): (Vec<_>, Vec<_>) =
         manifest.settings.iter().partition(|setting| setting.secret);

@@ -12,6 +12,8 @@ use toolcharter_common::manifest::{Example, Tool};
 use toolcharter_common::schema::equal;
 use toolcharter_common::text::excerpt;
 
+const QUOTING: &str = r#"write them in single quotes, as in '{"name": "value"}'"#;
+
 fn client(server: &Server) -> Client {
     Client::for_person(
         server,
@@ -25,7 +27,7 @@ pub async fn call(server: &Server, matches: &ArgMatches) -> Outcome {
         json => json.into(),
     };
     let arguments = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-        .map_err(|error| format!("the arguments are not JSON: {error}\nwrite them in single quotes, as in '{{\"name\": \"value\"}}'"))?;
+        .map_err(|error| format!("the arguments are not JSON: {error}\n{QUOTING}"))?;
     let outcome = client(server)
         .call(matches.get_one::<String>("tool").map_or("", String::as_str), arguments)
         .await;

@@ -129,7 +129,8 @@ fn serve(launcher: Launcher, matches: &ArgMatches) -> Outcome {
         let name = &manifest.name;
         format!(
             "{name} is waiting for an MCP host to send JSON-RPC on stdin. Ctrl-C stops it.\n\
-             `{name} install HOST` adds it to a host, `{name} call TOOL` tries a tool, and `{name} --help` lists the rest."
+             `{name} install HOST` adds it to a host, `{name} call TOOL` tries a tool, \
+             and `{name} --help` lists the rest."
         )
     });
     // Taken before the author's code runs, since that may print too.

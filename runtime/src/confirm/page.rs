@@ -100,8 +100,10 @@ impl Site {
         };
         let head = format!(
             "HTTP/1.1 {status}\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: {}\r\nConnection: close\r\n\
-             Cache-Control: no-store\r\nReferrer-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n\
-             Content-Security-Policy: default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'\r\n\r\n",
+             Cache-Control: no-store\r\nReferrer-Policy: same-origin\r\n\
+             X-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n\
+             Content-Security-Policy: default-src 'none'; style-src 'unsafe-inline'; \
+             form-action 'self'; frame-ancestors 'none'\r\n\r\n",
             page.len()
         );
         stream.write_all((head + &page).as_bytes()).await
@@ -160,7 +162,8 @@ impl Site {
                 "200 OK",
                 html::outcome(
                     "Approved",
-                    "This one call can now run. If the assistant has stopped waiting, ask it to try again. You can close this tab.",
+                    "This one call can now run. If the assistant has stopped waiting, \
+                     ask it to try again. You can close this tab.",
                 ),
             )),
             Ok(true) => Some((

@@ -98,18 +98,33 @@ impl Denial {
                     "" => format!("the arguments {}", problem.demand),
                     _ => problem.to_string(),
                 };
-                problems.iter().map(sentence).collect::<Vec<_>>().join("; ").trim_end_matches('.').to_owned() + "."
+                problems
+                    .iter()
+                    .map(sentence)
+                    .collect::<Vec<_>>()
+                    .join("; ")
+                    .trim_end_matches('.')
+                    .to_owned()
+                    + "."
             }
             Self::Confirmation(text) | Self::Unknown(text) => text.clone(),
             Self::Server { code, message, detail } => {
                 let declared = manifest.codes.get(&**code).map(|known| &*known.message);
-                let message = message.as_deref().or(declared).or(BuiltIn::named(code).map(BuiltIn::message));
-                let detail = detail.as_deref().map(|detail| detail.chars().take(4000).collect::<String>());
-                format!("{code}: {} {}", message.unwrap_or(""), detail.unwrap_or_default()).trim_end().into()
+                let message =
+                    message.as_deref().or(declared).or(BuiltIn::named(code).map(BuiltIn::message));
+                let detail =
+                    detail.as_deref().map(|detail| detail.chars().take(4000).collect::<String>());
+                format!("{code}: {} {}", message.unwrap_or(""), detail.unwrap_or_default())
+                    .trim_end()
+                    .into()
             }
             Self::UnknownResource => "the URI of a listed resource; this one was not found.".into(),
-            Self::MissingAbility(ability) => format!("a client with the `{}` capability.", ability.name()),
-            Self::BadState => "`requestState` is expired, used, altered or for another call. Call again without it.".into(),
+            Self::MissingAbility(ability) => {
+                format!("a client with the `{}` capability.", ability.name())
+            }
+            Self::BadState => "`requestState` is expired, used, altered or for another call. \
+                Call again without it."
+                .into(),
             Self::NextRound => "answers to the server's questions.".into(),
             Self::Cancelled => "cancelled: The call was cancelled.".into(),
         };

@@ -166,7 +166,10 @@ impl Other {
         match self {
             Self::Prompt(arguments) => {
                 let (prompt, messages) = gate::prompt(&call, name, arguments).await?;
-                let messages = messages.into_iter().map(|each| json!({ "role": each.role, "content": content::block(each.content, revision) }));
+                let messages = messages.into_iter().map(|each| {
+                    let block = content::block(each.content, revision);
+                    json!({ "role": each.role, "content": block })
+                });
                 fields
                     .field("description", &prompt.description)
                     .field("messages", &messages.collect::<Value>());
@@ -200,7 +203,10 @@ impl Other {
             Self::Completion { of, name, typed, others } => {
                 let all = gate::complete(&call, &of, &name, &typed, json!(others)).await?;
                 let values = &all[..all.len().min(MOST_COMPLETIONS)];
-                fields.field("completion", &json!({ "values": values, "total": all.len(), "hasMore": all.len() > values.len() }));
+                let has_more = all.len() > values.len();
+                let completion =
+                    json!({ "values": values, "total": all.len(), "hasMore": has_more });
+                fields.field("completion", &completion);
             }
         }
         Ok(fields.complete(core, revision))

@@ -48,7 +48,8 @@ pub fn question(query: &Query, revision: Revision) -> Option<Value> {
         }
         Query::Form { message, schema } => form(message, schema.clone()),
         Query::Sample { prompt, system, max_tokens } => {
-            let mut params = json!({ "messages": [{ "role": "user", "content": { "type": "text", "text": prompt } }], "maxTokens": max_tokens });
+            let message = json!({ "role": "user", "content": { "type": "text", "text": prompt } });
+            let mut params = json!({ "messages": [message], "maxTokens": max_tokens });
             if let Some(system) = system {
                 params["systemPrompt"] = system.as_str().into();
             }

@@ -143,7 +143,9 @@ impl Caller for Exchange {
         let of_session = || lock(&self.connection.state).log_level.or(Some(LogLevel::Info));
         let least = if self.revision.is_stateless() { self.log_level } else { of_session() };
         if least.is_some_and(|least| level >= least) {
-            self.notify("notifications/message", &json!({ "level": level, "logger": self.connection.core.manifest.name, "data": message }));
+            let logger = &self.connection.core.manifest.name;
+            let params = json!({ "level": level, "logger": logger, "data": message });
+            self.notify("notifications/message", &params);
         }
     }
 

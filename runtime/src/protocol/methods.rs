@@ -29,7 +29,8 @@ pub enum Served {
 }
 
 pub fn unsupported_version(core: &Core, requested: &str) -> Failure {
-    let data = json!({ "supported": Revision::supported(), "requested": requested.chars().take(100).collect::<String>() });
+    let requested: String = requested.chars().take(100).collect();
+    let data = json!({ "supported": Revision::supported(), "requested": requested });
     Failure {
         data: Some(data),
         ..Failure::needs(core, UNSUPPORTED_VERSION, "a supported protocol version.")
@@ -117,7 +118,8 @@ impl Request<'_> {
     }
 
     fn missing_meta(&self) -> Failure {
-        let what = "`io.modelcontextprotocol/protocolVersion` and `io.modelcontextprotocol/clientCapabilities` in `_meta`, \
+        let what = "`io.modelcontextprotocol/protocolVersion` and \
+            `io.modelcontextprotocol/clientCapabilities` in `_meta`, \
             or `initialize` first for a revision before 2026-07-28.";
         Failure { standing: Standing::BadRequest, ..self.needs(what) }
     }

@@ -8,7 +8,8 @@ fn escaped(text: &str) -> String {
 
 fn page(title: &str, body: &str) -> String {
     format!(
-        "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
+        "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\">\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <title>{}</title><style>{}</style><main>{body}</main></html>",
         escaped(title),
         include_str!("style.css")
@@ -37,7 +38,8 @@ pub fn question(notice: &Notice) -> String {
         ("write", "Makes a change")
     };
     let body = format!(
-        "<p class=\"from\"><b>{}</b> asks to run <code>{}</code><span class=\"{class}\">{effect}</span></p><h1>{}</h1>{}{}{}\
+        "<p class=\"from\"><b>{}</b> asks to run <code>{}</code>\
+         <span class=\"{class}\">{effect}</span></p><h1>{}</h1>{}{}{}\
          <form method=\"post\"><button name=\"decision\" value=\"deny\">Deny</button>\
          <button name=\"decision\" value=\"approve\" class=\"{class}\">Approve</button></form>\
          <footer>Your yes covers this one call, once, within ten minutes. This page comes from the server on your own \

@@ -6,6 +6,7 @@ use crate::server::Core;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::StatusCode;
+use hyper::body::Body;
 use hyper::header::CONTENT_TYPE;
 use hyper::http::request::Parts;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -42,7 +43,7 @@ impl Intake {
         &self,
         core: &Core,
         head: &Parts,
-        body: impl hyper::body::Body<Data = Bytes>,
+        body: impl Body<Data = Bytes> + Send + 'static,
     ) -> Result<Bytes, Refused> {
         // A browser can post other types across origins without asking first.
         let media_type = header(head, CONTENT_TYPE).and_then(|value| value.split(';').next());
@@ -54,17 +55,21 @@ impl Intake {
                 "`Content-Type: application/json`.",
             ));
         }
-        let too_large = |start: &[u8]| {
+        let mut body = Box::pin(body);
+        let too_large = |start: &[u8], rest| {
+            tokio::spawn(tokio::time::timeout(
+                LONGEST_PAUSE,
+                discard(rest, self.limit.saturating_mul(2)),
+            ));
             Refused::Answered(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 crate::protocol::oversized(core, start, &[]).bytes,
             )
         };
         if body.size_hint().lower() > self.limit as u64 {
-            return Err(too_large(&[]));
+            return Err(too_large(&[], body));
         }
-        let (mut body, mut bytes, mut held) =
-            (std::pin::pin!(body), Vec::new(), Held(&self.held, 0));
+        let (mut bytes, mut held) = (Vec::new(), Held(&self.held, 0));
         let began = Instant::now();
         while !body.is_end_stream() {
             let patience = LONGEST_PAUSE.min(LONGEST_UPLOAD.saturating_sub(began.elapsed()));
@@ -81,7 +86,7 @@ impl Intake {
                 }
             };
             if bytes.len() + chunk.len() > self.limit {
-                return Err(too_large(&bytes));
+                return Err(too_large(&bytes, body));
             }
             if bytes.is_empty() && body.is_end_stream() {
                 return Ok(chunk);
@@ -97,5 +102,13 @@ impl Intake {
             bytes.extend_from_slice(&chunk);
         }
         Ok(bytes.into())
+    }
+}
+
+/// Reads on for a while: closing on a client that is still sending would lose it the refusal.
+async fn discard(mut body: impl Body<Data = Bytes> + Unpin, mut most: usize) {
+    while most > 0 {
+        let Some(Ok(frame)) = body.frame().await else { return };
+        most = most.saturating_sub(frame.data_ref().map_or(0, Bytes::len));
     }
 }

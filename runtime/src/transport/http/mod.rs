@@ -94,7 +94,10 @@ where
 }
 
 impl Endpoint {
-    async fn answer<B: hyper::body::Body<Data = Bytes>>(&self, request: Request<B>) -> Response {
+    async fn answer<B: hyper::body::Body<Data = Bytes> + Send + 'static>(
+        &self,
+        request: Request<B>,
+    ) -> Response {
         let (head, body) = request.into_parts();
         let outcome = async {
             let principal = self.guard.admit(&self.core, &head)?;

@@ -155,6 +155,8 @@ fn oversized_and_endless_bodies_are_refused() {
             .status,
         413
     );
+    let whole = " ".repeat(2_000_000);
+    assert_eq!(Connection::open(&address).send("POST /mcp", &[], &whole).head().status, 413);
     let mut endless = Connection::open(&address);
     let mut socket = endless
         .send("POST /mcp", &[("Content-Length", ""), ("Transfer-Encoding", "chunked")], "")
