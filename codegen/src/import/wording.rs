@@ -40,7 +40,10 @@ fn as_statement(text: &str) -> String {
 /// The source's title. Without one, the name in words, if that is an order.
 pub fn title(given: Option<&str>, name: &str) -> Option<String> {
     let given = given.filter(|text| text.len() <= LONGEST_TITLE && !text.contains('\n'));
-    let of_name = || Some(capitalized(&split(name).join(" "))).filter(|text| is_imperative(text));
+    let of_name = || {
+        Some(capitalized(&split(name).join(" ")))
+            .filter(|text| !text.is_empty() && is_imperative(text))
+    };
     given.map(|text| capitalized(&as_order(text.trim_end_matches('.')))).or_else(of_name)
 }
 

@@ -11,6 +11,7 @@ paths:
   /notes:
     get:
       summary: List the notes
+      tags: [笔记, "*"]
       parameters:
         - { name: ids, in: query, type: array, items: { type: integer } }
         - { name: in, in: query, type: array, items: { type: string }, collectionFormat: multi }
@@ -139,7 +140,7 @@ fn swagger_gives_forms_joined_lists_and_a_base_path() {
         &desk.read("spec/tools/get_notes.yaml"),
         &[
             "description: Lists the notes.",
-            "effect: read",
+            "use_cases: [笔记]\neffect: read",
             "items: { $ref: Note }",
             r#"query: { ids: "{{ ids | join(',') }}", in: "{{ _args['in'] }}" }"#,
         ],

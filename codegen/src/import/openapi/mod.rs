@@ -159,9 +159,11 @@ impl<'a> Operation<'a> {
         if self.node.bool_at("deprecated") == Some(true) {
             translator.notes.push(Remark::new(&self.name, "the API has deprecated it"));
         }
+        // A name made of method and path is no title.
+        let id = self.node.str_at("operationId").unwrap_or("");
         let definition = map_of([
             ("name", Some(self.name.as_str().into())),
-            ("title", wording::title(summary.as_deref(), &self.name).map(Node::from)),
+            ("title", wording::title(summary.as_deref(), id).map(Node::from)),
             ("description", description.map(Node::from)),
             ("use_cases", ids(&use_cases)),
             ("permissions", ids(&permissions)),
@@ -179,10 +181,11 @@ impl<'a> Operation<'a> {
             let all = self.document.items_at("tags");
             let declared = all.iter().find(|each| each.str_at("name") == Some(&tag));
             let sentence = declared.and_then(|tag| text_at(tag, "description"));
-            let id = identifier(&tag, "").replace('_', "-").to_lowercase();
+            let words = tag.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            let id = words.collect::<Vec<_>>().join("-").to_lowercase();
             let fallback = || format!("What the API files under `{id}`.");
             (id.clone(), sentence.map_or_else(fallback, |text| first_paragraph(&text)))
         };
-        self.tags().map(use_case).collect()
+        self.tags().map(use_case).filter(|(id, _)| !id.is_empty()).collect()
     }
 }
