@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs docs/tutorial.md and docs/publishing.md outside the checkout, and then the server they make.
+# Runs docs/README.md and docs/publishing.md outside the checkout, and then the server they make.
 # With --archives, the command is installed from the archives of `cargo package`, not from git.
 set -euo pipefail
 source .ci/steps/tutorials/scratch.sh
@@ -26,7 +26,7 @@ if [[ ${1:-} == --archives ]]; then
   for archive in "$scratch"/packaged/package/*.crate; do tar -xzf "$archive" -C "$ARCHIVES"; done
 fi
 
-python3 "$here/pages.py" "$here/debug-builds.sh" docs/tutorial.md docs/publishing.md
+python3 "$here/pages.py" "$here/debug-builds.sh" docs/README.md docs/publishing.md
 
 project=$scratch/text-tools
 grep -F "${ARCHIVES:-git = \"file://$scratch/clone\", rev = }" "$project/Cargo.toml"
@@ -34,3 +34,9 @@ mcpb=$TOOLCHARTER_TOOLS/node_modules/.bin/mcpb
 "$mcpb" unpack "$project"/dist/*.mcpb "$scratch/unpacked"
 "$mcpb" validate "$scratch/unpacked/manifest.json"
 python3 "$here/installed.py" "$HOME" "$project" "$scratch/unpacked"
+
+# The registry's schema is kept outside the repository; name a copy to check against it.
+if [[ -n ${TOOLCHARTER_REGISTRY_SCHEMA:-} ]]; then
+  "$TOOLCHARTER_TOOLS/python/bin/python" -W ignore -m jsonschema -i "$project/dist/server.json" "$TOOLCHARTER_REGISTRY_SCHEMA"
+  echo "server.json is valid against the registry's schema."
+fi

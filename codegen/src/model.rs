@@ -8,7 +8,7 @@ use crate::tree::{Node, Text};
 use std::collections::BTreeSet;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::Limits;
-use toolcharter_common::manifest::{Confirm, Effect, Prefixes, Role, Setting, Transport};
+use toolcharter_common::manifest::{Confirm, Effect, Prefixes, Rest, Role, Setting, Transport};
 use toolcharter_common::uri_template::UriTemplate;
 
 #[derive(Default)]
@@ -222,8 +222,7 @@ impl Binding {
     }
 
     /// Where the arguments go that nothing names. Nowhere, once that place is spelled out.
-    pub fn rest(&self) -> Option<toolcharter_common::manifest::Rest> {
-        use toolcharter_common::manifest::Rest;
+    pub fn rest(&self) -> Option<Rest> {
         if self.only_reads() || &*self.method == "DELETE" {
             self.query.is_none().then_some(Rest::Query)
         } else {

@@ -1,6 +1,7 @@
 //! Reading and rewriting the JSON Schemas of a spec.
 
 pub mod keywords;
+mod portable;
 pub mod publish;
 mod view;
 mod walk;

@@ -121,6 +121,7 @@ fn titled(values: &[(&str, &str)]) -> Value {
 
 /// What the person did with a [`Form`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum FormAnswer {
     /// They sent these values, which fit the form.
     Accepted(Map<String, Value>),
