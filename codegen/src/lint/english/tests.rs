@@ -14,7 +14,7 @@ fn check(judge: impl Fn(&str) -> bool, yes: &str, no: &str) {
 fn titles() {
     check(
         is_imperative,
-        "Report progress | Demand payment | Pause deliveries | List open issues | Get status | Check build status | View history | Search code
+        "Stream logs | Slow down playback | Report progress | Demand payment | Pause deliveries | List open issues | Get status | Check build status | View history | Search code
         | Re-run a workflow | Unarchive project | Bulk delete rows | Permanently erase a disk | Cherry-pick commits
         | File a bug | Issue a refund | Star repository | Tag image | Comment on an issue | Sign in | Log out
         | Roll back the release | Deduplicate contacts | Vectorize text | Frobnicate the widget | getUserProfile
@@ -26,7 +26,7 @@ fn titles() {
         | Search logs | Query metrics | Call API | Deploy API | Get manager | Book appointment | Email customer
         | Build container | Review application | Cache: Clear | Backtest strategy | Untag photo | Caption image
         | Write file | List operations | Read settings | Test connection | Track shipment | Log workout",
-        "Webhook deliveries | File ranking | Ranked files | Session creation | Listing files | Lists the files
+        "Slow queries | Webhook deliveries | File ranking | Ranked files | Session creation | Listing files | Lists the files
         | Search results | Build status | Commit history | Release notes | List of users | Echo tool | Export tool
         | User profile | Issue details | Project settings | Weather forecast | Pull request reviews | Branch list
         | Current time | New issue | All repositories | The weather | My tasks | Deleting a user | Created items

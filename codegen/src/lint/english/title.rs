@@ -63,7 +63,7 @@ fn is_order(words: &[String]) -> bool {
         // "Search user history" has an object; "Search history" may not.
         Some(Reading::Either) => {
             let takes_any_object =
-                matches!(first, "call" | "filter" | "merge" | "query" | "search");
+                matches!(first, "call" | "filter" | "merge" | "query" | "search" | "stream");
             let is_object = takes_any_object
                 && matches!(last, "api" | "logs" | "metrics" | "notes" | "settings" | "tool");
             // "Report progress" and "Track status" are about a state, and name none.
@@ -71,7 +71,9 @@ fn is_order(words: &[String]) -> bool {
             is_object
                 || !(ends_a_name(last) || rest.len() == 1 && !is_about_it && ends_a_pair(last))
         }
-        Some(Reading::Noun) => has_object || matches!(next, "up" | "out" | "off" | "through"),
+        Some(Reading::Noun) => {
+            has_object || matches!(next, "up" | "down" | "out" | "off" | "through")
+        }
         None => {
             let inflected = ["s", "ed", "ing", "ly"].iter().any(|end| first.ends_with(end))
                 && !first.ends_with("ss");
