@@ -36,10 +36,8 @@ impl Store {
     pub fn for_folder(folder: &Path) -> Self {
         let digest = Sha256::digest(folder.as_os_str().as_encoded_bytes());
         let key: String = digest[..12].iter().map(|byte| format!("{byte:02x}")).collect();
-        Self {
-            file: state_folder()
-                .map(|state| state.join("repo-context").join(format!("{key}.sqlite"))),
-        }
+        let state = toolcharter_runtime::state_folder(env!("CARGO_PKG_NAME"));
+        Self { file: state.ok().map(|state| state.join(format!("{key}.sqlite"))) }
     }
 
     pub fn file(&self) -> Option<&Path> {
@@ -79,16 +77,6 @@ impl Store {
         transaction.commit()?;
         Ok(result)
     }
-}
-
-fn state_folder() -> Option<PathBuf> {
-    let named =
-        |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let in_home =
-        if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-    named("XDG_STATE_HOME")
-        .or_else(|| named("LOCALAPPDATA").filter(|_| cfg!(windows)))
-        .or_else(|| Some(std::env::home_dir()?.join(in_home)))
 }
 
 /// SQLite gives its journal the mode of the file.

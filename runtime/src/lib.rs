@@ -63,6 +63,7 @@ pub use author::context::{Announcer, Completing, Confirmed, Context, LogLevel, R
 pub use author::refusal::{NoCode, Refusal};
 pub use author::values::{Map, Nullable, Secret};
 pub use builder::{Builder, StartError};
+pub use platform::state_folder;
 pub use serde_json;
 pub use server::Server;
 #[cfg(feature = "http")]

@@ -40,25 +40,41 @@ impl Folders {
             .ok_or_else(|| io::Error::other("there is no home folder; set HOME"))
     }
 
-    fn choose(self, xdg: [&str; 2], windows: [&str; 2]) -> io::Result<PathBuf> {
-        let [name, below_home] = match self.system {
-            System::Linux => xdg,
-            System::MacOs => return Ok(self.home()?.join("Library/Application Support")),
-            System::Windows => windows,
-        };
-        self.named(name).map_or_else(|| Ok(self.home()?.join(below_home)), Ok)
+    /// The folder in a variable, or else one below the home folder. macOS has one for everything.
+    fn application_data(self, variable: &str, below_home: &str) -> io::Result<PathBuf> {
+        match self.system {
+            System::MacOs => Ok(self.home()?.join("Library/Application Support")),
+            _ => self.named(variable).map_or_else(|| Ok(self.home()?.join(below_home)), Ok),
+        }
     }
 
-    pub fn state(self) -> io::Result<PathBuf> {
+    fn state(self) -> io::Result<PathBuf> {
         // Honoured everywhere, so that a test can keep out of the real one.
-        let chosen =
-            || self.choose(["XDG_STATE_HOME", ".local/state"], ["LOCALAPPDATA", "AppData/Local"]);
-        self.named("XDG_STATE_HOME").map_or_else(chosen, Ok)
+        let chosen = self.named("XDG_STATE_HOME").filter(|folder| folder.is_absolute());
+        match (chosen, self.system) {
+            (Some(folder), _) => Ok(folder),
+            (None, System::Linux) => Ok(self.home()?.join(".local/state")),
+            (None, _) => self.application_data("LOCALAPPDATA", "AppData/Local"),
+        }
     }
 
     pub fn configuration(self) -> io::Result<PathBuf> {
-        self.choose(["XDG_CONFIG_HOME", ".config"], ["APPDATA", "AppData/Roaming"])
+        match self.system {
+            System::Windows => self.application_data("APPDATA", "AppData/Roaming"),
+            _ => self.application_data("XDG_CONFIG_HOME", ".config"),
+        }
     }
+}
+
+/// Where the server of this name keeps its state for the current user: under `XDG_STATE_HOME`, or
+/// else the system's usual place. The folder may not exist yet, and `confirmations` in it is taken.
+///
+/// ```
+/// assert!(toolcharter_runtime::state_folder("notes")?.ends_with("notes"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn state_folder(server: &str) -> io::Result<PathBuf> {
+    Ok(Folders::CURRENT.state()?.join(server))
 }
 
 /// The command that opens an address for the person, where there is a desktop.

@@ -4,7 +4,7 @@
 //! and removing redeems it: both are atomic, so of several processes exactly one wins.
 
 use super::{Notice, Signer, VALIDITY};
-use crate::platform::{Folders, create_private_file, create_private_folder};
+use crate::platform::{create_private_file, create_private_folder, state_folder};
 use crate::util::random_token;
 use serde_json::Value;
 use std::fs;
@@ -56,10 +56,7 @@ impl Store {
     }
 
     fn folder(&self) -> io::Result<PathBuf> {
-        let own = self
-            .state_folder
-            .clone()
-            .map_or_else(|| Folders::CURRENT.state().map(|all| all.join(&self.server)), Ok)?;
+        let own = self.state_folder.clone().map_or_else(|| state_folder(&self.server), Ok)?;
         Ok(own.join("confirmations"))
     }
 
