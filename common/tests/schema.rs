@@ -109,3 +109,12 @@ fn pruning_keeps_only_what_is_declared() {
     let kept = json!({"id": 1, "owner": {"name": "n"}, "labels": {"a": {"color": "red"}}, "free": {"any": 1}});
     assert_eq!(value, kept);
 }
+
+#[test]
+fn without_the_regex_engine_a_pattern_matches_nothing() {
+    for (mut schemas, matches) in [(Schemas::default(), true), (Schemas::without_patterns(), false)]
+    {
+        let id = schemas.add(&json!({"pattern": "^a"}), &|_| None).root;
+        assert_eq!(schemas.accepts(id, &json!("abc")), matches);
+    }
+}

@@ -1,5 +1,6 @@
 //! Sets up a server.
 
+use crate::engines::Engines;
 use crate::gate::Scope;
 use crate::server::{Core, Options, Server};
 use crate::settings::Settings;
@@ -27,6 +28,7 @@ pub struct Builder<S, H> {
 pub(crate) struct Plan {
     pub manifest: &'static str,
     pub version: &'static str,
+    pub engines: Engines,
     pub options: Options,
 }
 
@@ -34,6 +36,7 @@ pub(crate) struct Plan {
 pub(crate) struct Prepared {
     pub manifest: Manifest,
     pub version: &'static str,
+    pub engines: Engines,
     pub options: Options,
     pub settings: Settings,
 }
@@ -49,7 +52,8 @@ impl Plan {
     pub fn prepare(self, manifest: Manifest) -> Result<Prepared, StartError> {
         self.options.scope.check(&manifest)?;
         let settings = Settings::resolve(&manifest.settings, &self.options.settings)?;
-        Ok(Prepared { manifest, version: self.version, options: self.options, settings })
+        let Self { version, engines, options, .. } = self;
+        Ok(Prepared { manifest, version, engines, options, settings })
     }
 }
 

@@ -45,6 +45,7 @@ mod author;
 mod builder;
 mod cli;
 mod confirm;
+mod engines;
 mod gate;
 mod log;
 mod platform;

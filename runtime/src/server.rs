@@ -3,6 +3,7 @@
 use crate::author::context::Announcer;
 use crate::builder::{Prepared, StartError};
 use crate::confirm::Confirmations;
+use crate::engines::Engines;
 use crate::gate::{Catalog, Rate, Running, Scope};
 use crate::settings::Settings;
 use crate::support::Dispatch;
@@ -36,6 +37,7 @@ pub(crate) struct Options {
 pub(crate) struct Core {
     pub manifest: Manifest,
     pub version: &'static str,
+    pub engines: Engines,
     pub options: Options,
     pub settings: Settings,
     pub handlers: Box<dyn Dispatch>,
@@ -51,9 +53,9 @@ pub(crate) struct Core {
 
 impl Core {
     pub fn new(prepared: Prepared, handlers: Box<dyn Dispatch>) -> Result<Self, StartError> {
-        let Prepared { manifest, version, options, settings } = prepared;
+        let Prepared { manifest, version, engines, options, settings } = prepared;
         Ok(Self {
-            catalog: Catalog::new(&manifest),
+            catalog: Catalog::new(&manifest, engines.new_schemas),
             rate: Rate::new(manifest.limits.calls_per_second),
             running: Running::new(manifest.limits.call_seconds),
             confirmations: Confirmations::new(&manifest, options.state_folder.clone())?,
@@ -67,6 +69,7 @@ impl Core {
                 .transpose()?,
             manifest,
             version,
+            engines,
             options,
             settings,
             handlers,

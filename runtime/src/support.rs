@@ -14,6 +14,7 @@ use toolcharter_common::schema::Problem;
 use toolcharter_common::uri_template::UriTemplate;
 
 pub use crate::author::refusal::Code as ProblemCode;
+pub use crate::engines::Engines;
 
 /// Declares the module `spec`, with the code that `build.rs` generated.
 ///
@@ -96,10 +97,11 @@ macro_rules! problem_codes {
 pub fn builder<S, H>(
     manifest: &'static str,
     version: &'static str,
+    engines: Engines,
     dispatcher: fn(H) -> Box<dyn Dispatch>,
 ) -> Builder<S, H> {
     Builder {
-        plan: Plan { manifest, version, options: Default::default() },
+        plan: Plan { manifest, version, engines, options: Default::default() },
         dispatcher,
         settings: Default::default(),
     }

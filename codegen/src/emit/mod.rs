@@ -27,7 +27,7 @@ pub fn is_compiled(path: &str) -> bool {
 /// Fails only on a fault in the generator.
 pub fn all(spec: &Spec, shapes: &Shapes) -> Result<Output, String> {
     let manifest = manifest::of(spec).map_err(|error| error.to_string())?;
-    let rust = rust::module(spec, shapes)
+    let rust = rust::module(spec, shapes, &manifest)
         .map_err(|error| format!("toolcharter wrote invalid Rust: {error}"))?;
     let mut output = vec![
         (RUST.into(), rust),

@@ -21,3 +21,50 @@ fn the_output_follows_the_spec_and_survives_its_errors() {
     assert_eq!(project.read("generated/README.md"), manual);
     project.run(&["generate", "nowhere"]).gives(2, "cannot read the spec: nowhere");
 }
+
+#[test]
+fn a_server_links_the_engines_that_its_spec_uses_and_no_others() {
+    let linked = |file: &str, yaml: &str| {
+        let project = Project::new();
+        project.write(file, yaml);
+        project.run(&["generate"]).gives(0, "Updated");
+        let rust = project.read("generated/server.rs");
+        [".with_patterns()", ".with_templates()"].map(|engine| rust.contains(engine))
+    };
+    assert_eq!(linked(TOOL_FILE, TOOL), [false, false]);
+
+    let coded = "{ type: object, properties: { id: { type: string, description: Its code., pattern: ^a } } }";
+    let keyed = "{ type: object, patternProperties: { ^a: { type: string } } }";
+    let shared = format!("{TOOL}output: {{ $ref: Note }}\n");
+    for tool in [format!("{TOOL}input: {coded}"), format!("{TOOL}output: {keyed}")] {
+        assert_eq!(linked(TOOL_FILE, &tool), [true, false], "{tool}");
+    }
+    let project = Project::new();
+    project.write(TOOL_FILE, shared);
+    project.write("spec/types/note.yaml", format!("name: Note\nschema: {coded}"));
+    project.run(&["generate"]).gives(0, "Updated");
+    assert!(project.read("generated/server.rs").contains(".with_patterns()"));
+
+    let about = "description: Holds a note.\nuse_cases: [review]\npermissions: [read]";
+    let templated = [
+        (
+            "tools",
+            format!(
+                "name: clear\ntitle: Clear notes\n{about}\neffect: write\nside_effects: [Clears them.]\nconfirm: Clear?"
+            ),
+        ),
+        (
+            "prompts",
+            "name: recap\ndescription: Asks for a recap.\nmessages: [{ text: Recap. }]".into(),
+        ),
+        (
+            "resources",
+            format!(
+                "name: note\n{about}\nuri: note://{{id}}\nvariables: {{ id: {{ description: Its code. }} }}\ntext: '{{{{ id }}}}'"
+            ),
+        ),
+    ];
+    for (folder, yaml) in templated {
+        assert_eq!(linked(&format!("spec/{folder}/more.yaml"), &yaml), [false, true], "{yaml}");
+    }
+}

@@ -155,7 +155,7 @@ impl Compiler<'_> {
             "multipleOf" => node.multiple_of = number(),
             "minLength" => node.length.least = count(value),
             "maxLength" => node.length.most = count(value),
-            "pattern" => node.pattern = value.as_str().map(Pattern::new),
+            "pattern" => node.pattern = value.as_str().map(|text| self.pattern(text)),
             "minItems" => node.item_count.least = count(value),
             "maxItems" => node.item_count.most = count(value),
             "uniqueItems" => node.unique_items = value == true,
@@ -170,7 +170,7 @@ impl Compiler<'_> {
             "dependentSchemas" => node.dependent_schemas = self.map(value, &here()),
             "patternProperties" => {
                 let entries = self.map(value, &here()).into_iter();
-                node.pattern_properties = entries.map(|(k, id)| (Pattern::new(&k), id)).collect();
+                node.pattern_properties = entries.map(|(k, id)| (self.pattern(&k), id)).collect();
             }
             "prefixItems" => node.prefix_items = self.list(value, &here()),
             "allOf" => node.all_of = self.list(value, &here()),
@@ -197,6 +197,10 @@ impl Compiler<'_> {
     fn list(&mut self, value: &Value, at: &str) -> Vec<Id> {
         let items = value.as_array().into_iter().flatten().enumerate();
         items.map(|(index, item)| self.compile(item, format!("{at}/{index}"))).collect()
+    }
+
+    fn pattern(&self, source: &str) -> Pattern {
+        Pattern::new(source, self.schemas.engine)
     }
 
     fn map(&mut self, value: &Value, at: &str) -> Vec<(String, Id)> {

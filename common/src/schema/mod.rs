@@ -67,9 +67,15 @@ pub struct Id(usize);
 pub struct Schemas {
     nodes: Vec<Node>,
     shared: HashMap<String, Id>,
+    engine: pattern::Engine,
 }
 
 impl Schemas {
+    /// For schemas without patterns, so that no regex engine is linked. Any would match nothing.
+    pub fn without_patterns() -> Self {
+        Self { nodes: Vec::new(), shared: HashMap::new(), engine: pattern::Engine::ABSENT }
+    }
+
     /// Converts what hosts commonly garble, validates, and applies defaults.
     pub fn admit(&self, id: Id, value: &mut Value, numbers: Numbers) -> Result<(), Vec<Problem>> {
         if !self.accepts(id, value) {

@@ -7,12 +7,32 @@ use std::sync::OnceLock;
 /// or refers back, and then backtracking is bounded.
 pub struct Pattern {
     source: String,
-    compiled: OnceLock<Option<Regex>>,
+    engine: Engine,
+    compiled: OnceLock<Option<Matcher>>,
+}
+
+type Matcher = Box<dyn Fn(&str) -> bool + Send + Sync>;
+
+/// Compiles patterns. It is a pointer, so that a program with no use for regexes links none.
+#[derive(Clone, Copy)]
+pub(super) struct Engine(fn(&str) -> Option<Matcher>);
+
+impl Engine {
+    pub const ABSENT: Self = Self(|_| None);
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self(|source| {
+            let regex = Regex::new(&translate(source)).ok()?;
+            Some(Box::new(move |text| regex.is_match(text).unwrap_or(false)))
+        })
+    }
 }
 
 impl Pattern {
-    pub fn new(source: &str) -> Self {
-        Self { source: source.into(), compiled: OnceLock::new() }
+    pub(super) fn new(source: &str, engine: Engine) -> Self {
+        Self { source: source.into(), engine, compiled: OnceLock::new() }
     }
 
     /// What is wrong with `source`, if anything.
@@ -26,8 +46,8 @@ impl Pattern {
 
     /// A pattern that is broken, or gives up, matches nothing.
     pub fn matches(&self, text: &str) -> bool {
-        let regex = self.compiled.get_or_init(|| Regex::new(&translate(&self.source)).ok());
-        regex.as_ref().is_some_and(|regex| regex.is_match(text).unwrap_or(false))
+        let matcher = self.compiled.get_or_init(|| self.engine.0(&self.source));
+        matcher.as_ref().is_some_and(|matches| matches(text))
     }
 }
 
@@ -93,7 +113,7 @@ fn class_of(letter: char) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
-    use super::Pattern;
+    use super::{Engine, Pattern};
 
     #[test]
     fn patterns_read_as_in_javascript() {
@@ -106,7 +126,7 @@ mod tests {
             (r"^(a+)+$", "aaa", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!"),
         ];
         for (source, good, bad) in cases {
-            let pattern = Pattern::new(source);
+            let pattern = Pattern::new(source, Engine::default());
             assert!(pattern.matches(good) && !pattern.matches(bad), "{source}");
         }
     }

@@ -5,7 +5,6 @@ use crate::server::Core;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolcharter_common::manifest::{Confirm, Effect, Tool};
-use toolcharter_common::template::Scope;
 use toolcharter_common::text::{excerpt, one_line, unwrapped};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,7 +24,7 @@ impl Notice {
         let prose = |text: &str| one_line(&unwrapped(text)).into_owned();
         let rendered = match &tool.confirm {
             Confirm::Question(template) => {
-                Scope::new(arguments, &core.settings.shown).question(template).ok()
+                (core.engines.question)(template, arguments, &core.settings.shown).ok()
             }
             _ => None,
         };

@@ -11,6 +11,7 @@ pub struct Catalog {
     tools: HashMap<String, usize>,
     contracts: Vec<OnceLock<Contract>>,
     templates: Vec<UriTemplate>,
+    new_schemas: fn() -> Schemas,
 }
 
 /// What a tool takes and gives.
@@ -21,7 +22,7 @@ pub struct Contract {
 }
 
 impl Catalog {
-    pub fn new(manifest: &Manifest) -> Self {
+    pub fn new(manifest: &Manifest, new_schemas: fn() -> Schemas) -> Self {
         let names = manifest.tools.iter().enumerate().flat_map(|(index, tool)| {
             std::iter::once(&tool.name).chain(&tool.aliases).map(move |name| (name.clone(), index))
         });
@@ -30,6 +31,7 @@ impl Catalog {
             tools: names.collect(),
             contracts: manifest.tools.iter().map(|_| OnceLock::new()).collect(),
             templates: manifest.resources.iter().map(template).collect(),
+            new_schemas,
         }
     }
 
@@ -43,7 +45,7 @@ impl Catalog {
             let tool: &Tool = &manifest.tools[index];
             let parse =
                 |json: &Json| serde_json::from_str(json.get()).unwrap_or(Value::Bool(false));
-            let mut schemas = Schemas::default();
+            let mut schemas = (self.new_schemas)();
             let mut add =
                 |json| schemas.add(&parse(json), &|name| manifest.types.get(name).map(parse)).root;
             let (open, output) =

@@ -7,7 +7,6 @@ use serde_json::{Map, Value, json};
 use std::sync::Arc;
 use toolcharter_common::manifest::{Manifest, Prompt};
 use toolcharter_common::schema::{Numbers, Schemas};
-use toolcharter_common::template::Scope;
 
 fn find<'a>(manifest: &'a Manifest, name: &str) -> Result<&'a Prompt, Denial> {
     let known = || manifest.prompts.iter().map(|prompt| &*prompt.name);
@@ -43,19 +42,16 @@ async fn messages(
         .collect();
     let required: Vec<_> =
         prompt.arguments.iter().filter(|each| each.required).map(|each| &each.name).collect();
-    let mut schemas = Schemas::default();
+    let mut schemas = Schemas::without_patterns();
     let open =
         schemas.add(&json!({ "properties": properties, "required": required }), &|_| None).root;
     let closed = schemas.closed(open);
     schemas.admit(closed, &mut arguments, Numbers::Json).map_err(Denial::Input)?;
     let messages = match &prompt.messages {
         Some(templates) => {
-            let scope = Scope::new(&arguments, &core.settings.shown);
+            let render = |text| (core.engines.prose)(text, &arguments, &core.settings.shown);
             let rendered = templates.iter().map(|each| {
-                Some(Message {
-                    role: each.role,
-                    content: Content::text(scope.prose(&each.text).ok()?),
-                })
+                Some(Message { role: each.role, content: Content::text(render(&each.text).ok()?) })
             });
             rendered.collect::<Option<_>>().ok_or_else(|| {
                 fault(format_args!("event=template_failed prompt={}", prompt.name))

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use toolcharter_common::manifest::{Content, Resource};
-use toolcharter_common::template::Scope;
 use toolcharter_common::uri_template::UriTemplate;
 
 pub async fn read(call: &Arc<Call>, uri: &str) -> Result<ResourceContent, Denial> {
@@ -35,7 +34,7 @@ async fn content(
             ResourceContent { data: data.clone(), is_base64: true, mime_type: None }
         }
         Content::Template(template) => {
-            let text = Scope::new(&variables, &core.settings.shown).prose(template);
+            let text = (core.engines.prose)(template, &variables, &core.settings.shown);
             ResourceContent::text(text.map_err(|_| {
                 fault(format_args!("event=template_failed resource={}", resource.name))
             })?)

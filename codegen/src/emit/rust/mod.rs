@@ -1,5 +1,6 @@
 //! The Rust module of a server: types, one trait, and dispatch. Logic lives in the runtime.
 
+mod engines;
 mod handlers;
 mod settings;
 mod tokens;
@@ -11,11 +12,12 @@ pub use tokens::ident;
 use crate::model::Spec;
 use crate::shapes::Shapes;
 use quote::quote;
+use toolcharter_common::manifest::Manifest;
 
-pub fn module(spec: &Spec, shapes: &Shapes) -> syn::Result<String> {
+pub fn module(spec: &Spec, shapes: &Shapes, manifest: &Manifest) -> syn::Result<String> {
     let mut items = vec![quote! { use toolcharter_runtime as rt; }];
     items.extend(handlers::items(shapes));
-    items.extend(settings::items(spec));
+    items.extend(settings::items(spec, &engines::needed_by(manifest)));
     items.extend((0..shapes.types.len()).flat_map(|index| types::items(shapes, index)));
     items.extend(
         shapes.methods.iter().flat_map(|method| handlers::companions(spec, shapes, method)),

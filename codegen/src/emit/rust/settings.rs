@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use toolcharter_common::manifest::{Setting, SettingKind};
 
-pub fn items(spec: &Spec) -> Vec<TokenStream> {
+pub fn items(spec: &Spec, engines: &TokenStream) -> Vec<TokenStream> {
     let settings: Vec<&Setting> = spec.server.settings.iter().map(|(_, setting)| setting).collect();
     let names =
         distinct(&settings.iter().map(|setting| &*setting.name).collect::<Vec<_>>(), Case::Snake);
@@ -34,6 +34,7 @@ pub fn items(spec: &Spec) -> Vec<TokenStream> {
                 rt::support::builder(
                     include_str!("manifest.json"),
                     env!("CARGO_PKG_VERSION"),
+                    #engines,
                     |handlers| Box::new(Dispatcher(handlers)),
                 )
             }

@@ -1,0 +1,41 @@
+//! The regex and template engines, which together are over a third of a server's binary. The gate
+//! reaches them only through here, so the linker drops one that the generated code does not name.
+
+use serde_json::Value;
+use toolcharter_common::schema::Schemas;
+use toolcharter_common::template::{Failed, Scope};
+
+/// Renders a template over arguments and settings.
+type Render = fn(&str, &Value, &Value) -> Result<String, Failed>;
+
+/// The engines that a spec needs. Without its engine, a pattern matches nothing and a template fails.
+#[derive(Clone, Copy)]
+pub struct Engines {
+    pub(crate) new_schemas: fn() -> Schemas,
+    pub(crate) prose: Render,
+    pub(crate) question: Render,
+}
+
+impl Engines {
+    /// Neither engine.
+    pub const NONE: Self =
+        Self { new_schemas: Schemas::without_patterns, prose: unlinked, question: unlinked };
+
+    /// Links the regex engine.
+    pub fn with_patterns(self) -> Self {
+        Self { new_schemas: Schemas::default, ..self }
+    }
+
+    /// Links the template engine.
+    pub fn with_templates(self) -> Self {
+        Self {
+            prose: |text, arguments, settings| Scope::new(arguments, settings).prose(text),
+            question: |text, arguments, settings| Scope::new(arguments, settings).question(text),
+            ..self
+        }
+    }
+}
+
+fn unlinked(_: &str, _: &Value, _: &Value) -> Result<String, Failed> {
+    Err(Failed("no template engine".into()))
+}
