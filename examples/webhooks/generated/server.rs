@@ -39,8 +39,14 @@ pub fn run<H: Handlers>(
 /// Sets up a server in code: for tests, or to mount it in another program.
 pub fn builder<H: Handlers>() -> rt::Builder<Settings, H> {
     rt::support::builder(
-        include_str!("manifest.json"),
+        manifest::JSON,
         env!("CARGO_PKG_VERSION"),
+        rt::support::Engines::NONE.with_templates(),
         |handlers| Box::new(Dispatcher(handlers)),
     )
+}
+
+/// A module of its own is compiled on its own, so that new prose rebuilds no code.
+mod manifest {
+    pub static JSON: &str = include_str!("manifest.json");
 }

@@ -32,11 +32,17 @@ pub fn items(spec: &Spec, engines: &TokenStream) -> Vec<TokenStream> {
             /// Sets up a server in code: for tests, or to mount it in another program.
             pub fn builder<H: Handlers>() -> rt::Builder<Settings, H> {
                 rt::support::builder(
-                    include_str!("manifest.json"),
+                    manifest::JSON,
                     env!("CARGO_PKG_VERSION"),
                     #engines,
                     |handlers| Box::new(Dispatcher(handlers)),
                 )
+            }
+        },
+        quote! {
+            /// A module of its own is compiled on its own, so that new prose rebuilds no code.
+            mod manifest {
+                pub static JSON: &str = include_str!("manifest.json");
             }
         },
     ]
