@@ -1,5 +1,6 @@
 //! Which words are verbs, and their forms.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 /// How a verb's base form reads as the first word of a phrase.
@@ -10,19 +11,19 @@ pub enum Reading {
     Noun,
 }
 
-/// The sections of `verbs.txt`, each with a space on both sides of every word. Searching these
-/// few kilobytes costs less than indexing them would.
-static SECTIONS: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
+/// The words in each section of `verbs.txt`.
+static SECTIONS: LazyLock<Vec<(&str, BTreeSet<&str>)>> = LazyLock::new(|| {
     let sections =
         include_str!("verbs.txt").split("\n[").filter_map(|section| section.split_once(']'));
-    let words = |body: &str| {
-        body.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join(" ")
+    let words = |body: &'static str| {
+        let lines = body.lines().filter(|line| !line.starts_with('#'));
+        lines.flat_map(str::split_ascii_whitespace).collect()
     };
-    sections.map(|(name, body)| (name, words(body) + " ")).collect()
+    sections.map(|(name, body)| (name, words(body))).collect()
 });
 
 fn listed(section: &str, word: &str) -> bool {
-    SECTIONS.iter().any(|(name, words)| *name == section && words.contains(&format!(" {word} ")))
+    SECTIONS.iter().any(|(name, words)| *name == section && words.contains(word))
 }
 
 fn listed_reading(word: &str) -> Option<Reading> {
