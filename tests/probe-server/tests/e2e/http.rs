@@ -220,7 +220,7 @@ fn abandoned_sessions_are_bounded() {
 #[test]
 #[ignore = "a million calls; run on demand"]
 fn soak() {
-    let (_home, server, address) = start(&["--http", "--log-level", "error"]);
+    let (_home, server, address) = start(&["--http"]);
     let mixed_calls = |worker: u64| {
         let mut connection = Connection::open(&address);
         for turn in 0..500 {
