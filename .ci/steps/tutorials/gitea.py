@@ -68,8 +68,10 @@ def running_gitea() -> Iterator[Gitea]:
         user = "nobody" if os.getuid() == 0 else None
         for path in [folder, config] if user else []:
             shutil.chown(path, user)
-        gitea = ["gitea", "--work-path", folder, "--config", str(config)]
-        options: host.Json = {"user": user, "cwd": folder, "env": {"PATH": os.environ["PATH"], "HOME": folder}}
+        # A copy, since the original may be in a home folder that `nobody` cannot enter.
+        program = shutil.copy(shutil.which("gitea") or "gitea", folder)
+        gitea = [program, "--work-path", folder, "--config", str(config)]
+        options: host.Json = {"user": user, "cwd": folder, "env": {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": folder}}
 
         def run(*arguments: str) -> str:
             return subprocess.check_output([*gitea, *arguments], text=True, **options)
