@@ -28,6 +28,18 @@ pub enum Kind {
     Completion,
 }
 
+impl Kind {
+    pub fn method(self) -> &'static str {
+        match self {
+            Self::Tool => "tools/call",
+            Self::Prompt => "prompts/get",
+            Self::Resource => "resources/read",
+            Self::Instances => "resources/list",
+            Self::Completion => "completion/complete",
+        }
+    }
+}
+
 type Own = Arc<Call<Exchange>>;
 
 pub fn start(
@@ -49,7 +61,8 @@ pub fn start(
             request.needs("`arguments` without numbers out of range or broken escapes.")
         })?,
     };
-    let rounds = revision.is_stateless().then(|| Rounds::resume(request, &name)).transpose()?;
+    let rounds =
+        revision.is_stateless().then(|| Rounds::resume(request, kind, &name)).transpose()?;
     let admit =
         |name| admit(request, Exchange::new(request, kind, name, revision, abilities, rounds));
     let job: super::Job = match kind {

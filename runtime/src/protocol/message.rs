@@ -186,7 +186,10 @@ impl<'a> Incoming<'a> {
 }
 
 fn is_too_deep(json: &str) -> bool {
-    if json.bytes().filter(|byte| byte | 0x20 == b'{').count() <= MESSAGE_DEPTH {
+    // Counted in bytes, a chunk at a time, so that it vectorises.
+    let openings =
+        |chunk: &[u8]| chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>();
+    if json.as_bytes().chunks(128).map(openings).map(usize::from).sum::<usize>() <= MESSAGE_DEPTH {
         return false;
     }
     let (mut depth, mut quoted, mut escaped) = (0_usize, false, false);

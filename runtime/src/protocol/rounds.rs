@@ -1,6 +1,7 @@
 //! Questions under a stateless revision: each round ends the request, and what the next one needs
 //! travels through the client as signed state.
 
+use super::calls::Kind;
 use super::exchange::Exchange;
 use super::message::{parsed, text};
 use super::methods::Request;
@@ -13,7 +14,6 @@ use std::time::SystemTime;
 
 #[derive(Default)]
 pub struct Rounds {
-    method: String,
     /// As they were sent; the state is valid only beside them.
     arguments: String,
     carried: Carried,
@@ -33,16 +33,16 @@ fn now() -> u64 {
 }
 
 impl Rounds {
-    pub fn resume(request: &Request, name: &str) -> Result<Self, Failure> {
+    pub fn resume(request: &Request, kind: Kind, name: &str) -> Result<Self, Failure> {
         let (core, params) = (request.core(), request.params);
         let arguments = params.arguments.map_or("{}", |json| json.get()).into();
-        let mut rounds = Self { method: request.method.into(), arguments, ..Self::default() };
+        let mut rounds = Self { arguments, ..Self::default() };
         if params.input_responses.is_some() {
             rounds.replies = parsed(params.input_responses)
                 .ok_or_else(|| request.needs("`inputResponses` as an object."))?;
         }
         if params.request_state.is_some() {
-            let context = rounds.context(request.connection, name);
+            let context = rounds.context(request.connection, kind, name);
             let opened = text(params.request_state)
                 .and_then(|sealed| core.confirmations.signer.open(&sealed, &context));
             let carried =
@@ -59,14 +59,14 @@ impl Rounds {
         Ok(rounds)
     }
 
-    fn context(&self, connection: &super::Connection, name: &str) -> Value {
+    fn context(&self, connection: &super::Connection, kind: Kind, name: &str) -> Value {
         let (core, arguments) =
             (&connection.core, serde_json::from_str::<Value>(&self.arguments).unwrap_or_default());
         json!([
             core.manifest.name,
             core.settings.all,
             *connection.principal,
-            self.method,
+            kind.method(),
             name,
             arguments
         ])
@@ -111,10 +111,10 @@ impl Rounds {
             let payload = serde_json::to_vec(&self.carried).unwrap_or_default();
             fields.field(
                 "requestState",
-                &core
-                    .confirmations
-                    .signer
-                    .seal(&payload, &self.context(&exchange.connection, &exchange.name)),
+                &core.confirmations.signer.seal(
+                    &payload,
+                    &self.context(&exchange.connection, exchange.kind, &exchange.name),
+                ),
             );
         }
         fields.raw(core.prepared_answers.signature(core)).end()

@@ -61,7 +61,10 @@ impl Handlers for Probe {
             MisbehaveInputHow::Error => return Err(std::io::Error::other(input.text).into()),
             MisbehaveInputHow::Print => println!("{}", input.text),
             MisbehaveInputHow::Sleep => tokio::time::sleep(pause).await,
-            MisbehaveInputHow::Block => std::thread::sleep(pause),
+            MisbehaveInputHow::Block => {
+                cx.progress(0.0, None, None);
+                std::thread::sleep(pause);
+            }
             MisbehaveInputHow::BreakSchema => text.clear(),
             MisbehaveInputHow::Flood => {
                 tokio::task::yield_now().await;

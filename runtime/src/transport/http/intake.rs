@@ -9,7 +9,9 @@ use hyper::StatusCode;
 use hyper::body::Body;
 use hyper::header::CONTENT_TYPE;
 use hyper::http::request::Parts;
+use std::pin::Pin;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 use toolcharter_common::codes::BuiltIn;
 
@@ -70,16 +72,15 @@ impl Intake {
             return Err(too_large(&[], body));
         }
         let (mut bytes, mut held) = (Vec::new(), Held(&self.held, 0));
-        let began = Instant::now();
+        let mut clock = Clock::default();
         while !body.is_end_stream() {
-            let patience = LONGEST_PAUSE.min(LONGEST_UPLOAD.saturating_sub(began.elapsed()));
-            let chunk = match tokio::time::timeout(patience, body.frame()).await {
-                Ok(None) => break,
-                Ok(Some(Ok(frame))) if !patience.is_zero() => frame.into_data().unwrap_or_default(),
-                Ok(Some(Err(_))) => {
+            let chunk = match clock.in_time(body.frame()).await {
+                Some(None) => break,
+                Some(Some(Ok(frame))) => frame.into_data().unwrap_or_default(),
+                Some(Some(Err(_))) => {
                     return Err(Refused::Needs(StatusCode::BAD_REQUEST, "a complete body."));
                 }
-                _ => {
+                None => {
                     let denial = Denial::built_in(BuiltIn::TimedOut)
                         .with("A body must arrive within 30 s, and pause for 10 s at most.");
                     return Err(Refused::Denied(StatusCode::REQUEST_TIMEOUT, denial));
@@ -103,6 +104,38 @@ impl Intake {
         }
         Ok(bytes.into())
     }
+}
+
+/// The time that one body has taken.
+#[derive(Default)]
+struct Clock(Option<Instant>);
+
+impl Clock {
+    /// `None` if the next part comes too late.
+    async fn in_time<T>(&mut self, mut part: impl Future<Output = T> + Unpin) -> Option<T> {
+        // Most bodies come with their head, are handed over on the second poll, and need no timer.
+        if self.0.is_none()
+            && let Some(part) = within_two_polls(&mut part).await
+        {
+            self.0 = Some(Instant::now());
+            return Some(part);
+        }
+        let left = LONGEST_UPLOAD.checked_sub(self.0.get_or_insert_with(Instant::now).elapsed())?;
+        tokio::time::timeout(left.min(LONGEST_PAUSE), part).await.ok()
+    }
+}
+
+async fn within_two_polls<T>(mut work: impl Future<Output = T> + Unpin) -> Option<T> {
+    let mut is_first = true;
+    std::future::poll_fn(|cx| match Pin::new(&mut work).poll(cx) {
+        Poll::Ready(value) => Poll::Ready(Some(value)),
+        Poll::Pending if std::mem::take(&mut is_first) => {
+            cx.waker().wake_by_ref();
+            Poll::Pending
+        }
+        Poll::Pending => Poll::Ready(None),
+    })
+    .await
 }
 
 /// Reads on for a while: closing on a client that is still sending would lose it the refusal.

@@ -1,5 +1,6 @@
 //! The server's own listener, for `--http` and `--sse`.
 
+use super::repoll::repolled;
 use super::{Options, Refused, Service, json, sse};
 use crate::builder::StartError;
 use crate::log::{self, Level};
@@ -69,6 +70,9 @@ pub async fn serve(
     );
 
     let (service, limits) = (Service::new(core.clone(), transport, options), core.manifest.limits);
+    // A handler may block the worker that was watching the sockets. Any task wakes another one.
+    let runtime = tokio::runtime::Handle::current();
+    core.running.on_tick(move || drop(runtime.spawn(async {})));
     let served = service.clone();
     let accepting = tokio::spawn(async move {
         let (graceful, slots) = (
@@ -91,7 +95,7 @@ pub async fn serve(
                     TokioIo::new(stream),
                     service_fn(move |request| route(service.clone(), request)),
                 ));
-                tokio::spawn(async move { drop((connection.await, slot)) });
+                tokio::spawn(async move { drop((repolled(connection).await, slot)) });
             }
         };
         unless(termination, accept).await;

@@ -13,6 +13,7 @@ mod guard;
 mod intake;
 pub(crate) mod listen;
 mod outbox;
+mod repoll;
 mod sessions;
 mod sse;
 mod streamable;

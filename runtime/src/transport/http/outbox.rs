@@ -10,6 +10,7 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
+use tokio::runtime::Handle;
 use tokio::time::{Instant, Sleep, sleep};
 
 /// Past this backlog, notifications are dropped, and a shared stream takes no more requests.
@@ -89,6 +90,9 @@ impl Outlet for Outbox {
         let can = self.streams() && !self.is_backed_up();
         if can {
             self.push("message", &message);
+            // tokio keeps the task that was woken last for this thread, where a handler that now
+            // blocks would hold it up. A later one moves it to where any worker can take it.
+            Handle::try_current().inspect(|runtime| drop(runtime.spawn(async {}))).ok();
         }
         can
     }

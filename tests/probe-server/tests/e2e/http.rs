@@ -4,6 +4,7 @@ use crate::support::web::{Connection, listen};
 use crate::support::*;
 use serde_json::{Value, json};
 use std::io::Write;
+use std::time::Duration;
 
 const CALL: &str = "tools/call";
 
@@ -184,6 +185,39 @@ fn a_client_that_vanishes_cancels_a_read_but_not_a_write_under_way() {
         &std::io::read_to_string(server.0.stderr.take().unwrap()).unwrap(),
         "tool=misbehave write=false outcome=cancelled",
     );
+}
+
+/// A connection that has been accepted, and left until every worker has gone to sleep.
+fn settled(address: &str) -> Connection {
+    let mut connection = Connection::open(address);
+    assert_eq!(connection.send("GET /health", &[], "").response().0.status, 200);
+    std::thread::sleep(Duration::from_millis(100));
+    connection
+}
+
+fn blocking_call() -> Value {
+    call("misbehave", json!({ "how": "block", "size": 600_000 }))
+}
+
+#[test]
+fn a_handler_that_blocks_its_thread_holds_up_no_other_client() {
+    let (_home, _server, address) = start(&["--http"]);
+    let (mut blocked, mut other) = (settled(&address), settled(&address));
+    blocked.post(CALL, blocking_call(), &[]);
+    std::thread::sleep(Duration::from_millis(100));
+    assert_eq!(other.post(CALL, call("echo", json!({})), &[]).answer(NEW, CALL).0, 200);
+    assert!(!blocked.has_data(), "the other call waited for the time limit");
+    assert_starts(text(&blocked.answer(NEW, CALL).1), "Refused: timed_out");
+}
+
+#[test]
+fn a_handler_that_blocks_its_thread_holds_up_none_of_its_own_messages() {
+    let (_home, _server, address) = start(&["--http"]);
+    let (mut blocked, mut params) = (settled(&address), blocking_call());
+    params["_meta"] = json!({ "progressToken": 1 });
+    let report = blocked.post(CALL, params, &[]).event(NEW, CALL);
+    assert_eq!(report["method"], "notifications/progress");
+    assert_starts(text(&blocked.event(NEW, CALL)), "Refused: timed_out");
 }
 
 #[test]

@@ -89,6 +89,14 @@ impl Connection {
         )
     }
 
+    /// Whether anything has arrived that is not read yet.
+    pub fn has_data(&mut self) -> bool {
+        self.0.get_ref().set_nonblocking(true).unwrap();
+        let has_data = self.0.fill_buf().is_ok();
+        self.0.get_ref().set_nonblocking(false).unwrap();
+        has_data
+    }
+
     pub fn head(&mut self) -> Head {
         let lines = read_head(&mut self.0);
         Head { status: lines[0][9..12].parse().unwrap(), lines }
