@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod bytes;
 pub mod codes;
 pub mod hosts;
 pub mod instructions;

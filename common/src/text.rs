@@ -1,5 +1,6 @@
 //! Other people's text, made safe to show.
 
+use crate::bytes::is_plain;
 use std::borrow::Cow;
 use std::fmt::Write;
 
@@ -16,7 +17,7 @@ pub fn is_invisible(c: char) -> bool {
 
 /// Spells out line breaks, escape sequences and invisible characters.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    if !text.chars().any(is_invisible) {
+    if is_plain(text) || !text.chars().any(is_invisible) {
         return text.into();
     }
     let mut line = String::with_capacity(text.len() + 8);
@@ -48,6 +49,11 @@ pub fn excerpt(text: &str, chars: usize) -> String {
 /// Joins the lines of prose, and leaves one space between words.
 pub fn unwrapped(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Prose on [one line](one_line), whatever its layout was.
+pub fn prose_line(text: &str) -> String {
+    one_line(&unwrapped(text)).into_owned()
 }
 
 /// The known name that `name` is most likely a slip for.

@@ -1,6 +1,6 @@
 //! A schema as a union of plain conjunctions, in which two ways to say one thing read the same.
 
-use crate::schema::{View, for_each_child_mut};
+use crate::schema::{View, strip_prose};
 use crate::tree::Node;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -168,9 +168,4 @@ pub fn fingerprint(schema: View, keep: impl Fn(&str) -> bool) -> String {
         node.to_value().to_string()
     });
     texts.collect()
-}
-
-fn strip_prose(schema: &mut Node) {
-    schema.retain(|key, _| !matches!(&**key, "title" | "description" | "examples" | "$comment"));
-    for_each_child_mut(schema, |_, child| strip_prose(child));
 }

@@ -1,6 +1,6 @@
 //! JSON Schemas of the spec format, with which editors complete and check the YAML.
 
-use super::{Output, pretty};
+use super::Output;
 use crate::load::keys::{self, Form, Key};
 use crate::schema::keywords::{self, Takes};
 use crate::source::Kind;
@@ -24,7 +24,7 @@ pub fn schemas() -> Output {
         if matches!(kind, Kind::Tool | Kind::Type) {
             schema.set("definitions", Node::map([("schema", json_schema())]));
         }
-        (path(kind), pretty(&schema))
+        (path(kind), schema.to_json_file())
     };
     Kind::ALL.map(document).into()
 }

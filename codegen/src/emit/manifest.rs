@@ -1,11 +1,11 @@
 //! The data that the runtime serves from.
 
 use crate::model::{About, Argument, Binding, Content, Resource, Spec, Tool};
-use crate::schema::walk;
+use crate::schema::{strip_prose, walk};
 use crate::tree::{Node, Text};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Result;
-use serde_json::value::to_raw_value;
+use serde_json::value::RawValue;
 use toolcharter_common::manifest as data;
 
 fn strings<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Vec<String> {
@@ -22,15 +22,13 @@ fn value(node: &Option<Node>) -> Option<serde_json::Value> {
 
 /// A schema for validation. Without its prose, a reworded description changes less.
 fn bare(schema: &Node) -> Result<data::Json> {
-    fn strip(schema: &mut Node) {
-        schema.retain(|keyword, _| {
-            !matches!(&**keyword, "description" | "title" | "examples" | "$comment")
-        });
-        crate::schema::for_each_child_mut(schema, |_, child| strip(child));
-    }
     let mut schema = schema.clone();
-    strip(&mut schema);
-    to_raw_value(&schema)
+    strip_prose(&mut schema);
+    json(&schema)
+}
+
+fn json(node: &Node) -> Result<data::Json> {
+    RawValue::from_string(node.to_json())
 }
 
 pub fn of(spec: &Spec) -> Result<data::Manifest> {
@@ -90,7 +88,7 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
     let output =
         tool.output.as_ref().zip(tool.published.output.as_ref()).map(|(schema, published)| {
             let wrapper = tool.published.wrapper.map(str::to_owned);
-            Ok(data::Output { schema: bare(schema)?, published: to_raw_value(published)?, wrapper })
+            Ok(data::Output { schema: bare(schema)?, published: json(published)?, wrapper })
         });
     let mut header_arguments = Vec::new();
     walk(&tool.published.input, &mut |node, place| {
@@ -118,7 +116,7 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
         side_effects: strings(&tool.side_effects),
         confirm: if is_excepted_read { data::Confirm::Waived } else { tool.confirm() },
         input: bare(&tool.input)?,
-        published_input: to_raw_value(&tool.published.input)?,
+        published_input: json(&tool.published.input)?,
         output: output.transpose()?,
         header_arguments,
         http: tool.http.as_ref().map(|http| {

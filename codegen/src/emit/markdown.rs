@@ -1,6 +1,7 @@
 //! Writes Markdown in which an author's text stays text.
 
-use toolcharter_common::text::{one_line, unwrapped};
+use toolcharter_common::bytes::{ByteSet, is_plain};
+use toolcharter_common::text::{one_line, prose_line};
 
 #[derive(Default)]
 pub struct Markdown(String);
@@ -41,7 +42,10 @@ impl Markdown {
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
         let line = |cells: [String; N]| {
-            format!("\n| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
+            static BAR: ByteSet = ByteSet::of(b"|");
+            let escaped =
+                |cell: String| if BAR.meets(&cell) { cell.replace('|', "\\|") } else { cell };
+            format!("\n| {} |", cells.map(escaped).join(" | "))
         };
         let body: String = rows.into_iter().map(line).collect();
         if !body.is_empty() {
@@ -69,8 +73,11 @@ pub fn code(text: &str) -> String {
 
 /// Prose on one line. Only its `code spans` keep their meaning.
 pub fn text(prose: &str) -> String {
-    let prose = unwrapped(prose);
-    let prose = one_line(&prose);
+    static MARKUP: ByteSet = ByteSet::of(b"<>&\\`*_[]~");
+    if is_plain(prose) && prose.as_bytes()[0].is_ascii_alphabetic() && !MARKUP.meets(prose) {
+        return prose.into();
+    }
+    let prose = prose_line(prose);
     let has_spans = prose.matches('`').count().is_multiple_of(2) && !prose.contains("``");
     let digits = prose.len() - prose.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut out = String::with_capacity(prose.len() + 8);

@@ -40,12 +40,12 @@ pub fn all(spec: &Spec, shapes: &Shapes) -> Result<Output, String> {
     for tool in &spec.tools {
         let name = tool.about.name.replace('/', "_");
         let stem = name.clone() + &stems.claim(name.to_lowercase())[name.len()..];
-        output.push((format!("schemas/{stem}.input.json"), pretty(&tool.published.input)));
+        output.push((format!("schemas/{stem}.input.json"), tool.published.input.to_json_file()));
         output.extend(
             tool.published
                 .output
                 .as_ref()
-                .map(|schema| (format!("schemas/{stem}.output.json"), pretty(schema))),
+                .map(|schema| (format!("schemas/{stem}.output.json"), schema.to_json_file())),
         );
     }
     output.extend(editor::schemas());

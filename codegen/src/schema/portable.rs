@@ -1,7 +1,7 @@
 //! Rewrites of one subschema into a form that hosts accept. None changes which calls pass.
 
-use super::View;
 use super::keywords::ANNOTATIONS;
+use super::{View, names_type};
 use crate::tree::{Node, Text};
 use toolcharter_common::schema::integer_format;
 
@@ -83,13 +83,10 @@ pub fn publish_bounds(schema: &mut Node) {
 }
 
 pub fn add_missing_members(schema: &mut Node) {
-    let names = schema.get("type").map_or(&[][..], Node::one_or_many);
-    let is = |name| names.iter().any(|known| known.as_str() == Some(name));
-    let (array, object) = (is("array"), is("object"));
-    if array && !schema.has_any(&["items", "unevaluatedItems"]) {
+    if names_type(schema, "array") && !schema.has_any(&["items", "unevaluatedItems"]) {
         schema.set("items", Node::map([]));
     }
-    if object && !schema.has("properties") {
+    if names_type(schema, "object") && !schema.has("properties") {
         schema.set("properties", Node::map([]));
     }
 }

@@ -4,11 +4,12 @@
 use super::portable::{
     add_missing_members, close, drop_null_from_optionals, flatten_all_of, publish_bounds,
 };
+use super::walk::children;
 use super::{View, for_each_child_mut};
 use crate::model::Published;
 use crate::tree::{Node, Text};
 use std::collections::HashMap;
-use toolcharter_common::schema::{Holds, Types, holds, pointer_step};
+use toolcharter_common::schema::{Types, holds, pointer_step};
 use toolcharter_common::uri_template::encode;
 
 const LARGEST_SCHEMA: usize = 1 << 20;
@@ -125,7 +126,9 @@ impl<'a> Rewriter<'a, '_> {
             schema.retain(|keyword, _| !scaffolding.contains(&&**keyword));
         }
         self.depth += 1;
-        let mut originals = children(view, keeps_pointers).into_iter();
+        let is_kept = |keyword: &str| keeps_pointers || !matches!(keyword, "$defs" | "definitions");
+        let originals = children(view.node).into_iter().filter(|(keyword, _)| is_kept(keyword));
+        let mut originals = originals.map(|(_, child)| view.with(child));
         let mut outcome = Ok(());
         for_each_child_mut(&mut schema, |keyword, child| {
             let Some(original) = originals.next().filter(|_| outcome.is_ok()) else { return };
@@ -175,21 +178,6 @@ impl<'a> Rewriter<'a, '_> {
         self.kept.push((name.clone(), target));
         name
     }
-}
-
-/// The direct subschemas, in the order of [`for_each_child_mut`].
-fn children(view: View<'_>, with_definitions: bool) -> Vec<View<'_>> {
-    let mut all = Vec::new();
-    for (keyword, value) in view.node.entries() {
-        match holds(keyword) {
-            _ if !with_definitions && matches!(&**keyword, "$defs" | "definitions") => {}
-            Some(Holds::One) => all.push(view.with(value)),
-            Some(Holds::List) => all.extend(view.list(keyword)),
-            Some(Holds::Map) => all.extend(value.entries().iter().map(|(_, node)| view.with(node))),
-            None => {}
-        }
-    }
-    all
 }
 
 /// Roughly what a schema adds to the JSON, without its subschemas.

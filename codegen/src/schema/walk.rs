@@ -111,3 +111,18 @@ pub fn for_each_child_mut(schema: &mut Node, mut visit: impl FnMut(&str, &mut No
         }
     }
 }
+
+/// The subschemas that `schema` holds directly, in the order of [`for_each_child_mut`].
+pub fn children(schema: &Node) -> Vec<(&str, &Node)> {
+    let mut all = Vec::new();
+    for (keyword, value) in schema.entries() {
+        let keyword = &**keyword;
+        match holds(keyword) {
+            Some(Holds::One) => all.push((keyword, value)),
+            Some(Holds::List) => all.extend(value.items().iter().map(|item| (keyword, item))),
+            Some(Holds::Map) => all.extend(value.entries().iter().map(|(_, node)| (keyword, node))),
+            None => {}
+        }
+    }
+    all
+}

@@ -2,12 +2,12 @@
 
 #[cfg(feature = "cli")]
 pub mod json;
+mod to_json;
 #[cfg(feature = "cli")]
 pub mod write;
 pub mod yaml;
 
 use crate::finding::Span;
-use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 use std::fmt;
 use std::ops::Deref;
@@ -237,11 +237,6 @@ impl Node {
         }
     }
 
-    /// On one line.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
-    }
-
     /// What kind of value this is, for a message.
     pub fn kind(&self) -> &'static str {
         match self.data {
@@ -251,19 +246,6 @@ impl Node {
             Data::String(_) => "text",
             Data::List(_) => "a list",
             Data::Map(_) => "a map",
-        }
-    }
-}
-
-impl Serialize for Node {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.data {
-            Data::Null => serializer.serialize_unit(),
-            Data::Bool(flag) => serializer.serialize_bool(*flag),
-            Data::Number(number) => number.serialize(serializer),
-            Data::String(text) => serializer.serialize_str(text),
-            Data::List(items) => serializer.collect_seq(items.iter()),
-            Data::Map(all) => serializer.collect_map(all.iter().map(|(key, node)| (&**key, node))),
         }
     }
 }

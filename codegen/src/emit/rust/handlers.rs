@@ -63,9 +63,13 @@ pub fn signature(
 pub fn items(shapes: &Shapes) -> Vec<TokenStream> {
     let declarations = shapes.methods.iter().map(|method| {
         let (parameters, result) = signature(shapes, method, &InModule);
-        let (names, types): (Vec<_>, Vec<_>) = parameters.into_iter().map(|(name, ty)| (ident(name), ty)).unzip();
+        let (names, types): (Vec<_>, Vec<_>) =
+            parameters.into_iter().map(|(name, ty)| (ident(name), ty)).unzip();
         let (name, docs) = (ident(&method.name), doc(Some(&method.doc)));
-        quote! { #docs fn #name(&self, #(#names: #types),*) -> impl Future<Output = #result> + Send; }
+        quote! {
+            #docs
+            fn #name(&self, #(#names: #types),*) -> impl Future<Output = #result> + Send;
+        }
     });
     let arms = shapes.methods.iter().map(arm);
     let (body, without_handlers) = match shapes.methods.is_empty() {
@@ -86,7 +90,9 @@ pub fn items(shapes: &Shapes) -> Vec<TokenStream> {
     items.push(quote! { struct Dispatcher<H>(H); });
     items.push(quote! {
         impl<H: Handlers> rt::support::Dispatch for Dispatcher<H> {
-            fn dispatch<'a>(&'a self, call: rt::support::Invocation<'a>) -> rt::support::Pending<'a> { #body }
+            fn dispatch<'a>(&'a self, call: rt::support::Invocation<'a>) -> rt::support::Pending<'a> {
+                #body
+            }
         }
     });
     items

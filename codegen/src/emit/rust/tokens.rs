@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use toolcharter_common::bytes::{ByteSet, is_plain};
 use toolcharter_common::text::one_line;
 
 const KEYWORDS: [&str; 48] = [
@@ -25,7 +26,12 @@ pub fn doc(text: Option<&str>) -> TokenStream {
     quote! { #(#[doc = #lines])* }
 }
 
-fn comment_lines(text: &str) -> Vec<String> {
+/// The lines of a [`doc`] comment.
+pub fn comment_lines(text: &str) -> Vec<String> {
+    static MARKUP: ByteSet = ByteSet::of(b"[]<>`~");
+    if text.len() < WIDTH && is_plain(text) && !MARKUP.meets(text) {
+        return vec![format!(" {text}")];
+    }
     let mut lines = Vec::new();
     for source in text.trim().lines() {
         let mut line = String::new();

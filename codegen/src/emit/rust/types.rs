@@ -1,42 +1,43 @@
 //! Structs, enums and aliases.
 
+use super::syntax;
 use super::tokens::{doc, ident};
 use crate::shapes::{Field, Form, Named, Presence, Rest, Shapes, Ty};
 use crate::tree::{Data, Node};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use syn::punctuated::Punctuated;
+use syn::{Fields, FieldsNamed, Item, ItemStruct, Type};
 
-pub fn rust_type(shapes: &Shapes, ty: &Ty) -> TokenStream {
-    let inner = |ty| rust_type(shapes, ty);
+fn rust_type(shapes: &Shapes, ty: &Ty) -> Type {
+    let plain = |steps| syntax::path(steps, None);
+    let holding = |steps, inner| syntax::path(steps, Some(rust_type(shapes, inner)));
     match ty {
-        Ty::Any => quote!(rt::serde_json::Value),
-        Ty::Null => quote!(()),
-        Ty::Bool => quote!(bool),
-        Ty::Signed => quote!(i64),
-        Ty::Unsigned => quote!(u64),
-        Ty::Float => quote!(f64),
-        Ty::String => quote!(String),
-        Ty::Secret => quote!(rt::Secret),
-        Ty::Named(index) => ident(&shapes.types[*index].name).into_token_stream(),
-        Ty::List(item) => generic(quote!(Vec), inner(item)),
-        Ty::Nullable(value) => generic(quote!(Option), inner(value)),
-        Ty::Boxed(index) => generic(quote!(Box), inner(&Ty::Named(*index))),
-        Ty::Map(value) => generic(quote!(rt::Map), inner(value)),
+        Ty::Any => plain(&["rt", "serde_json", "Value"]),
+        Ty::Null => syntax::unit(),
+        Ty::Bool => plain(&["bool"]),
+        Ty::Signed => plain(&["i64"]),
+        Ty::Unsigned => plain(&["u64"]),
+        Ty::Float => plain(&["f64"]),
+        Ty::String => plain(&["String"]),
+        Ty::Secret => plain(&["rt", "Secret"]),
+        Ty::Named(index) => syntax::path(&[&shapes.types[*index].name], None),
+        Ty::List(item) => holding(&["Vec"], item),
+        Ty::Nullable(value) => holding(&["Option"], value),
+        Ty::Boxed(index) => holding(&["Box"], &Ty::Named(*index)),
+        Ty::Map(value) => holding(&["rt", "Map"], value),
     }
 }
 
-fn generic(outer: TokenStream, inner: TokenStream) -> TokenStream {
-    quote!(#outer<#inner>)
-}
-
-pub fn items(shapes: &Shapes, index: usize) -> Vec<TokenStream> {
+pub fn items(shapes: &Shapes, index: usize) -> syn::Result<Vec<Item>> {
     let named = &shapes.types[index];
-    let (name, docs) = (ident(&named.name), doc(named.doc.as_deref()));
-    match &named.form {
-        Form::Struct { fields, rest } => structure(shapes, named, fields, rest),
+    let (name, docs) = (ident(&named.name), || doc(named.doc.as_deref()));
+    let items = match &named.form {
+        Form::Struct { fields, rest } => return structure(shapes, named, fields, rest),
         Form::Choice(variants) => {
             let (names, wires): (Vec<_>, Vec<_>) =
                 variants.iter().map(|(name, wire)| (ident(name), wire)).unzip();
+            let docs = docs();
             vec![
                 quote! {
                     #docs
@@ -47,7 +48,7 @@ pub fn items(shapes: &Shapes, index: usize) -> Vec<TokenStream> {
             ]
         }
         Form::Union(variants) => {
-            let names = variants.iter().map(|(name, _)| ident(name));
+            let (names, docs) = (variants.iter().map(|(name, _)| ident(name)), docs());
             let types = variants.iter().map(|(_, ty)| rust_type(shapes, ty));
             vec![quote! {
                 #docs
@@ -57,16 +58,22 @@ pub fn items(shapes: &Shapes, index: usize) -> Vec<TokenStream> {
             }]
         }
         Form::Alias(ty) => {
-            let ty = rust_type(shapes, ty);
+            let (ty, docs) = (rust_type(shapes, ty), docs());
             vec![quote! { #docs pub type #name = #ty; }]
         }
-    }
+    };
+    items.into_iter().map(syn::parse2).collect()
 }
 
-fn structure(shapes: &Shapes, named: &Named, fields: &[Field], rest: &Rest) -> Vec<TokenStream> {
+fn structure(
+    shapes: &Shapes,
+    named: &Named,
+    fields: &[Field],
+    rest: &Rest,
+) -> syn::Result<Vec<Item>> {
     let (name, docs) = (ident(&named.name), doc(named.doc.as_deref()));
     let mut functions = Vec::new();
-    let mut members: Vec<_> =
+    let mut members: Punctuated<_, _> =
         fields.iter().map(|each| field(shapes, named, each, &mut functions)).collect();
     let kept = match rest {
         Rest::Declared(ty) => Some(ty),
@@ -78,24 +85,25 @@ fn structure(shapes: &Shapes, named: &Named, fields: &[Field], rest: &Rest) -> V
         while fields.iter().any(|field| field.name == own) {
             own.push('_');
         }
-        let (own, ty) = (ident(&own), rust_type(shapes, ty));
-        members.push(quote! {
-            /// The fields that the schema does not name.
-            #[serde(flatten)]
-            pub #own: rt::Map<#ty>
-        });
+        let ty = rust_type(shapes, &Ty::Map(Box::new(ty.clone())));
+        let doc = "The fields that the schema does not name.";
+        members.push(syntax::field(ident(&own), ty, Some(doc), Some(quote!(flatten))));
     }
     let strict = (*rest == Rest::Refused).then(|| quote!(, deny_unknown_fields));
     let is_default = fields.iter().all(|field| matches!(field.presence, Presence::Optional));
     let default = is_default.then(|| quote!(Default,));
-    let mut items = vec![quote! {
+    let mut structure: ItemStruct = syn::parse2(quote! {
         #docs
         #[derive(Clone, Debug, #default PartialEq, rt::Serialize, rt::Deserialize)]
         #[serde(crate = "rt::serde" #strict)]
-        pub struct #name { #(#members),* }
-    }];
-    items.extend((!functions.is_empty()).then(|| quote! { impl #name { #(#functions)* } }));
-    items
+        pub struct #name {}
+    })?;
+    structure.fields = Fields::Named(FieldsNamed { brace_token: <_>::default(), named: members });
+    let mut items = vec![Item::Struct(structure)];
+    if !functions.is_empty() {
+        items.push(syn::parse2(quote! { impl #name { #(#functions)* } })?);
+    }
+    Ok(items)
 }
 
 fn field(
@@ -103,9 +111,8 @@ fn field(
     owner: &Named,
     field: &Field,
     functions: &mut Vec<TokenStream>,
-) -> TokenStream {
-    let (name, wire, docs) = (ident(&field.name), &field.wire, doc(field.doc.as_deref()));
-    let mut ty = rust_type(shapes, &field.ty);
+) -> syn::Field {
+    let (wire, mut ty) = (&field.wire, rust_type(shapes, &field.ty));
     let mut options = Vec::from_iter((field.name != *wire).then(|| quote!(rename = #wire)));
     match (&field.presence, &field.ty) {
         (Presence::Required, Ty::Nullable(_)) if owner.in_union => {
@@ -120,7 +127,9 @@ fn field(
                 let path = format!("{}::{function}", owner.name);
                 options.push(quote!(deserialize_with = #path));
                 functions.push(quote! {
-                    fn #function<'de, D: rt::serde::Deserializer<'de>>(from: D) -> Result<#ty, D::Error> {
+                    fn #function<'de, D: rt::serde::Deserializer<'de>>(
+                        from: D,
+                    ) -> Result<#ty, D::Error> {
                         match rt::Deserialize::deserialize(from)? {
                             #tag => Ok(#tag),
                             _ => Err(rt::serde::de::Error::custom("another variant")),
@@ -132,7 +141,7 @@ fn field(
         (Presence::Required, _) => {}
         (Presence::Optional, Ty::Nullable(value)) => {
             options.push(quote!(default, skip_serializing_if = "rt::Nullable::is_absent"));
-            ty = generic(quote!(rt::Nullable), rust_type(shapes, value));
+            ty = syntax::path(&["rt", "Nullable"], Some(rust_type(shapes, value)));
         }
         (Presence::Optional, plain) => {
             options.push(quote!(default, skip_serializing_if = "Option::is_none"));
@@ -140,7 +149,7 @@ fn field(
             if owner.in_union || matches!(plain, Ty::Any | Ty::Null) {
                 options.push(quote!(deserialize_with = "rt::support::present"));
             }
-            ty = generic(quote!(Option), ty);
+            ty = syntax::path(&["Option"], Some(ty));
         }
         (Presence::Defaulted(value), _)
             if value.is_null() && matches!(field.ty, Ty::Nullable(_) | Ty::Any) =>
@@ -155,8 +164,8 @@ fn field(
             functions.push(quote! { fn #function() -> #ty { #body } });
         }
     }
-    let options = (!options.is_empty()).then(|| quote!(#[serde(#(#options),*)]));
-    quote! { #docs #options pub #name: #ty }
+    let options = options.into_iter().reduce(|all, next| quote!(#all, #next));
+    syntax::field(ident(&field.name), ty, field.doc.as_deref(), options)
 }
 
 fn default_value(shapes: &Shapes, ty: &Ty, value: &Node) -> TokenStream {

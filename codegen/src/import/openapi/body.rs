@@ -4,6 +4,7 @@ use super::arguments::{Arguments, is_quotable, read, template};
 use super::parameters::Parameter;
 use super::{Operation, Reason, essence, is_json, resolve};
 use crate::import::shared::follow;
+use crate::schema::names_type;
 use crate::tree::Node;
 
 const FORM: &str = "application/x-www-form-urlencoded";
@@ -119,9 +120,7 @@ impl Fields {
         let mut next = 0;
         while let Some(&part) = parts.get(next) {
             next += 1;
-            let is_object = part.get("type").is_none_or(|names| {
-                names.one_or_many().iter().any(|name| name.as_str() == Some("object"))
-            });
+            let is_object = !part.has("type") || names_type(part, "object");
             let is_open =
                 part.get("additionalProperties").is_some_and(|rest| rest.as_bool() != Some(false));
             if !is_object || is_open || part.has_any(&BEYOND_FIELDS) {

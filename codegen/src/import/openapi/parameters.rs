@@ -4,6 +4,7 @@ use super::arguments::{Arguments, is_quotable, read};
 use super::{Credentials, Operation, Reason, resolve};
 use crate::import::wording::identifier;
 use crate::load::is_header_name;
+use crate::schema::names_type;
 use crate::tree::Node;
 
 /// The client sets these, whatever a document says.
@@ -142,10 +143,7 @@ fn add_path(parameters: &[Parameter], arguments: &mut Arguments) -> Result<(), R
 fn add_keyed(parameter: &Parameter, arguments: &mut Arguments) -> Result<(), &'static str> {
     let (schema, key) = (parameter.schema(), &*parameter.name);
     let shape = super::body::without_null(arguments.operation.document, &schema);
-    let is = |name| {
-        let names = shape.get("type").map_or(&[][..], Node::one_or_many);
-        names.iter().any(|known| known.as_str() == Some(name))
-    };
+    let is = |name| names_type(shape, name);
     let is_json = parameter.node.has("content");
     let spreads = is("object") && !is_json && parameter.node.str_at("style") != Some("deepObject");
     let fields = shape.entries_at("properties");

@@ -1,6 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
+use toolcharter_common::bytes::is_plain;
 use toolcharter_common::text::is_invisible;
 
 pub const RULE: Rule = Rule {
@@ -34,7 +35,7 @@ fn check(cx: &mut Check) {
 }
 
 fn first_hidden(text: &str) -> Option<char> {
-    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+    if is_plain(text) {
         return None;
     }
     let mut before = ' ';

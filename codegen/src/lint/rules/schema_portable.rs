@@ -2,7 +2,7 @@ use crate::finding::Level;
 use crate::host_limits::{Construct, Limit, reports};
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
-use crate::schema::{Place, walk};
+use crate::schema::{Place, names_type, walk};
 use crate::tree::Node;
 use toolcharter_common::schema::integer_format;
 
@@ -77,7 +77,7 @@ fn constructs<'a>(
     }
     for (keyword, value) in schema.entries() {
         let text = value.as_str().unwrap_or("");
-        let has_type = |name| value.one_or_many().iter().any(|own| own.as_str() == Some(name));
+        let has_type = |name| names_type(schema, name);
         let construct = match &**keyword {
             "oneOf" | "anyOf" | "allOf" if place.is_root() => Construct::RootUnion,
             "$ref" => Construct::Reference,

@@ -1,9 +1,14 @@
 //! Email addresses, phone numbers, card numbers and home folders.
 
 use super::{Hit, runs};
+use toolcharter_common::bytes::ByteSet;
 
 pub fn personal_data(text: &str) -> Vec<Hit> {
+    static SIGNS: ByteSet = ByteSet::of(b"@/\\0123456789");
     let mut hits = Vec::new();
+    if !SIGNS.meets(text) {
+        return hits;
+    }
     if text.contains('@') {
         let is_address_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"._%+-@".contains(&byte);
         hits.extend(

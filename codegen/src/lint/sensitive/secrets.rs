@@ -2,6 +2,7 @@
 
 use super::{Hit, runs};
 use crate::words::split;
+use toolcharter_common::bytes::{ByteSet, longest_plain_word};
 
 /// A provider's prefix, the least that follows it, and what it is.
 const PREFIXES: [(&str, usize, &str); 38] = [
@@ -54,7 +55,8 @@ fn is_token_byte(byte: u8) -> bool {
 pub fn secrets(text: &str) -> Vec<Hit> {
     let mut hits = Vec::new();
     // Most prose has no word long enough to be a secret, and no way to assign one.
-    if !text.contains(['=', ':', '-']) && !text.split(' ').any(|word| word.len() >= 16) {
+    static JOINERS: ByteSet = ByteSet::of(b"=:-");
+    if !JOINERS.meets(text) && longest_plain_word(text).is_some_and(|length| length < 16) {
         return hits;
     }
     for (start, run) in runs(text, is_token_byte) {
