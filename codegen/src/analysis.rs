@@ -21,9 +21,10 @@ pub struct Analysis {
 
 impl Analysis {
     /// `demands` override those in the spec.
-    pub fn of_folder(folder: &Path, demands: &Demands) -> io::Result<Self> {
+    pub fn of_folder(folder: &Path, demands: &Demands) -> Result<Self, String> {
         let mut findings = Findings::default();
-        let sources = Sources::read(folder, &mut findings)?;
+        let sources = Sources::read(folder, &mut findings)
+            .map_err(|error| format!("cannot read the spec: {error}"))?;
         Ok(Self::of_sources(sources, findings, demands))
     }
 
@@ -83,7 +84,7 @@ impl Analysis {
         };
         let inner = path.join("spec");
         let folder = if !has_server(path) && has_server(&inner) { &inner } else { path };
-        Self::of_folder(folder, demands).map_err(|error| format!("cannot read the spec: {error}"))
+        Self::of_folder(folder, demands)
     }
 
     /// What a server publishes, as the JSON in a file at `path`.

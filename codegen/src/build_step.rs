@@ -105,10 +105,8 @@ impl Build {
     }
 
     fn analyse(&self) -> Result<Analysis, Error> {
-        let analysis = Analysis::of_folder(&self.spec, &Demands::default());
-        let mut analysis = analysis
-            .map_err(|error| failure(format!("cannot read the spec: {error}")))?
-            .for_a_build();
+        let mut analysis =
+            Analysis::of_folder(&self.spec, &Demands::default()).map_err(failure)?.for_a_build();
         if analysis.blocks_a_build() {
             analysis.findings.retain(|finding| finding.level == crate::finding::Level::Blocks);
             return Err(Error(report::human::render(&analysis, report::human::Style::default())));

@@ -1,13 +1,10 @@
-//! Applies the findings' safe rewordings to their files, and changes no other byte.
+//! Applies the findings' safe rewordings to their files' text, and changes no other byte.
 
 use crate::analysis::Analysis;
 use crate::finding::{Finding, Span};
 use crate::source::File;
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
 
 pub struct Fixed {
     /// The files that changed, with their new text.
@@ -60,22 +57,4 @@ fn edits<'a>(source: &str, finding: &'a Finding) -> Option<Vec<(Range<usize>, &'
         (in_value.len() == in_source.len()).then_some((start..start + word.len(), &**replacement))
     };
     fix.iter().map(edit).collect()
-}
-
-/// Replaces the file in one step, through any link, and keeps its permissions.
-pub fn save(root: &Path, file: &File) -> Result<(), String> {
-    let path = root.join(&file.path);
-    let replace = || {
-        let target = path.canonicalize()?;
-        let permissions = fs::metadata(&target)?.permissions();
-        if permissions.readonly() {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(root))?;
-        new.write_all(&file.encoded())?;
-        new.as_file().set_permissions(permissions)?;
-        new.as_file().sync_all()?;
-        new.persist(&target).map(drop).map_err(|failure| failure.error)
-    };
-    replace().map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

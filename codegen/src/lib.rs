@@ -23,6 +23,7 @@ mod date;
 #[cfg(feature = "cli")]
 mod diff;
 mod emit;
+mod encoding;
 mod finding;
 #[cfg(feature = "cli")]
 mod fix;

@@ -1,9 +1,7 @@
 use super::{Outcome, status, terminal};
 use crate::analysis::Analysis;
 use crate::model::Demands;
-use crate::report::human::{self, Style};
 use crate::{emit, mirror};
-use std::io;
 use std::path::{Path, PathBuf};
 use toolcharter_common::text::counted;
 
@@ -22,12 +20,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let analysis = Analysis::of_folder(&args.spec, &Demands::default())
-        .map_err(|error| format!("cannot read the spec: {error}"))?
-        .for_a_build();
+    let analysis = Analysis::of_folder(&args.spec, &Demands::default())?.for_a_build();
     if !analysis.findings.is_empty() {
-        let style = Style { color: terminal::takes_color(&io::stderr()), all: false };
-        terminal::note(&human::render(&analysis, style));
+        terminal::note_findings(&analysis);
     }
     if analysis.blocks_a_build() {
         return status(true);

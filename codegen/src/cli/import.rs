@@ -1,22 +1,20 @@
 //! `toolcharter import`.
 
-use super::{Outcome, scaffold, terminal};
+use super::files::{create, failure, replace};
+use super::terminal::say;
+use super::{Outcome, features, scaffold};
 use crate::analysis::Analysis;
-use crate::build_step::needed_features;
 use crate::date::Date;
 use crate::finding::Findings;
 use crate::import::{self, Plan, Selection};
 use crate::load::is_valid_name;
-use crate::model::{Demands, Spec};
+use crate::model::Demands;
 use crate::source::{Kind, Sources, read_bounded};
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use toml_edit::{DocumentMut, InlineTable, Item, Value};
 use toolcharter_common::text::{counted, one_line};
-
-const RUNTIME: &str = "toolcharter-runtime";
 
 /// Add the tools of an API description, or of another server, to a spec
 ///
@@ -101,14 +99,9 @@ pub fn report(plan: &Plan) -> io::Result<()> {
     lines.iter().try_for_each(|line| say(line))
 }
 
-/// Prints one line, whatever the names in it hold.
-pub fn say(line: &str) -> io::Result<()> {
-    terminal::print(&format!("{}\n", one_line(line)))
-}
-
 /// Adds to the Rust project what its spec now needs, so that it still builds.
 fn complete_project(project: &Path, analysis: &Analysis) -> io::Result<()> {
-    let features = enable_features(&project.join("Cargo.toml"), &analysis.spec);
+    let features = features::enable(&project.join("Cargo.toml"), &analysis.spec);
     let handlers = match analysis.shapes.methods.is_empty() {
         true => Ok(Vec::new()),
         false => scaffold::add_handlers(project, None, &analysis.shapes).map(|done| done.lines()),
@@ -118,64 +111,4 @@ fn complete_project(project: &Path, analysis: &Analysis) -> io::Result<()> {
         lines.iter().try_for_each(|line| say(line))?;
     }
     Ok(())
-}
-
-pub fn enable_features(manifest: &Path, spec: &Spec) -> Result<Vec<String>, String> {
-    let text = fs::read_to_string(manifest).map_err(|error| failure("read", manifest, error))?;
-    let mut document: DocumentMut =
-        text.parse().map_err(|error| failure("read", manifest, error))?;
-    let runtime = document.get_mut("dependencies").and_then(|all| all.get_mut(RUNTIME));
-    let Some(runtime) = runtime.filter(|item| !item.is_none()) else { return Ok(Vec::new()) };
-    let enabled = runtime.get("features").and_then(Item::as_array).cloned().unwrap_or_default();
-    let mut missing = needed_features(spec);
-    missing.retain(|(feature, _)| !enabled.iter().any(|known| known.as_str() == Some(feature)));
-    if missing.is_empty() {
-        return Ok(Vec::new());
-    }
-    if let Some(version) = runtime.as_value().filter(|value| value.is_str()).cloned() {
-        let mut table = InlineTable::from_iter([("version", version.clone().decorated(" ", ""))]);
-        *table.decor_mut() = version.decor().clone();
-        *runtime = Item::Value(table.into());
-    }
-    // The space before a closing brace belongs to the last value.
-    if let Some(table) = runtime.as_inline_table_mut().filter(|t| !t.contains_key("features")) {
-        table.iter_mut().last().into_iter().for_each(|(_, last)| last.decor_mut().set_suffix(""));
-    }
-    let unusable = || format!("in Cargo.toml, add the feature `{}` to `{RUNTIME}`", missing[0].0);
-    let table = runtime.as_table_like_mut().ok_or_else(unusable)?;
-    let features = table.entry("features").or_insert(Item::Value(Value::Array(<_>::default())));
-    let features = features.as_array_mut().ok_or_else(unusable)?;
-    missing.iter().for_each(|(feature, _)| features.push(*feature));
-    let mut edited = document.to_string();
-    if text.contains("\r\n") {
-        edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    replace(manifest, edited.as_bytes())?;
-    Ok(missing
-        .iter()
-        .map(|(name, _)| format!("Added the feature `{name}` to Cargo.toml."))
-        .collect())
-}
-
-pub fn failure(verb: &str, path: &Path, error: impl std::fmt::Display) -> String {
-    format!("cannot {verb} {}: {error}", path.display())
-}
-
-/// Writes a file that must not exist yet.
-pub fn create(path: &Path, text: &str) -> Result<(), String> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()))
-        .map_err(|error| failure("write", path, error))
-}
-
-/// Writes all of `bytes` or nothing, and keeps a link a link.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    let write = || {
-        let Ok(path) = path.canonicalize() else { return fs::write(path, bytes) };
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-        draft.write_all(bytes)?;
-        draft.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
-        draft.persist(&path).map(drop).map_err(|failed| failed.error)
-    };
-    write().map_err(|error| failure("write", path, error))
 }

@@ -1,4 +1,4 @@
-use super::{Outcome, status, terminal};
+use super::{Outcome, files, status, terminal};
 use crate::analysis::Analysis;
 use crate::finding::Level;
 use crate::lint::{self, RULES};
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Outcome {
     if args.fix {
         let fixed = fix::files(&analysis);
         for file in &fixed.files {
-            fix::save(&analysis.sources.root, file)?;
+            files::replace(&analysis.sources.root.join(&file.path), &file.encoded())?;
         }
         let (findings, files) = (counted(fixed.count, "finding"), fixed.files.len());
         terminal::note(&format!("Fixed {findings} in {}.", counted(files, "file")));
@@ -122,8 +122,7 @@ fn analyse(args: &Args) -> Result<Analysis, Box<dyn Error>> {
     };
     let listing = format!("{:#}\n", remote::listing(address, args.timeout)?);
     if let Some(path) = &args.save {
-        fs::write(path, &listing)
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        fs::write(path, &listing).map_err(|error| files::failure("write", path, error))?;
     }
     let name = args.save.as_deref().unwrap_or(Path::new("<server>"));
     Ok(Analysis::of_listing(name, listing.into_bytes(), &demands)?)

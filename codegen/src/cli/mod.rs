@@ -3,6 +3,8 @@
 mod bundle;
 mod diff;
 mod explain;
+mod features;
+mod files;
 mod generate;
 mod import;
 mod lint;

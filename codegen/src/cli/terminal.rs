@@ -1,7 +1,10 @@
 //! Output that survives a closed pipe, where `println!` panics.
 
+use crate::analysis::Analysis;
+use crate::report::human;
 use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use toolcharter_common::text::one_line;
 
 /// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: &str) -> io::Result<()> {
@@ -10,6 +13,16 @@ pub fn print(text: &str) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
+}
+
+/// Prints one line, whatever the names in it hold.
+pub fn say(line: &str) -> io::Result<()> {
+    print(&format!("{}\n", one_line(line)))
+}
+
+/// Shows findings on stderr, for a command whose output is something else.
+pub fn note_findings(analysis: &Analysis) {
+    note(&human::render(analysis, human::Style { color: takes_color(&io::stderr()), all: false }));
 }
 
 /// Writes a line to stderr.

@@ -146,7 +146,7 @@ pub fn plan(
 /// The line that points an editor at the schema of a file's kind.
 fn editor_line(kind: Kind) -> String {
     let up = if kind == Kind::Server { ".." } else { "../.." };
-    format!("# yaml-language-server: $schema={up}/generated/editor/{}.schema.json\n", kind.noun())
+    format!("# yaml-language-server: $schema={up}/generated/{}\n", crate::emit::editor::path(kind))
 }
 
 fn new_server(name: &str, about: Vec<(&'static str, Node)>) -> String {

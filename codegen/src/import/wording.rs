@@ -5,6 +5,7 @@ use crate::lint::english::{declarative_fix, imperative_fix, is_declarative, is_i
 use crate::lint::sensitive::masked;
 use crate::tree::Node;
 use crate::words::{capitalized, split};
+use toolcharter_common::text::unwrapped;
 
 const LONGEST_TITLE: usize = 80;
 
@@ -18,7 +19,7 @@ pub fn text_at(node: &Node, key: &str) -> Option<String> {
 pub fn first_paragraph(text: &str) -> String {
     let is_prose = |paragraph: &&str| !paragraph.starts_with('#');
     let paragraph = text.split("\n\n").find(is_prose).unwrap_or(text);
-    paragraph.split_whitespace().collect::<Vec<_>>().join(" ")
+    unwrapped(paragraph)
 }
 
 fn fixed(text: &str, fix: Option<Fix>) -> String {

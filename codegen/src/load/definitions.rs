@@ -27,7 +27,7 @@ pub fn about(name: Text, node: &Node, http: Option<&Binding>) -> About {
 
 pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
     let effect = node.get("effect").and_then(|effect| {
-        let all = [Effect::Read, Effect::Write, Effect::Destructive].into_iter();
+        let all = [Effect::Read, Effect::Write, Effect::Destructive];
         all.into_iter()
             .find(|each| effect.as_str() == Some(each.key()))
             .map(|each| (each, effect.span))

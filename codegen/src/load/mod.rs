@@ -17,7 +17,7 @@ pub use binding::is_header_name;
 pub use templates::read_by;
 
 use crate::finding::{Findings, Span};
-use crate::model::{Document, Knowledge, Spec};
+use crate::model::{Content, Document, Knowledge, Spec};
 use crate::source::{Kind, Sources};
 use crate::tree::{Node, Text, yaml};
 use std::io;
@@ -129,8 +129,9 @@ fn report_missing_server(sources: &Sources, findings: &mut Findings) {
 
 fn is_asset(spec: &Spec, path: &str) -> bool {
     let file_name = |path: &str| path.rsplit('/').next().map(str::to_owned);
-    spec.resources.iter().any(|resource| {
-        matches!(&resource.content, crate::model::Content::File { path: own, .. } if file_name(own) == file_name(path))
+    spec.resources.iter().any(|resource| match &resource.content {
+        Content::File { path: own, .. } => file_name(own) == file_name(path),
+        _ => false,
     })
 }
 

@@ -59,8 +59,7 @@ impl Schemas {
 
     fn convert_for_a_branch(&self, branches: &[Id], value: &mut Value, budget: &mut Budget) {
         // Only the types that the value already has: a string stays one if any branch takes strings.
-        let of_its_type = |id: &Id| self.node(*id).reach.meets(Types::of(value));
-        let candidates: Vec<Id> = branches.iter().copied().filter(of_its_type).collect();
+        let candidates = self.of_its_type(branches, value);
         if let [only] = candidates[..] {
             return self.convert_within(only, value, budget);
         }

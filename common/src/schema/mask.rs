@@ -1,6 +1,6 @@
 //! Hides the secret parts of a value.
 
-use super::{Id, Node, Schemas};
+use super::{Id, Node, Schemas, property_among};
 use serde_json::Value;
 
 /// What stands in for a secret.
@@ -36,12 +36,7 @@ impl Schemas {
             }
             Value::Object(entries) => {
                 for (name, entry) in entries {
-                    let mut ids: Vec<_> =
-                        nodes.iter().flat_map(|node| node.property(name)).collect();
-                    if ids.is_empty() {
-                        ids.extend(nodes.iter().filter_map(|node| node.unevaluated_properties));
-                    }
-                    descend(ids, entry);
+                    descend(property_among(&nodes, name), entry);
                 }
             }
             _ => {}

@@ -1,6 +1,6 @@
 //! Cuts an API's answer down to what a schema declares.
 
-use super::{Budget, Id, Node, Schemas, Types, weight};
+use super::{Budget, Id, Node, Schemas, Types, property_among, weight};
 use serde_json::Value;
 
 impl Schemas {
@@ -42,11 +42,7 @@ impl Schemas {
             Value::Object(entries) => {
                 let free_form = nodes.iter().all(|node| !node.declares_fields());
                 entries.retain(|name, entry| {
-                    let mut ids: Vec<_> =
-                        nodes.iter().flat_map(|node| node.property(name)).collect();
-                    if ids.is_empty() {
-                        ids.extend(nodes.iter().filter_map(|node| node.unevaluated_properties));
-                    }
+                    let ids = property_among(&nodes, name);
                     let declared =
                         !ids.is_empty() || nodes.iter().any(|n| n.required.contains(name));
                     let forbidden = ids.iter().any(|&id| self.node(id).types == Types::NONE);
@@ -76,8 +72,7 @@ impl Schemas {
 
     /// The branch that accepts the most of `value`.
     fn best_branch(&self, branches: &[Id], value: &Value, budget: &mut Budget) -> Option<Id> {
-        let of_its_type = |id: &Id| self.node(*id).reach.meets(Types::of(value));
-        let candidates: Vec<Id> = branches.iter().copied().filter(of_its_type).collect();
+        let candidates = self.of_its_type(branches, value);
         if candidates.len() < 2 {
             return candidates.first().copied();
         }

@@ -5,10 +5,10 @@ mod mcpb;
 mod registry;
 
 use super::Outcome;
-use super::import::{failure, replace, say};
+use super::files::{failure, replace};
+use super::terminal::{note_findings, say};
 use crate::analysis::Analysis;
 use crate::model::Demands;
-use crate::report::human;
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,11 +39,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let analysis = Analysis::of_folder(&args.spec, &Demands::default())
-        .map_err(|error| format!("cannot read the spec: {error}"))?
-        .for_a_build();
+    let analysis = Analysis::of_folder(&args.spec, &Demands::default())?.for_a_build();
     if analysis.blocks_a_build() {
-        super::terminal::print(&human::render(&analysis, human::Style::default()))?;
+        note_findings(&analysis);
         return Ok(ExitCode::FAILURE);
     }
     let (spec, project) = (&analysis.spec, args.spec.parent().unwrap_or(Path::new("")));

@@ -5,6 +5,7 @@ use super::{pretty, without_nulls};
 use crate::model::Spec;
 use serde_json::{Value, json};
 use toolcharter_common::manifest::{Setting, SettingKind};
+use toolcharter_common::text::unwrapped;
 use toolcharter_common::uri_template::encode;
 
 const SCHEMA: &str = "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json";
@@ -108,14 +109,14 @@ fn variable(setting: &Setting) -> Value {
             SettingKind::Path => "filepath",
         },
         "default": setting.default,
-        "isRequired": setting.default.is_none() && !setting.optional,
+        "isRequired": setting.is_required(),
         "isSecret": setting.secret,
     }))
 }
 
 /// The whole text if it fits, or else its first sentence, cut at a word if need be.
 fn shortened(text: &str) -> String {
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = unwrapped(text);
     let sentence = text.find(". ").map_or(&*text, |stop| &text[..=stop]);
     match [&*text, sentence].into_iter().find(|text| text.chars().count() <= LONGEST_TEXT) {
         Some(fitting) => fitting.into(),

@@ -2,8 +2,9 @@
 
 mod origin;
 
-use super::import::{self, create, say};
-use super::{Outcome, scaffold};
+use super::files::create;
+use super::terminal::say;
+use super::{Outcome, features, import, scaffold};
 use crate::analysis::Analysis;
 use crate::model::Demands;
 use crate::tree::write;
@@ -70,7 +71,7 @@ pub fn run(args: Args) -> Outcome {
     }
     files.iter().try_for_each(|(path, text)| create(&dir.join(path), text))?;
     let analysis = Analysis::of_folder(&spec, &Demands::default())?;
-    import::enable_features(&dir.join("Cargo.toml"), &analysis.spec)?;
+    features::enable(&dir.join("Cargo.toml"), &analysis.spec)?;
     scaffold::add_handlers(dir, None, &analysis.shapes)?;
     mirror::write(&dir.join("generated"), &emit::all(&analysis.spec, &analysis.shapes)?)?;
     say(&format!(

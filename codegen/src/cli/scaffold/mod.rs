@@ -4,10 +4,10 @@ mod method;
 mod site;
 
 use super::Outcome;
-use super::import::{failure, replace, say};
+use super::files::{failure, replace};
+use super::terminal::{note_findings, say};
 use crate::analysis::Analysis;
 use crate::model::{Demands, Knowledge};
-use crate::report::human;
 use crate::shapes::Shapes;
 use site::Site;
 use std::fs;
@@ -33,10 +33,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let analysis = Analysis::of_folder(&args.spec, &Demands::default())
-        .map_err(|error| format!("cannot read the spec: {error}"))?;
+    let analysis = Analysis::of_folder(&args.spec, &Demands::default())?;
     if analysis.spec.knowledge != Knowledge::Whole {
-        super::terminal::print(&human::render(&analysis, human::Style::default()))?;
+        note_findings(&analysis);
         return Ok(ExitCode::FAILURE);
     }
     let project = args.spec.parent().filter(|parent| !parent.as_os_str().is_empty());

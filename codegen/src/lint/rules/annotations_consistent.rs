@@ -1,8 +1,6 @@
-use crate::finding::Level;
-use crate::finding::Span;
+use crate::finding::{Level, Span};
 use crate::lint::{Check, Rule};
-use crate::model::Knowledge;
-use crate::model::Tool;
+use crate::model::{Knowledge, Tool};
 use crate::words::split;
 use toolcharter_common::manifest::Effect;
 

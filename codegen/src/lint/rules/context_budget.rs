@@ -1,7 +1,6 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
-use crate::model::Knowledge;
-use crate::model::Tool;
+use crate::model::{Knowledge, Tool};
 
 pub const RULE: Rule = Rule {
     id: "context-budget",

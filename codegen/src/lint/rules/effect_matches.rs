@@ -1,8 +1,7 @@
 use crate::finding::Level;
 use crate::lint::english::{announces_a_write, base_form, is_verb};
 use crate::lint::{Check, Rule};
-use crate::model::Knowledge;
-use crate::model::Tool;
+use crate::model::{Knowledge, Tool};
 use crate::words::split;
 use toolcharter_common::manifest::Effect;
 

@@ -1,8 +1,7 @@
 use crate::finding::Level;
 use crate::host_limits::{Limit, Report, reports};
 use crate::lint::{Check, Rule};
-use crate::model::Knowledge;
-use crate::model::{Spec, Tool};
+use crate::model::{Knowledge, Spec, Tool};
 use crate::schema::walk;
 use toolcharter_common::instructions::Instructions;
 use toolcharter_common::manifest::Transport;

@@ -1,10 +1,8 @@
 use super::texts::{self, Piece};
-use crate::finding::Level;
-use crate::finding::Span;
+use crate::finding::{Level, Span};
 use crate::lint::sensitive::{is_placeholder, names_a_credential, secrets};
 use crate::lint::{Check, Rule};
-use crate::model::Knowledge;
-use crate::model::Spec;
+use crate::model::{Knowledge, Spec};
 use crate::tree::Text;
 
 pub const RULE: Rule = Rule {

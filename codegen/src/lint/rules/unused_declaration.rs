@@ -1,7 +1,6 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
-use crate::model::About;
-use crate::model::Knowledge;
+use crate::model::{About, Knowledge};
 use crate::tree::Text;
 use std::collections::HashSet;
 

@@ -25,8 +25,10 @@ confirm: Send the delivery again?",
 fn check(cx: &mut Check) {
     for tool in cx.spec.tools.iter().filter(|tool| tool.writes()) {
         if let Some((Confirm::Waived, span)) = tool.confirm {
-            cx.report(&tool.about.name, span, format!("`{}` would write without a yes", tool.about.name))
-                .help("remove `confirm: false`, or add an exception that says why no one needs to be asked");
+            let name = &tool.about.name;
+            cx.report(name, span, format!("`{name}` would write without a yes")).help(
+                "remove `confirm: false`, or add an exception that says why no one needs to be asked",
+            );
         }
     }
 }

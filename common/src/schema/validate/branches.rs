@@ -1,7 +1,7 @@
 //! The keywords that apply other schemas to the same value.
 
 use super::{Evaluated, Validator};
-use crate::schema::{Id, Node, Problem, Types};
+use crate::schema::{Id, Node, Problem};
 use crate::text::{excerpt, series};
 use serde_json::Value;
 
@@ -78,8 +78,7 @@ impl Validator<'_> {
     fn explain(&mut self, branches: &[Id], value: &Value, evaluated: &mut Evaluated) -> bool {
         let Some(earlier) = self.problems.take() else { return false };
         let schemas = self.schemas;
-        let of_its_type = |id: &Id| schemas.node(*id).reach.meets(Types::of(value));
-        let mut candidates: Vec<Id> = branches.iter().copied().filter(of_its_type).collect();
+        let mut candidates = schemas.of_its_type(branches, value);
         let tagged: Vec<Id> =
             candidates.iter().copied().filter(|&id| self.tag_fits(id, value)).collect();
         if !tagged.is_empty() {
