@@ -151,13 +151,20 @@ pub trait Handlers: Send + Sync + 'static {
     fn list_session_state_instances(
         &self,
         cx: &rt::Context,
-    ) -> impl Future<Output = Result<Vec<SessionStateVariables>, rt::Refusal>> + Send;
+    ) -> impl Future<
+        Output = Result<
+            Vec<SessionStateVariables>,
+            rt::Refusal<ListSessionStateInstancesCode>,
+        >,
+    > + Send;
     /// Suggests values for `name` of `session_state`.
     fn complete_session_state_name(
         &self,
         cx: &rt::Context,
         input: rt::Completing,
-    ) -> impl Future<Output = Result<Vec<String>, rt::Refusal>> + Send;
+    ) -> impl Future<
+        Output = Result<Vec<String>, rt::Refusal<CompleteSessionStateNameCode>>,
+    > + Send;
     /// Every session of the served folder, with its pinned files.
     fn read_sessions(
         &self,
@@ -1074,6 +1081,34 @@ impl SessionStateVariables {
         rt::support::expand("context://sessions/{name}/state", self)
     }
 }
+
+/// The problem codes of `list_session_state_instances`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListSessionStateInstancesCode {
+    /// No session has that name.
+    SessionNotFound,
+    /// The saved sessions and principles cannot be used.
+    StoreUnavailable,
+}
+
+rt::problem_codes!(
+    ListSessionStateInstancesCode { SessionNotFound = "session_not_found",
+    StoreUnavailable = "store_unavailable" }
+);
+
+/// The problem codes of `complete_session_state_name`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompleteSessionStateNameCode {
+    /// No session has that name.
+    SessionNotFound,
+    /// The saved sessions and principles cannot be used.
+    StoreUnavailable,
+}
+
+rt::problem_codes!(
+    CompleteSessionStateNameCode { SessionNotFound = "session_not_found",
+    StoreUnavailable = "store_unavailable" }
+);
 
 /// The problem codes of `read_sessions`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -237,7 +237,7 @@ impl Handlers for Server {
     async fn list_session_state_instances(
         &self,
         cx: &Context,
-    ) -> Result<Vec<SessionStateVariables>, Refusal> {
+    ) -> Result<Vec<SessionStateVariables>, Refusal<ListSessionStateInstancesCode>> {
         Ok(self
             .session_names(cx)
             .await
@@ -250,7 +250,7 @@ impl Handlers for Server {
         &self,
         cx: &Context,
         input: Completing,
-    ) -> Result<Vec<String>, Refusal> {
+    ) -> Result<Vec<String>, Refusal<CompleteSessionStateNameCode>> {
         Ok(self
             .session_names(cx)
             .await

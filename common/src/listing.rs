@@ -78,7 +78,7 @@ pub struct ListedResource<'a> {
 
 /// A fixed resource, or a template.
 pub fn resource(resource: &Resource, shape: Shape) -> ListedResource<'_> {
-    let fixed = resource.variables.is_empty();
+    let fixed = resource.is_fixed();
     ListedResource {
         uri: fixed.then_some(&resource.uri),
         uri_template: (!fixed).then_some(&resource.uri),
@@ -89,12 +89,12 @@ pub fn resource(resource: &Resource, shape: Shape) -> ListedResource<'_> {
     }
 }
 
-/// One instance of a template.
-pub fn instance<'a>(template: &'a Resource, uri: &'a str, name: &'a str) -> ListedResource<'a> {
+/// One instance of a template, named by its URI.
+pub fn instance<'a>(template: &'a Resource, uri: &'a str) -> ListedResource<'a> {
     ListedResource {
         uri: Some(uri),
         uri_template: None,
-        name,
+        name: uri,
         title: None,
         ..resource(template, Shape::FULL)
     }

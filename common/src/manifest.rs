@@ -261,6 +261,12 @@ pub struct Resource {
     pub list: bool,
 }
 
+impl Resource {
+    pub fn is_fixed(&self) -> bool {
+        self.variables.is_empty()
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Content {

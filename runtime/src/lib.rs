@@ -55,13 +55,15 @@ mod settings;
 #[doc(hidden)]
 pub mod support;
 pub mod testing;
+mod threads;
 mod transport;
 mod util;
 
+pub use author::announcer::Announcer;
 pub use author::ask;
 pub use author::content::{Content, Message, ResourceContent};
-pub use author::context::{Announcer, Completing, Confirmed, Context, LogLevel, ReadContext};
-pub use author::refusal::{NoCode, Refusal};
+pub use author::context::{Completing, Confirmed, Context, LogLevel, ReadContext};
+pub use author::refusal::{NoCode, ProblemCode, Refusal};
 pub use author::values::{Map, Nullable, Secret};
 pub use builder::{Builder, StartError};
 pub use platform::state_folder;

@@ -1,6 +1,6 @@
 //! One running server: what all its connections share.
 
-use crate::author::context::Announcer;
+use crate::author::announcer::Announcer;
 use crate::builder::{Prepared, StartError};
 use crate::confirm::Confirmations;
 use crate::engines::Engines;

@@ -31,7 +31,7 @@ use std::sync::{Arc, Mutex};
 /// assert_eq!(toolcharter_runtime::testing::block_on(async { 6 * 7 }), 42);
 /// ```
 pub fn block_on<T>(test: impl Future<Output = T>) -> T {
-    crate::cli::runtime().expect("a test can start an async runtime").block_on(test)
+    crate::threads::runtime().expect("a test can start an async runtime").block_on(test)
 }
 
 /// A client in the server's own process. It says no to every confirmation, unless told otherwise.
@@ -44,13 +44,8 @@ pub struct Client {
     confirmations: Arc<Mutex<Vec<String>>>,
 }
 
-/// Who answers a confirmation.
-#[derive(Clone, Copy)]
-pub(crate) enum Person {
-    Says(bool),
-    AtTheTerminal,
-    Absent,
-}
+/// Reads a confirmation, and says yes or no. `None` where nobody can be asked.
+type Person = Option<fn(&str) -> bool>;
 
 /// What a tool returned.
 #[derive(Clone, Debug)]
@@ -106,7 +101,7 @@ impl std::error::Error for Refused {}
 impl Client {
     /// A client of `server`.
     pub fn new(server: &Server) -> Self {
-        Self::for_person(server, Person::Says(false))
+        Self::for_person(server, Some(|_| false))
     }
 
     pub(crate) fn for_person(server: &Server, person: Person) -> Self {
@@ -120,12 +115,12 @@ impl Client {
 
     /// Says yes to every confirmation.
     pub fn saying_yes(self) -> Self {
-        Self { person: Person::Says(true), ..self }
+        Self { person: Some(|_| true), ..self }
     }
 
     /// Says no to every confirmation.
     pub fn saying_no(self) -> Self {
-        Self { person: Person::Says(false), ..self }
+        Self { person: Some(|_| false), ..self }
     }
 
     /// Fills in the form that a handler asks under `key`.
@@ -213,7 +208,7 @@ impl Caller for Direct {
 
     fn can_answer(&self, query: &Query) -> bool {
         match query {
-            Query::Confirmation(_) => !matches!(self.client.person, Person::Absent),
+            Query::Confirmation(_) => self.client.person.is_some(),
             Query::Form { .. } => !self.client.forms.is_empty(),
             Query::Sample { .. } | Query::Roots => false,
         }
@@ -227,13 +222,9 @@ impl Caller for Direct {
             });
         };
         lock(&self.client.confirmations).push(text.clone());
-        match self.client.person {
-            Person::Says(yes) => Asked::Answered(crate::confirm::reply(yes)),
-            Person::AtTheTerminal => Asked::Answered(crate::confirm::reply(
-                crate::cli::ask_yes_or_no(text) == Some(true),
-            )),
-            Person::Absent => Asked::Unable,
-        }
+        self.client
+            .person
+            .map_or(Asked::Unable, |says| Asked::Answered(crate::confirm::reply(says(text))))
     }
 
     fn recall(&self, _: &str) -> Option<Value> {

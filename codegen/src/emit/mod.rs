@@ -69,10 +69,7 @@ fn lists(manifest: &Manifest) -> Output {
         )
     }
     let resources = |fixed: bool| {
-        let chosen = manifest
-            .resources
-            .iter()
-            .filter(move |resource| resource.variables.is_empty() == fixed);
+        let chosen = manifest.resources.iter().filter(move |resource| resource.is_fixed() == fixed);
         chosen.map(|resource| listing::resource(resource, Shape::FULL))
     };
     vec![

@@ -122,9 +122,8 @@ impl Collector<'_> {
         input: Option<usize>,
         returns: Returns,
     ) -> &mut Method {
-        let may_refuse = !matches!(returns, Returns::Instances(_) | Returns::Completions);
         let name = self.namer.claim(name);
-        let codes = (may_refuse && !about.refusals.is_empty()).then(|| {
+        let codes = (!about.refusals.is_empty()).then(|| {
             let name =
                 self.mapper.namer.claim_type(format!("{}Code", convert(&name, Case::Pascal)));
             (name, about.refusals.iter().map(ToString::to_string).collect())

@@ -1,6 +1,7 @@
 //! From a call's arguments to the request that `http:` describes.
 
-use super::request::{Prepared, path_value, scalar};
+use super::encoding::{path_value, scalar};
+use super::request::Prepared;
 use crate::gate::Denial;
 use crate::server::Core;
 use serde_json::{Value, json};

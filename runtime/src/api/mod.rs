@@ -17,8 +17,10 @@
 //! ```
 
 mod binding;
+mod encoding;
 mod request;
 mod response;
+mod sending;
 mod upstream;
 
 pub(crate) use binding::bind;
@@ -89,7 +91,7 @@ impl<'a> Client<'a> {
     ) -> Request<'a> {
         let segments = path
             .into_iter()
-            .map(|segment| Ok(format!("/{}", request::path_value("", segment.as_ref(), false)?)));
+            .map(|segment| Ok(format!("/{}", encoding::path_value("", segment.as_ref(), false)?)));
         let prepared = segments
             .collect::<Result<String, _>>()
             .and_then(|path| Prepared::new(&self.0.0.core, method, &path, writes));

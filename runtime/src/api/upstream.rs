@@ -1,6 +1,6 @@
 //! The API of `server.yaml`, with the settings filled in.
 
-use super::request::{header_value, pairs};
+use super::encoding::{header_value, pairs};
 use crate::builder::StartError;
 use crate::settings::Settings;
 use reqwest::Url;

@@ -79,24 +79,31 @@ impl Content {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ResourceContent {
     pub(crate) data: String,
-    pub(crate) is_base64: bool,
+    pub(crate) format: Format,
     pub(crate) mime_type: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Format {
+    Text,
+    Json,
+    Base64,
 }
 
 impl ResourceContent {
     /// Text, of the media type that the spec gives.
     pub fn text(text: impl Into<String>) -> Self {
-        Self { data: text.into(), is_base64: false, mime_type: None }
+        Self { data: text.into(), format: Format::Text, mime_type: None }
     }
 
     /// Binary content, of the media type that the spec gives.
     pub fn bytes(bytes: impl AsRef<[u8]>) -> Self {
-        Self { data: BASE64_STANDARD.encode(bytes), is_base64: true, mime_type: None }
+        Self { data: BASE64_STANDARD.encode(bytes), format: Format::Base64, mime_type: None }
     }
 
-    /// A value as JSON text.
+    /// A value as JSON text, of the media type that the spec gives, or else `application/json`.
     pub fn json(value: &impl Serialize) -> serde_json::Result<Self> {
-        Ok(Self::text(serde_json::to_string(value)?).mime_type("application/json"))
+        Ok(Self { data: serde_json::to_string(value)?, format: Format::Json, mime_type: None })
     }
 
     /// Replaces the media type that the spec gives.
@@ -107,7 +114,7 @@ impl ResourceContent {
 
     /// The content, unless it is binary.
     pub fn as_text(&self) -> Option<&str> {
-        (!self.is_base64).then_some(&self.data)
+        (self.format != Format::Base64).then_some(&self.data)
     }
 }
 
@@ -127,6 +134,11 @@ impl Message {
     /// What the assistant says.
     pub fn assistant(content: Content) -> Self {
         Self { role: Role::Assistant, content }
+    }
+
+    /// Whether the user says it, and not the assistant.
+    pub fn is_from_user(&self) -> bool {
+        self.role == Role::User
     }
 
     /// What is said.

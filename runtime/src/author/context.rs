@@ -1,11 +1,11 @@
 //! What a handler can do besides return.
 
+use super::announcer::Announcer;
 use crate::gate::Call;
-use crate::util::lock;
 use serde::Deserialize;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Arc;
 
 /// One call, as its handler sees it. Clones refer to the same call.
 #[derive(Clone)]
@@ -48,6 +48,7 @@ pub struct Completing {
 /// How serious a message to the client is, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum LogLevel {
     Debug,
@@ -108,41 +109,5 @@ impl Context {
     /// Announces changed resources.
     pub fn announcer(&self) -> &Announcer {
         &self.0.core.announcer
-    }
-}
-
-/// Tells subscribed clients of this process that resources have changed. A clone may be kept
-/// beyond the call.
-#[derive(Clone, Default)]
-pub struct Announcer(Arc<Mutex<HashMap<usize, Weak<dyn Listener>>>>);
-
-pub(crate) trait Listener: Send + Sync {
-    /// The URI that changed, or `None` for the list.
-    fn changed(&self, uri: Option<&str>);
-}
-
-impl Announcer {
-    /// The content at `uri` has changed.
-    pub fn resource_changed(&self, uri: &str) {
-        self.announce(Some(uri));
-    }
-
-    /// Instances of a template have come or gone.
-    pub fn resource_list_changed(&self) {
-        self.announce(None);
-    }
-
-    fn announce(&self, uri: Option<&str>) {
-        let listeners: Vec<_> = lock(&self.0).values().filter_map(Weak::upgrade).collect();
-        listeners.iter().for_each(|listener| listener.changed(uri));
-    }
-
-    pub(crate) fn add<L: Listener + 'static>(&self, listener: &Arc<L>) {
-        lock(&self.0)
-            .insert(Arc::as_ptr(listener).addr(), Arc::downgrade(listener) as Weak<dyn Listener>);
-    }
-
-    pub(crate) fn remove<L: Listener>(&self, listener: &L) {
-        lock(&self.0).remove(&std::ptr::from_ref(listener).addr());
     }
 }

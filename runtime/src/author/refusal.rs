@@ -9,8 +9,9 @@ use std::panic::Location;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::schema::Problem;
 
-/// A generated enum of problem codes.
-pub trait Code: Send + 'static {
+/// A generated enum of problem codes. Name it to write one function for several handlers; only
+/// generated code implements it.
+pub trait ProblemCode: Send + 'static {
     /// The code as the spec spells it.
     fn as_str(&self) -> &'static str;
 }
@@ -19,7 +20,7 @@ pub trait Code: Send + 'static {
 #[derive(Clone, Copy, Debug)]
 pub enum NoCode {}
 
-impl Code for NoCode {
+impl ProblemCode for NoCode {
     fn as_str(&self) -> &'static str {
         match *self {}
     }
@@ -43,7 +44,7 @@ impl Code for NoCode {
 #[derive(Debug)]
 pub struct Refusal<C = NoCode>(Box<Denial>, PhantomData<fn() -> C>);
 
-impl<C: Code> Refusal<C> {
+impl<C: ProblemCode> Refusal<C> {
     /// `Refused:`, with a declared code and its message.
     pub fn new(code: C) -> Self {
         Self::of(Denial::Server { code: code.as_str().into(), message: None, detail: None })
@@ -70,7 +71,7 @@ impl<C> Refusal<C> {
         Self::of(Denial::built_in(BuiltIn::InternalError))
     }
 
-    /// Adds a sentence for the caller to a `Refused:`. It is never logged.
+    /// Adds a sentence for the caller. It is never logged.
     #[must_use]
     pub fn with(self, detail: impl Into<String>) -> Self {
         Self::of(self.0.with(detail))
@@ -98,4 +99,18 @@ fn denial_for(error: Box<dyn Any>, kind: &str, place: &Location) -> Denial {
         log::write(Level::Error, format_args!("event=handler_error type={kind} at={place}"));
         Denial::built_in(BuiltIn::InternalError)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sentence_is_added_to_what_a_field_needs() {
+        let refusal: Refusal = Refusal::needs("due", "must be later.").with("Today is Monday.");
+        let Denial::Input(problems) = refusal.into_denial() else {
+            panic!("not the caller's move")
+        };
+        assert_eq!(problems, [Problem::new("due", "must be later. Today is Monday.")]);
+    }
 }

@@ -6,7 +6,7 @@ use crate::server::Options;
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, ValueHint, value_parser};
 use toolcharter_common::hosts::Host;
 use toolcharter_common::manifest::{Manifest, Setting, SettingKind, Transport};
-use toolcharter_common::text::{one_line, unwrapped};
+use toolcharter_common::text::{one_line, prose_line};
 
 fn flag(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
@@ -18,10 +18,6 @@ fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
 
 fn comma_list(name: &'static str, help: &'static str) -> Arg {
     option(name, "A,B", help).value_delimiter(',').action(ArgAction::Append)
-}
-
-fn prose(text: &str) -> String {
-    one_line(&unwrapped(text)).into()
 }
 
 pub fn command(manifest: &Manifest, version: &'static str) -> Command {
@@ -52,7 +48,7 @@ pub fn command(manifest: &Manifest, version: &'static str) -> Command {
         manifest.settings.iter().partition(|setting| setting.secret);
     let secrets: String = secret
         .iter()
-        .map(|setting| format!("\n  {}  {}", setting.env, prose(&setting.description)))
+        .map(|setting| format!("\n  {}  {}", setting.env, prose_line(&setting.description)))
         .collect();
     let ids = |label: &str, ids: &[String]| {
         if ids.is_empty() { String::new() } else { format!("{label}: {}\n", ids.join(", ")) }
@@ -66,7 +62,7 @@ pub fn command(manifest: &Manifest, version: &'static str) -> Command {
         .version(version)
         .about(format!(
             "{}\n\nWithout a command, it serves the Model Context Protocol.",
-            prose(&manifest.description)
+            prose_line(&manifest.description)
         ))
         .after_help(format!(
             "{secrets}{}{}",
@@ -93,7 +89,7 @@ fn setting(setting: &Setting) -> Arg {
         .as_ref()
         .map(|default| format!(" [default: {}]", one_line(default)))
         .unwrap_or_default();
-    let help = format!("{} [env: {}]{default}", prose(&setting.description), setting.env);
+    let help = format!("{} [env: {}]{default}", prose_line(&setting.description), setting.env);
     let arg = Arg::new(format!("setting {}", setting.name))
         .long(setting.flag())
         .help(help)

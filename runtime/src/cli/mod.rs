@@ -2,25 +2,23 @@
 
 mod approve;
 mod arguments;
-mod calls;
+mod call;
+mod examples;
 mod install;
+mod serve;
 mod terminal;
-
-pub use terminal::ask_yes_or_no;
 
 use crate::builder::{Plan, StartError};
 use crate::log;
 use crate::server::{Core, Server};
 use crate::support::Dispatch;
-use crate::transport::{STACK_BYTES, stdio};
-use clap::ArgMatches;
+use crate::testing::Client;
 use serde_json::Value;
-use std::io::{self, IsTerminal};
 use std::pin::Pin;
 use std::process::ExitCode;
 use std::sync::Arc;
 use tokio::runtime::Runtime;
-use toolcharter_common::manifest::{Manifest, Transport};
+use toolcharter_common::manifest::Manifest;
 
 /// Makes the handlers from the settings.
 pub type Start<'a> = Box<
@@ -40,16 +38,6 @@ pub fn main(plan: Plan, start: Start) -> ExitCode {
     })
 }
 
-pub fn runtime() -> io::Result<Runtime> {
-    // Two at least, so that one handler that blocks leaves a worker for the others.
-    let workers = std::thread::available_parallelism().map_or(2, usize::from).max(2);
-    tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(workers)
-        .thread_stack_size(STACK_BYTES)
-        .enable_all()
-        .build()
-}
-
 fn run(mut plan: Plan, start: Start) -> Outcome {
     let manifest = plan.parse_manifest()?;
     let matches = arguments::command(&manifest, plan.version).get_matches();
@@ -63,14 +51,14 @@ fn run(mut plan: Plan, start: Start) -> Outcome {
         "completions" => return arguments::print_completions(&manifest, plan.version, matches),
         _ => log::hide_panic_messages(),
     }
-    let runtime = runtime()?;
+    let runtime = crate::threads::runtime()?;
     let launcher = Launcher { plan, manifest, start, runtime: &runtime };
     let outcome = match command {
-        "" => serve(launcher, matches),
+        "" => serve::run(launcher, matches),
         "call" => {
-            launcher.launch().and_then(|server| runtime.block_on(calls::call(&server, matches)))
+            launcher.launch().and_then(|server| runtime.block_on(call::run(&server, matches)))
         }
-        _ => launcher.launch().map(|server| runtime.block_on(calls::test(&server))),
+        _ => launcher.launch().map(|server| runtime.block_on(examples::run(&server))),
     };
     // A handler that never returns must not keep the process alive.
     runtime.shutdown_background();
@@ -92,51 +80,8 @@ impl Launcher<'_, '_> {
     }
 }
 
-fn serve(launcher: Launcher, matches: &ArgMatches) -> Outcome {
-    let (manifest, runtime) = (&launcher.manifest, launcher.runtime);
-    let chosen = [Transport::Http, Transport::Sse]
-        .into_iter()
-        .find(|transport| matches.get_flag(transport.key()));
-    let transport = chosen.unwrap_or(Transport::Stdio);
-    if !manifest.transports.contains(&transport) {
-        let declared: Vec<_> =
-            manifest.transports.iter().map(|transport| transport.key()).collect();
-        return Err(format!(
-            "this server does not serve {}; its `transports` are: {}",
-            transport.key(),
-            declared.join(", ")
-        )
-        .into());
-    }
-    #[cfg(feature = "http")]
-    if transport != Transport::Stdio {
-        use crate::transport::http::{Options, listen};
-        let options = arguments::list(matches, "allow-host")
-            .into_iter()
-            .flatten()
-            .fold(Options::new(), Options::allow_host);
-        let options = arguments::list(matches, "allow-origin")
-            .into_iter()
-            .flatten()
-            .fold(options, Options::allow_origin);
-        let host = matches.get_one::<String>("host").map_or("127.0.0.1", String::as_str);
-        let listening =
-            listen::prepare(host, matches.get_one("port").copied().unwrap_or(8080), options)?;
-        runtime.block_on(listen::serve(launcher.launch()?.0, transport, listening))?;
-        return Ok(ExitCode::SUCCESS);
-    }
-    let by_hand = io::stdin().is_terminal().then(|| {
-        let name = &manifest.name;
-        format!(
-            "{name} is waiting for an MCP host to send JSON-RPC on stdin. Ctrl-C stops it.\n\
-             `{name} install HOST` adds it to a host, `{name} call TOOL` tries a tool, \
-             and `{name} --help` lists the rest."
-        )
-    });
-    // Taken before the author's code runs, since that may print too.
-    let streams = crate::platform::take_stdio()?;
-    let server = launcher.launch()?;
-    by_hand.inspect(|notice| terminal::note(notice));
-    stdio::serve(server.0, streams, runtime.handle().clone())?;
-    Ok(ExitCode::SUCCESS)
+/// A client whose person is at the terminal, if anyone is.
+fn shell_client(server: &Server) -> Client {
+    let ask: fn(&str) -> bool = |notice| terminal::ask_yes_or_no(notice) == Some(true);
+    Client::for_person(server, terminal::is_attended().then_some(ask))
 }

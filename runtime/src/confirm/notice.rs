@@ -5,7 +5,7 @@ use crate::server::Core;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolcharter_common::manifest::{Confirm, Effect, Tool};
-use toolcharter_common::text::{excerpt, one_line, unwrapped};
+use toolcharter_common::text::{excerpt, one_line, prose_line, unwrapped};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Notice {
@@ -21,7 +21,6 @@ pub struct Notice {
 impl Notice {
     /// `arguments` have their secrets masked already.
     pub fn new(core: &Core, tool: &Tool, arguments: &Value) -> Self {
-        let prose = |text: &str| one_line(&unwrapped(text)).into_owned();
         let rendered = match &tool.confirm {
             Confirm::Question(template) => {
                 (core.engines.question)(template, arguments, &core.settings.shown).ok()
@@ -34,9 +33,10 @@ impl Notice {
             server: core.manifest.name.clone(),
             tool: tool.name.clone(),
             destructive: tool.effect == Effect::Destructive,
-            question: question
-                .unwrap_or_else(|| format!("{}?", prose(tool.title.trim_end_matches(['.', '?'])))),
-            side_effects: tool.side_effects.iter().map(|effect| prose(effect)).collect(),
+            question: question.unwrap_or_else(|| {
+                format!("{}?", prose_line(tool.title.trim_end_matches(['.', '?'])))
+            }),
+            side_effects: tool.side_effects.iter().map(|effect| prose_line(effect)).collect(),
             settings: pairs(&core.settings.shown),
             arguments: pairs(arguments),
         }

@@ -59,10 +59,18 @@ impl Denial {
 
     /// Adds a sentence.
     pub fn with(mut self, sentence: impl Into<String>) -> Self {
-        if let Self::Server { detail, .. } = &mut self {
-            *detail = Some(
-                detail.take().map_or(String::new(), |earlier| earlier + " ") + &sentence.into(),
-            );
+        let sentence = sentence.into();
+        match &mut self {
+            Self::Server { detail, .. } => {
+                *detail =
+                    Some(detail.take().map_or(String::new(), |earlier| earlier + " ") + &sentence);
+            }
+            Self::Input(problems) => {
+                if let Some(Problem { demand, .. }) = problems.last_mut() {
+                    *demand = format!("{}. {sentence}", demand.trim_end_matches('.'));
+                }
+            }
+            _ => {}
         }
         self
     }

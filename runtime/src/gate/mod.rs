@@ -1,7 +1,9 @@
 //! The only way to a handler: scope, limits, arguments, confirmation, and the log.
 
 mod call;
+mod caller;
 mod catalog;
+mod completion;
 mod denial;
 mod prompts;
 mod rate;
@@ -10,12 +12,14 @@ mod running;
 mod scope;
 mod tools;
 
+pub use call::Call;
 #[cfg(feature = "api")]
 pub use call::UNKNOWN_OUTCOME;
-pub use call::{Ability, Asked, Call, Caller, Query};
+pub use caller::{Ability, Asked, Caller, Query};
 pub use catalog::Catalog;
+pub use completion::{CompletionOf, complete};
 pub use denial::Denial;
-pub use prompts::{CompletionOf, complete, prompt};
+pub use prompts::prompt;
 pub use rate::Rate;
 pub use resources::{instances, read};
 pub use running::Running;
@@ -26,6 +30,7 @@ use crate::author::context::{Confirmed, Context, ReadContext};
 use crate::log::{self, Level};
 use crate::server::Core;
 use crate::support::{Answer, Invocation, Target};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::sync::Arc;
 use toolcharter_common::codes::BuiltIn;
@@ -67,6 +72,11 @@ fn fault(event: std::fmt::Arguments) -> Denial {
 
 fn mismatched_answer() -> Denial {
     fault(format_args!("event=mismatched_answer"))
+}
+
+fn from_json<T: DeserializeOwned>(answer: Answer) -> Result<T, Denial> {
+    let Answer::Json(Ok(json)) = answer else { return Err(mismatched_answer()) };
+    serde_json::from_str(&json).map_err(|_| mismatched_answer())
 }
 
 fn check_size(core: &Core, bytes: usize) -> Result<(), Denial> {

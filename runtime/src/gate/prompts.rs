@@ -1,4 +1,4 @@
-//! Getting prompts, and completing their arguments and the variables of templates.
+//! Getting prompts.
 
 use super::{Call, Denial, check_size, fault, invoke, mismatched_answer, record};
 use crate::author::content::{Content, Message};
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use toolcharter_common::manifest::{Manifest, Prompt};
 use toolcharter_common::schema::{Numbers, Schemas};
 
-fn find<'a>(manifest: &'a Manifest, name: &str) -> Result<&'a Prompt, Denial> {
+pub fn find<'a>(manifest: &'a Manifest, name: &str) -> Result<&'a Prompt, Denial> {
     let known = || manifest.prompts.iter().map(|prompt| &*prompt.name);
     manifest
         .prompts
@@ -64,55 +64,4 @@ async fn messages(
     };
     check_size(core, messages.iter().map(|message| message.content.size()).sum())?;
     Ok(messages)
-}
-
-pub enum CompletionOf {
-    Prompt(String),
-    /// By its URI template.
-    Resource(String),
-}
-
-/// The declared values that start with `typed`, then the handler's.
-pub async fn complete(
-    call: &Arc<Call>,
-    of: &CompletionOf,
-    name: &str,
-    typed: &str,
-    others: Value,
-) -> Result<Vec<String>, Denial> {
-    let core = &call.core;
-    core.rate.admit(call.began)?;
-    let (arguments, target) = match of {
-        CompletionOf::Prompt(prompt) => {
-            (&find(&core.manifest, prompt)?.arguments, Target::ArgumentCompletion(prompt, name))
-        }
-        CompletionOf::Resource(uri) => {
-            let known =
-                || core.options.scope.resources(&core.manifest).map(|resource| &*resource.uri);
-            let resource = core.manifest.resources.iter().find(|resource| resource.uri == *uri);
-            let resource =
-                resource.ok_or_else(|| Denial::unknown("resource template", uri, known()))?;
-            core.options.scope.admit(&resource.reach, false)?;
-            (&resource.variables, Target::VariableCompletion(&resource.name, name))
-        }
-    };
-    let Some(argument) = arguments.iter().find(|argument| argument.name == name) else {
-        return Ok(Vec::new());
-    };
-    let prefix = typed.to_lowercase();
-    let mut values: Vec<_> = argument
-        .values
-        .iter()
-        .filter(|value| value.to_lowercase().starts_with(&prefix))
-        .cloned()
-        .collect();
-    if argument.complete {
-        let input = json!({ "value": typed, "others": others });
-        let Answer::Json(Ok(json)) = invoke(call, target, input, None, false).await? else {
-            return Err(mismatched_answer());
-        };
-        check_size(core, json.len())?;
-        values.extend(serde_json::from_str::<Vec<String>>(&json).map_err(|_| mismatched_answer())?);
-    }
-    Ok(values)
 }

@@ -1,7 +1,7 @@
 //! Reading resources, and listing the instances of templates.
 
-use super::{Call, Denial, check_size, fault, invoke, mismatched_answer, record};
-use crate::author::content::ResourceContent;
+use super::{Call, Denial, check_size, fault, from_json, invoke, mismatched_answer, record};
+use crate::author::content::{Format, ResourceContent};
 use crate::support::{Answer, Target};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ async fn content(
     let mut content = match &resource.content {
         Content::Text(text) => ResourceContent::text(text),
         Content::Base64(data) => {
-            ResourceContent { data: data.clone(), is_base64: true, mime_type: None }
+            ResourceContent { data: data.clone(), format: Format::Base64, mime_type: None }
         }
         Content::Template(template) => {
             let text = (core.engines.prose)(template, &variables, &core.settings.shown);
@@ -64,9 +64,7 @@ pub async fn instances(call: &Arc<Call>) -> Result<Vec<(&Resource, String)>, Den
     for resource in core.options.scope.resources(&core.manifest).filter(|resource| resource.list) {
         let outcome = invoke(call, Target::Instances(&resource.name), json!({}), None, false).await;
         record(call, "instances", &resource.name, false, &outcome);
-        let Answer::Json(Ok(json)) = outcome? else { return Err(mismatched_answer()) };
-        let listed: Vec<BTreeMap<String, String>> =
-            serde_json::from_str(&json).map_err(|_| mismatched_answer())?;
+        let listed: Vec<BTreeMap<String, String>> = from_json(outcome?)?;
         let template = UriTemplate::parse(&resource.uri).unwrap_or_default();
         all.extend(listed.iter().map(|variables| (resource, template.expand(variables))));
     }

@@ -1,14 +1,12 @@
-//! The requests that go through the gate, and the shapes of their outcomes.
+//! The requests that go through the gate, and the shapes of their results.
 
+use super::denials::denied;
 use super::exchange::Exchange;
 use super::message::{parsed, text};
 use super::methods::{Request, Served};
 use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
-use super::wire::{
-    Answer, Failure, Fields, INVALID_PARAMS, INVALID_REQUEST, MISSING_CAPABILITY,
-    RESOURCE_NOT_FOUND, Standing,
-};
+use super::wire::{Answer, Failure, Fields};
 use super::{content, lists};
 use crate::gate::{self, Call, CompletionOf, Denial, ToolResult};
 use crate::util::lock;
@@ -198,14 +196,10 @@ impl Other {
                     .options
                     .scope
                     .resources(&core.manifest)
-                    .filter(|resource| resource.variables.is_empty());
+                    .filter(|resource| resource.is_fixed());
                 let fixed = fixed.map(|resource| listing::resource(resource, revision.shape()));
                 let all: Vec<_> = fixed
-                    .chain(
-                        instances
-                            .iter()
-                            .map(|(template, uri)| listing::instance(template, uri, uri)),
-                    )
+                    .chain(instances.iter().map(|(template, uri)| listing::instance(template, uri)))
                     .collect();
                 let mut pages = all.chunks(core.manifest.limits.page_size);
                 let count = pages.len();
@@ -224,45 +218,4 @@ impl Other {
         }
         Ok(fields.complete(core, revision))
     }
-}
-
-/// A refusal of a tool is a result, except where the protocol demands an error.
-pub fn denied(exchange: &Exchange, denial: &Denial) -> Answer {
-    let (core, revision) = (&exchange.connection.core, exchange.revision);
-    let mut failure = Failure::denied(core, denial);
-    let is_not_found = denial
-        .code()
-        .and_then(|code| core.manifest.codes.get(code))
-        .is_some_and(|code| code.not_found);
-    match denial {
-        Denial::NextRound => return exchange.input_required(),
-        Denial::MissingAbility(ability) if revision.is_stateless() => {
-            let data = json!({ "requiredCapabilities": { ability.name(): {} } });
-            failure = Failure {
-                code: MISSING_CAPABILITY,
-                data: Some(data),
-                standing: Standing::BadRequest,
-                ..failure
-            };
-        }
-        Denial::MissingAbility(_) => failure.code = INVALID_REQUEST,
-        Denial::Unknown(_) | Denial::BadState => failure.code = INVALID_PARAMS,
-        _ if exchange.kind == Kind::Tool => {
-            let mut fields = Fields::new(&exchange.id, failure.message.len());
-            fields
-                .field("content", &json!([{ "type": "text", "text": failure.message }]))
-                .field("isError", &true);
-            return fields.complete(core, revision);
-        }
-        _ if exchange.kind == Kind::Resource
-            && (is_not_found || matches!(denial, Denial::UnknownResource)) =>
-        {
-            failure.code =
-                if revision.is_stateless() { INVALID_PARAMS } else { RESOURCE_NOT_FOUND };
-            failure.data = Some(json!({ "uri": exchange.name }));
-        }
-        Denial::Input(_) => failure.code = INVALID_PARAMS,
-        _ => {}
-    }
-    failure.answering(&exchange.id)
 }

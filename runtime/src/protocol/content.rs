@@ -1,7 +1,7 @@
 //! Content and questions, in each revision's shape.
 
 use super::revision::Revision;
-use crate::author::content::{Block, Content, ResourceContent};
+use crate::author::content::{Block, Content, Format, ResourceContent};
 use crate::gate::Query;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ pub fn block(content: Content, revision: Revision) -> Value {
         }
         Block::Audio { base64, mime_type } if revision < Revision::Mar2025 => embedded(
             "attachment:audio",
-            ResourceContent { data: base64, is_base64: true, mime_type: Some(mime_type) },
+            ResourceContent { data: base64, format: Format::Base64, mime_type: Some(mime_type) },
         ),
         Block::Audio { base64, mime_type } => {
             json!({ "type": "audio", "data": base64, "mimeType": mime_type })
@@ -29,10 +29,12 @@ pub fn block(content: Content, revision: Revision) -> Value {
 }
 
 pub fn resource(uri: &str, content: ResourceContent) -> Value {
-    let data = (if content.is_base64 { "blob" } else { "text" }, content.data);
+    let ResourceContent { data, format, mime_type } = content;
+    let mime_type = mime_type.or((format == Format::Json).then(|| "application/json".into()));
+    let data = (if format == Format::Base64 { "blob" } else { "text" }, data);
     [("uri", uri.to_owned()), data]
         .into_iter()
-        .chain(content.mime_type.map(|mime_type| ("mimeType", mime_type)))
+        .chain(mime_type.map(|mime_type| ("mimeType", mime_type)))
         .collect()
 }
 
@@ -72,4 +74,16 @@ fn in_the_first_dialect(mut schema: Value) -> Option<Value> {
         }
     }
     Some(schema)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_leaves_its_media_type_to_the_spec_and_has_one_without() {
+        let content = ResourceContent::json(&1).unwrap();
+        assert_eq!(content.mime_type, None);
+        assert_eq!(resource("a:b", content)["mimeType"], "application/json");
+    }
 }

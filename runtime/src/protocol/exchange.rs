@@ -1,6 +1,7 @@
 //! A client as the caller of one call.
 
-use super::calls::{self, Kind};
+use super::calls::Kind;
+use super::denials::denied;
 use super::message::{self, parsed};
 use super::methods::Request;
 use super::revision::{Abilities, Revision};
@@ -181,6 +182,6 @@ impl Caller for Exchange {
     }
 
     fn give_up(&self, denial: Denial) {
-        self.finish(Some(calls::denied(self, &denial)));
+        self.finish(Some(denied(self, &denial)));
     }
 }

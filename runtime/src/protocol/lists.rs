@@ -3,17 +3,15 @@
 use super::message::text;
 use super::methods::{Request, Served};
 use super::revision::Revision;
-use super::wire::{Answer, Failure, Fields};
+use super::wire::{Failure, Fields};
 use crate::server::Core;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::sync::OnceLock;
-use toolcharter_common::instructions::Instructions;
 use toolcharter_common::listing;
-use toolcharter_common::manifest::Confirm;
 
 /// How long a client may keep what only a restart changes.
-const FRESH_MILLISECONDS: u32 = 60_000;
+pub const FRESH_MILLISECONDS: u32 = 60_000;
 
 #[derive(Clone, Copy)]
 pub enum List {
@@ -47,9 +45,8 @@ fn serialise(core: &Core, list: List, revision: Revision) -> Vec<String> {
     }
     let (manifest, scope, shape, size) =
         (&core.manifest, &core.options.scope, revision.shape(), core.manifest.limits.page_size);
-    let resources = |fixed| {
-        scope.resources(manifest).filter(move |resource| resource.variables.is_empty() == fixed)
-    };
+    let resources =
+        |fixed| scope.resources(manifest).filter(move |resource| resource.is_fixed() == fixed);
     match list {
         List::Tools => pages(scope.tools(manifest).map(|tool| listing::tool(tool, shape)), size),
         List::Prompts => {
@@ -70,7 +67,7 @@ pub fn cursor(request: &Request) -> Result<usize, Failure> {
         .ok_or_else(|| bad_cursor(request.core()))
 }
 
-pub fn bad_cursor(core: &Core) -> Failure {
+fn bad_cursor(core: &Core) -> Failure {
     Failure::needs(core, super::wire::INVALID_PARAMS, "a `cursor` that this server gave.")
 }
 
@@ -94,57 +91,4 @@ pub fn page(request: &Request, list: List, revision: Revision) -> Result<Served,
     let mut fields = Fields::new(request.id, page.len());
     add_next_cursor(fields.raw(key).more(page), number, pages.len());
     Ok(Served::Now(fields.cacheable(revision, FRESH_MILLISECONDS).complete(core, revision)))
-}
-
-/// The result of `initialize` or `server/discover`.
-pub fn discovery(request: &Request, revision: Revision) -> Answer {
-    let (core, manifest) = (request.core(), &request.core().manifest);
-    let writers = |waived: bool| {
-        let tools = core.options.scope.tools(manifest).filter(|tool| tool.effect.writes());
-        tools
-            .filter(|tool| (tool.confirm == Confirm::Waived) == waived)
-            .map(|tool| &*tool.name)
-            .collect()
-    };
-    let instructions = Instructions {
-        description: &manifest.description,
-        audience: manifest.audience.as_deref(),
-        transport: request.connection.transport,
-        confirmed: writers(false),
-        unconfirmed: writers(true),
-        prefixes: &manifest.prefixes,
-        authors_text: manifest.instructions.as_deref(),
-    };
-    let mut info = json!({ "name": manifest.name, "version": core.version });
-    if revision.shape().titles {
-        info["title"] = manifest.title.as_str().into();
-    }
-    let mut fields = Fields::new(request.id, 2048);
-    fields
-        .field("capabilities", &capabilities(core, revision))
-        .field("instructions", &instructions.render());
-    if revision.is_stateless() {
-        fields
-            .field("supportedVersions", &Revision::supported())
-            .cacheable(revision, FRESH_MILLISECONDS);
-        fields
-            .field("resultType", "complete")
-            .field("_meta", &json!({ "io.modelcontextprotocol/serverInfo": info }));
-    } else {
-        fields.field("protocolVersion", revision.name()).field("serverInfo", &info);
-    }
-    fields.end()
-}
-
-fn capabilities(core: &Core, revision: Revision) -> Value {
-    let (has_resources, has_prompts) =
-        (!core.manifest.resources.is_empty(), !core.manifest.prompts.is_empty());
-    let all = [
-        ("tools", true, json!({})),
-        ("logging", true, json!({})),
-        ("resources", has_resources, json!({ "subscribe": true, "listChanged": true })),
-        ("prompts", has_prompts, json!({})),
-        ("completions", (has_resources || has_prompts) && revision >= Revision::Mar2025, json!({})),
-    ];
-    all.into_iter().filter(|(_, has, _)| *has).map(|(name, _, options)| (name, options)).collect()
 }

@@ -1,5 +1,6 @@
 //! Settles a request's revision, and routes it by method.
 
+use super::discovery::discovery;
 use super::lists::{self, List};
 use super::message::{Params, parsed, text};
 use super::revision::{Abilities, Revision};
@@ -79,7 +80,7 @@ impl Request<'_> {
             }
             "resources/read" => call(calls::Kind::Resource),
             "completion/complete" => call(calls::Kind::Completion),
-            "server/discover" if is_stateless => Ok(Served::Now(lists::discovery(self, revision))),
+            "server/discover" if is_stateless => Ok(Served::Now(discovery(self, revision))),
             "subscriptions/listen" if is_stateless => subscriptions::listen(self),
             "ping" if !is_stateless => Ok(self.empty(revision)),
             "logging/setLevel" if !is_stateless => {
@@ -134,6 +135,6 @@ impl Request<'_> {
             self.params.capabilities.and_then(|json| Abilities::parse(json.get(), revision));
         lock(&self.connection.state).session = Some((revision, abilities.unwrap_or_default()));
         subscriptions::register(self.connection);
-        Ok(Served::Now(lists::discovery(self, revision)))
+        Ok(Served::Now(discovery(self, revision)))
     }
 }

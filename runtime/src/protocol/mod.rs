@@ -4,6 +4,8 @@ mod batch;
 mod calls;
 mod connection;
 mod content;
+mod denials;
+mod discovery;
 mod exchange;
 #[cfg(feature = "http")]
 mod headers;

@@ -15,7 +15,7 @@ pub enum Revision {
 use Revision::*;
 
 /// Oldest first, as [`Revision`] is.
-pub const NAMES: [&str; 5] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"];
+const NAMES: [&str; 5] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"];
 
 impl Revision {
     pub fn named(name: &str) -> Option<Self> {

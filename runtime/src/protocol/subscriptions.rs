@@ -4,7 +4,7 @@ use super::message::{parsed, text};
 use super::methods::{Request, Served};
 use super::wire::{Failure, Fields, id_value, notification};
 use super::{Connection, Outlet};
-use crate::author::context::Listener;
+use crate::author::announcer::Listener;
 use crate::gate::Denial;
 use crate::server::Core;
 use crate::util::lock;

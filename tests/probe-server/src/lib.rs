@@ -118,7 +118,10 @@ impl Handlers for Probe {
         Ok(ResourceContent::text(note.ok_or(ReadNoteCode::NoSuchNote)?))
     }
 
-    async fn list_note_instances(&self, _: &Context) -> Result<Vec<NoteVariables>, Refusal> {
+    async fn list_note_instances(
+        &self,
+        _: &Context,
+    ) -> Result<Vec<NoteVariables>, Refusal<ListNoteInstancesCode>> {
         Ok(self.notes().into_iter().map(|text| NoteVariables { text }).collect())
     }
 
@@ -126,7 +129,10 @@ impl Handlers for Probe {
         &self,
         _: &Context,
         input: Completing,
-    ) -> Result<Vec<String>, Refusal> {
+    ) -> Result<Vec<String>, Refusal<CompleteNoteTextCode>> {
+        if input.value == "?" {
+            return Err(CompleteNoteTextCode::NoSuchNote.into());
+        }
         Ok(self.notes().into_iter().filter(|note| note.starts_with(&input.value)).collect())
     }
 }

@@ -9,30 +9,29 @@
 //! }
 //! ```
 
+mod body;
 mod guard;
 mod intake;
 pub(crate) mod listen;
 mod outbox;
 mod repoll;
+mod response;
 mod sessions;
 mod sse;
 mod streamable;
 
+pub use body::Body;
 pub use guard::Options;
-pub use outbox::Body;
 
 use crate::server::{Core, Server};
 use crate::util::BoxFuture;
 use bytes::Bytes;
-use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::{Request, StatusCode};
+use response::{Refused, Response, empty, events, json};
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::manifest::Transport;
-
-type Response = hyper::Response<Body>;
 
 /// The MCP endpoint, for every revision that has Streamable HTTP. It answers on any path, and
 /// clones share their sessions.
@@ -119,72 +118,6 @@ impl Endpoint {
         self.guard.add_cors_headers(&head, response.headers_mut());
         response
     }
-}
-
-/// A request that never reaches the protocol.
-enum Refused {
-    /// The client has to send something else.
-    Needs(StatusCode, &'static str),
-    Denied(StatusCode, crate::gate::Denial),
-    Answered(StatusCode, Vec<u8>),
-}
-
-impl Refused {
-    fn not_permitted(status: StatusCode, reason: &str) -> Self {
-        Self::Denied(status, crate::gate::Denial::built_in(BuiltIn::NotPermitted).with(reason))
-    }
-
-    fn into_response(self, core: &Core) -> Response {
-        let (status, body) = match self {
-            Self::Needs(status, what) => (
-                status,
-                crate::protocol::refusal(&format!("{} {what}", core.manifest.prefixes.input)),
-            ),
-            Self::Denied(status, denial) => {
-                (status, crate::protocol::refusal(&denial.text(&core.manifest)))
-            }
-            Self::Answered(status, body) => (status, body),
-        };
-        crate::log::write(
-            crate::log::Level::Info,
-            format_args!("event=http_refusal status={}", status.as_u16()),
-        );
-        let hint = match status {
-            StatusCode::UNAUTHORIZED => Some(("www-authenticate", "Bearer")),
-            StatusCode::METHOD_NOT_ALLOWED => Some(("allow", "POST")),
-            StatusCode::SERVICE_UNAVAILABLE => Some(("retry-after", "5")),
-            _ => None,
-        };
-        let mut response = json(status, body);
-        if let Some((name, value)) = hint {
-            response.headers_mut().insert(name, HeaderValue::from_static(value));
-        }
-        response
-    }
-}
-
-fn empty(status: StatusCode) -> Response {
-    let mut response = Response::new(Body::whole(Vec::new()));
-    *response.status_mut() = status;
-    response
-}
-
-fn json(status: StatusCode, bytes: Vec<u8>) -> Response {
-    let mut response = empty(status).map(|_| Body::whole(bytes));
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-    response
-}
-
-fn events(body: Body) -> Response {
-    let mut response = Response::new(body);
-    for (name, value) in [
-        ("content-type", "text/event-stream"),
-        ("cache-control", "no-store"),
-        ("x-accel-buffering", "no"),
-    ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    response
 }
 
 fn header(

@@ -1,23 +1,14 @@
-//! The messages for one HTTP response, and the body that carries them.
+//! The messages that wait for one HTTP response.
 
 use crate::protocol::{Answer, Connection, Outlet};
-use crate::util::{BoxFuture, lock};
-use bytes::Bytes;
-use hyper::body::{Frame, SizeHint};
+use crate::util::lock;
 use std::collections::VecDeque;
-use std::convert::Infallible;
-use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
-use std::time::Duration;
 use tokio::runtime::Handle;
-use tokio::time::{Instant, Sleep, sleep};
 
 /// Past this backlog, notifications are dropped, and a shared stream takes no more requests.
 const BACKLOG_BYTES: usize = 1 << 20;
-/// Keeps proxies from closing a quiet stream, and finds a client that has vanished.
-const HEARTBEAT: Duration = Duration::from_secs(15);
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Carries {
     /// The client takes JSON only.
@@ -92,7 +83,9 @@ impl Outlet for Outbox {
             self.push("message", &message);
             // tokio keeps the task that was woken last for this thread, where a handler that now
             // blocks would hold it up. A later one moves it to where any worker can take it.
-            Handle::try_current().inspect(|runtime| drop(runtime.spawn(async {}))).ok();
+            if let Ok(runtime) = Handle::try_current() {
+                runtime.spawn(async {});
+            }
         }
         can
     }
@@ -105,7 +98,7 @@ impl Outlet for Outbox {
 /// The reading end of an outbox. Dropping it early cancels what was to be answered there.
 pub struct Reading {
     outbox: Arc<Outbox>,
-    connection: Arc<Connection>,
+    pub connection: Arc<Connection>,
     is_complete: bool,
     /// Runs when the response is over, however it ends.
     pub farewell: Option<Box<dyn FnOnce() + Send>>,
@@ -143,86 +136,19 @@ impl Reading {
         answer.await.inspect(|_| self.is_complete = true)
     }
 
-    /// `closing` resolves when the server shuts down.
-    pub fn into_body(self, mut closing: tokio::sync::watch::Receiver<bool>) -> Body {
-        let closing =
-            Box::pin(async move { drop(closing.wait_for(|is_closing| *is_closing).await) });
-        Body(Kind::Events(Box::new(Events {
-            reading: self,
-            heartbeat: Box::pin(sleep(HEARTBEAT)),
-            closing: Some(closing),
-        })))
-    }
-}
-
-/// The body of a response: JSON, or a stream of events.
-pub struct Body(Kind);
-
-enum Kind {
-    Whole(Bytes),
-    Events(Box<Events>),
-}
-
-struct Events {
-    reading: Reading,
-    heartbeat: Pin<Box<Sleep>>,
-    closing: Option<BoxFuture<'static, ()>>,
-}
-
-impl Body {
-    pub(super) fn whole(bytes: Vec<u8>) -> Self {
-        Self(Kind::Whole(bytes.into()))
-    }
-}
-
-impl Events {
-    fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Option<Bytes>> {
-        if self.closing.take_if(|closing| closing.as_mut().poll(cx).is_ready()).is_some() {
-            self.reading.connection.close_input();
-        }
-        let state = &mut *lock(&self.reading.outbox.state);
+    /// The next event of the stream; `None` after the last.
+    pub fn poll_event(&mut self, cx: &mut Context<'_>) -> Poll<Option<Vec<u8>>> {
+        let state = &mut *lock(&self.outbox.state);
         if let Some(event) = state.events.pop_front() {
             state.backlog =
                 if state.events.is_empty() { 0 } else { state.backlog.saturating_sub(event.len()) };
-            return Poll::Ready(Some(event.into()));
+            return Poll::Ready(Some(event));
         }
         if let Some(answer) = &mut state.end {
-            self.reading.is_complete = true;
-            return Poll::Ready(answer.take().map(|answer| event("message", &answer.bytes).into()));
+            self.is_complete = true;
+            return Poll::Ready(answer.take().map(|answer| event("message", &answer.bytes)));
         }
         state.waker = Some(cx.waker().clone());
-        self.heartbeat.as_mut().poll(cx).map(|()| {
-            self.heartbeat.as_mut().reset(Instant::now() + HEARTBEAT);
-            Some(Bytes::from_static(b":\n\n"))
-        })
-    }
-}
-
-impl hyper::body::Body for Body {
-    type Data = Bytes;
-    type Error = Infallible;
-
-    fn poll_frame(
-        self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        let next = match &mut self.get_mut().0 {
-            Kind::Whole(bytes) => {
-                Poll::Ready(Some(std::mem::take(bytes)).filter(|bytes| !bytes.is_empty()))
-            }
-            Kind::Events(events) => events.poll_next(cx),
-        };
-        next.map(|bytes| bytes.map(|bytes| Ok(Frame::data(bytes))))
-    }
-
-    fn is_end_stream(&self) -> bool {
-        matches!(&self.0, Kind::Whole(bytes) if bytes.is_empty())
-    }
-
-    fn size_hint(&self) -> SizeHint {
-        match &self.0 {
-            Kind::Whole(bytes) => SizeHint::with_exact(bytes.len() as u64),
-            Kind::Events(_) => SizeHint::default(),
-        }
+        Poll::Pending
     }
 }

@@ -40,7 +40,7 @@ fn open(endpoint: &Endpoint, principal: Arc<str>) -> Result<Response, Refused> {
     connection.stand_by(stream.clone());
     let (mut reading, sessions) = (Reading::new(stream, connection), endpoint.sessions.clone());
     reading.farewell = Some(Box::new(move || sessions.end(&id)));
-    Ok(events(reading.into_body(endpoint.closing.subscribe())))
+    Ok(events(endpoint, reading))
 }
 
 fn post(

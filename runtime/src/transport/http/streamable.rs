@@ -27,7 +27,7 @@ pub async fn answer(
                 Outbox::new(Carries::OneRequest),
             );
             connection.stand_by(outbox.clone());
-            Ok(events(Reading::new(outbox, connection).into_body(endpoint.closing.subscribe())))
+            Ok(events(endpoint, Reading::new(outbox, connection)))
         }
         (_, &Method::DELETE, Some(id)) => {
             endpoint.sessions.find(session, &principal)?;
@@ -86,7 +86,7 @@ async fn post(
     let mut reading = Reading::new(outbox, connection);
     let mut response = match reading.lone_answer().await {
         Some(answer) => as_json(answer),
-        None if streams => events(reading.into_body(endpoint.closing.subscribe())),
+        None if streams => events(endpoint, reading),
         None => empty(StatusCode::ACCEPTED),
     };
     if let Some(id) = session.and_then(|id| HeaderValue::try_from(id).ok()) {

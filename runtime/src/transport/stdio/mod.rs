@@ -4,35 +4,32 @@
 //! threads, and their answers leave in one write. A call that pauses moves to the async runtime.
 //! If one blocks the reading thread, another thread takes over the reading.
 
-use super::lines::{Line, Lines};
-use crate::protocol::{self, Answer, Connection, Incoming, Job, Outlet};
+mod lines;
+mod output;
+
+use crate::protocol::{self, Connection, Incoming, Job, Outlet};
 use crate::server::Core;
 use crate::util::{lock, unless};
+use lines::{Line, Lines};
+use output::Output;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Waker};
 use std::time::Duration;
 use tokio::runtime::Handle;
-use tokio::sync::Notify;
 use toolcharter_common::manifest::Transport;
 
-/// How much output is gathered before it is written.
-const GATHERED_BYTES: usize = 32 * 1024;
 /// How long a write in progress has to finish once the process is told to stop.
 const LAST_CHANCE: Duration = Duration::from_millis(500);
 
 /// Serves until stdin closes and its calls are answered, or until the process is told to stop.
 pub fn serve(core: Arc<Core>, (input, output): (File, File), runtime: Handle) -> io::Result<()> {
-    let output = Arc::new(Output {
-        state: Mutex::new(Gathered { file: output, bytes: Vec::new(), is_held: false }),
-        done: Notify::new(),
-    });
     let reader = Arc::new(Reader {
         connection: Connection::new(core.clone(), Transport::Stdio, "".into()),
         lines: Mutex::new(Lines::new(input, core.manifest.limits.message_bytes)),
-        output,
+        output: Arc::new(Output::new(output)),
         polls: AtomicU64::new(0),
         runtime,
     });
@@ -65,7 +62,7 @@ impl Reader {
     fn start(self: Arc<Self>) -> io::Result<()> {
         std::thread::Builder::new()
             .name("stdin".into())
-            .stack_size(super::STACK_BYTES)
+            .stack_size(crate::threads::STACK_BYTES)
             .spawn(move || self.read())
             .map(drop)
     }
@@ -126,60 +123,5 @@ impl Reader {
                 self.output.done.notify_one();
             }
         }
-    }
-}
-
-/// Writes block whoever makes them, so a client that stops reading stops the work too.
-struct Output {
-    state: Mutex<Gathered>,
-    done: Notify,
-}
-
-struct Gathered {
-    file: File,
-    bytes: Vec<u8>,
-    /// Whether the reading thread has more lines at hand, and will flush after them.
-    is_held: bool,
-}
-
-impl Output {
-    fn hold(&self) {
-        lock(&self.state).is_held = true;
-    }
-
-    fn release(&self) {
-        let mut state = lock(&self.state);
-        state.is_held = false;
-        self.flush(&mut state);
-    }
-
-    fn flush(&self, state: &mut Gathered) {
-        if state.file.write_all(&state.bytes).is_err() {
-            self.done.notify_one();
-        }
-        state.bytes.clear();
-        state.bytes.shrink_to(4 * GATHERED_BYTES);
-    }
-}
-
-impl Outlet for Output {
-    fn finish(&self, answer: Option<Answer>) {
-        if let Some(answer) = answer {
-            self.send(answer.bytes);
-        }
-    }
-
-    fn send(&self, message: Vec<u8>) -> bool {
-        let mut state = lock(&self.state);
-        if state.bytes.is_empty() && message.len() > GATHERED_BYTES {
-            state.bytes = message;
-        } else {
-            state.bytes.extend_from_slice(&message);
-        }
-        state.bytes.push(b'\n');
-        if !state.is_held || state.bytes.len() > GATHERED_BYTES {
-            self.flush(&mut state);
-        }
-        true
     }
 }

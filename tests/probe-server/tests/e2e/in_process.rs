@@ -30,7 +30,8 @@ fn the_test_client_goes_through_the_gate() {
             Some("no_such_note")
         );
         assert_eq!(client.call("interview", json!({})).await.unwrap().text(), "a");
-        assert_eq!(client.prompt("summarize", json!({ "tone": "a" })).await.unwrap().len(), 1);
+        let messages = client.prompt("summarize", json!({ "tone": "a" })).await.unwrap();
+        assert!(matches!(&messages[..], [only] if only.is_from_user()));
     });
 }
 

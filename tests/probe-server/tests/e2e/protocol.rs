@@ -190,6 +190,14 @@ fn instances_completions_and_changes_reach_the_client() {
             client.request("resources/read", json!({ "uri": uri }))["result"]["contents"][0]["text"],
             "a b"
         );
+        let refused = client.request(
+            "completion/complete",
+            json!({
+                "ref": { "type": "ref/resource", "uri": "notes://by-text/{text}" },
+                "argument": { "name": "text", "value": "?" },
+            }),
+        );
+        assert_starts(text(&refused), "Refused: no_such_note");
         let mut complete = |of: Value, name, value| {
             client.request(
                 "completion/complete",

@@ -1,0 +1,51 @@
+//! A denial as each revision reports it.
+
+use super::calls::Kind;
+use super::exchange::Exchange;
+use super::wire::{
+    Answer, Failure, Fields, INVALID_PARAMS, INVALID_REQUEST, MISSING_CAPABILITY,
+    RESOURCE_NOT_FOUND, Standing,
+};
+use crate::gate::Denial;
+use serde_json::json;
+
+/// A refusal of a tool is a result, except where the protocol demands an error.
+pub fn denied(exchange: &Exchange, denial: &Denial) -> Answer {
+    let (core, revision) = (&exchange.connection.core, exchange.revision);
+    let mut failure = Failure::denied(core, denial);
+    let is_not_found = denial
+        .code()
+        .and_then(|code| core.manifest.codes.get(code))
+        .is_some_and(|code| code.not_found);
+    match denial {
+        Denial::NextRound => return exchange.input_required(),
+        Denial::MissingAbility(ability) if revision.is_stateless() => {
+            let data = json!({ "requiredCapabilities": { ability.name(): {} } });
+            failure = Failure {
+                code: MISSING_CAPABILITY,
+                data: Some(data),
+                standing: Standing::BadRequest,
+                ..failure
+            };
+        }
+        Denial::MissingAbility(_) => failure.code = INVALID_REQUEST,
+        Denial::Unknown(_) | Denial::BadState => failure.code = INVALID_PARAMS,
+        _ if exchange.kind == Kind::Tool => {
+            let mut fields = Fields::new(&exchange.id, failure.message.len());
+            fields
+                .field("content", &json!([{ "type": "text", "text": failure.message }]))
+                .field("isError", &true);
+            return fields.complete(core, revision);
+        }
+        _ if exchange.kind == Kind::Resource
+            && (is_not_found || matches!(denial, Denial::UnknownResource)) =>
+        {
+            failure.code =
+                if revision.is_stateless() { INVALID_PARAMS } else { RESOURCE_NOT_FOUND };
+            failure.data = Some(json!({ "uri": exchange.name }));
+        }
+        Denial::Input(_) => failure.code = INVALID_PARAMS,
+        _ => {}
+    }
+    failure.answering(&exchange.id)
+}
