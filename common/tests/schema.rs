@@ -54,7 +54,10 @@ fn every_wrong_field_is_named_with_what_it_must_be() {
 
 #[test]
 fn a_tagged_union_reports_the_form_that_was_meant() {
-    let form = |tag, field: &str| json!({"properties": {"kind": {"const": tag}, field: {"type": "integer"}}, "required": [field]});
+    let form = |tag, field: &str| {
+        let properties = json!({"kind": {"const": tag}, field: {"type": "integer"}});
+        json!({"properties": properties, "required": [field]})
+    };
     let properties =
         json!({"shape": {"oneOf": [form("circle", "radius"), form("square", "side")]}});
     let refused = admit(properties, json!({"shape": {"kind": "square"}}));

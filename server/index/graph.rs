@@ -178,7 +178,8 @@ mod tests {
 
     #[test]
     fn javascript_and_typescript_imports_resolve() {
-        let text = "import a from './a.js'\n} from \"../b\"\nconst c = require('./c.util')\nimport '@/ui/d'\nimport e from 'e'";
+        let text = "import a from './a.js'\n} from \"../b\"\nconst c = require('./c.util')\n\
+            import '@/ui/d'\nimport e from 'e'";
         let reached = ["src/x/a.ts", "src/b/index.tsx", "src/x/c.util.js", "src/ui/d.ts"];
         assert_eq!(
             imported("src/x/main.ts", text, &[&reached[..], &["src/e.ts"]].concat()),

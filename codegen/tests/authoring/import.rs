@@ -99,7 +99,10 @@ fn equal_definitions_are_shared_and_namesakes_kept_apart() {
     let desk = Desk::new();
     let with_leaf = |name, leaf| {
         let mut tool = tool(name, json!({ "box": { "$ref": "#/definitions/Box" } }));
-        tool["inputSchema"]["definitions"] = json!({ "Box": { "items": { "$ref": "#/definitions/Leaf" } }, "Leaf": { "type": leaf } });
+        tool["inputSchema"]["definitions"] = json!({
+            "Box": { "items": { "$ref": "#/definitions/Leaf" } },
+            "Leaf": { "type": leaf },
+        });
         tool
     };
     write_tools(

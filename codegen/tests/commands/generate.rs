@@ -60,7 +60,8 @@ fn a_server_links_the_engines_that_its_spec_uses_and_no_others() {
         (
             "resources",
             format!(
-                "name: note\n{about}\nuri: note://{{id}}\nvariables: {{ id: {{ description: Its code. }} }}\ntext: '{{{{ id }}}}'"
+                "name: note\n{about}\nuri: note://{{id}}\n\
+                 variables: {{ id: {{ description: Its code. }} }}\ntext: '{{{{ id }}}}'"
             ),
         ),
     ];

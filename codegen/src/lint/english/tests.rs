@@ -14,7 +14,8 @@ fn check(judge: impl Fn(&str) -> bool, yes: &str, no: &str) {
 fn titles() {
     check(
         is_imperative,
-        "Stream logs | Slow down playback | Report progress | Demand payment | Pause deliveries | List open issues | Get status | Check build status | View history | Search code
+        "Stream logs | Slow down playback | Report progress | Demand payment
+        | Pause deliveries | List open issues | Get status | Check build status | View history | Search code
         | Re-run a workflow | Unarchive project | Bulk delete rows | Permanently erase a disk | Cherry-pick commits
         | File a bug | Issue a refund | Star repository | Tag image | Comment on an issue | Sign in | Log out
         | Roll back the release | Deduplicate contacts | Vectorize text | Frobnicate the widget | getUserProfile

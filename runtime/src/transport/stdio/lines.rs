@@ -67,9 +67,8 @@ mod tests {
         let text = format!("one\r\n<{}>\ntwo", "x".repeat(200_000));
         let (mut lines, mut line) = (Lines::new(text.as_bytes(), 3), Vec::new());
         assert_eq!((lines.next(&mut line, || ()), &line[..]), (Line::Whole, &b"one\r"[..]));
-        assert!(
-            matches!(lines.next(&mut line, || ()), Line::TooLong(tail) if tail.ends_with(b"x>") && line.starts_with(b"<x"))
-        );
+        let Line::TooLong(tail) = lines.next(&mut line, || ()) else { panic!("it was taken") };
+        assert!(line.starts_with(b"<x") && tail.ends_with(b"x>"));
         assert_eq!((lines.next(&mut line, || ()), &line[..]), (Line::Whole, &b"two"[..]));
         assert_eq!(lines.next(&mut line, || ()), Line::End);
     }

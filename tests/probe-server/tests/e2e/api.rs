@@ -97,7 +97,8 @@ fn each_failure_has_its_code() {
         ),
         (
             ("429 Slow\r\nRetry-After: 3600", ""),
-            "Refused: rate_limited: There are too many requests. The API answered 429 Too Many Requests. Try again in 3600 s.",
+            "Refused: rate_limited: There are too many requests. \
+             The API answered 429 Too Many Requests. Try again in 3600 s.",
         ),
         (("200 OK", "<html>"), "Refused: upstream_error"),
         (("200 OK", "{}"), "Refused: upstream_error"),

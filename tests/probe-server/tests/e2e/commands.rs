@@ -51,7 +51,8 @@ fn the_command_line_explains_itself() {
 fn install_keeps_the_rest_of_the_file_and_uninstall_restores_it() {
     let json = |section| {
         format!(
-            "\u{feff}{{\r\n  // Mine.\r\n  \"{section}\": {{\r\n    \"other\": {{ \"command\": \"x\" }}\r\n  }}\r\n}}\r\n"
+            "\u{feff}{{\r\n  // Mine.\r\n  \"{section}\": {{\r\n    \
+             \"other\": {{ \"command\": \"x\" }}\r\n  }}\r\n}}\r\n"
         )
     };
     let hosts = [

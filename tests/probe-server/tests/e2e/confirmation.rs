@@ -74,7 +74,9 @@ fn state_holds_for_one_call_once_and_in_one_process() {
     let (mut client, mut other) =
         (Client::start(NEW, forms(), &[]), Client::start(NEW, forms(), &[]));
     let params = call("add_note", note("a"));
-    let unasked = client.request("tools/call", json!({ "name": "add_note", "arguments": note("a"), "inputResponses": { "confirm": yes() } }));
+    let mut early = call("add_note", note("a"));
+    early["inputResponses"] = json!({ "confirm": yes() });
+    let unasked = client.request("tools/call", early);
     assert_eq!(unasked["result"]["resultType"], "input_required");
     let mut forged = unasked.clone();
     forged["result"]["requestState"] =

@@ -97,7 +97,8 @@ fn arguments_are_converted_or_refused_by_name() {
     assert_eq!(client.call("notes", json!({})), r#"{"items":[]}"#);
     let refused =
         client.request("tools/call", call("echo", json!({ "count": 9.5, "tag": [], "tags": [1] })));
-    let expected = "Needs: `count` must be an integer; `tags[0]` must be a string; `tag` is not a known field (did you mean `tags`?).";
+    let expected = "Needs: `count` must be an integer; `tags[0]` must be a string; \
+        `tag` is not a known field (did you mean `tags`?).";
     assert_eq!(
         (text(&refused), &refused["result"]["isError"], refused["result"].get("structuredContent")),
         (expected, &json!(true), None)
@@ -128,7 +129,8 @@ fn only_2025_03_26_has_batches() {
         let mut client = Client::start(revision, json!({}), &[]);
         let slow =
             client.prepare("tools/call", call("misbehave", json!({ "how": "sleep", "size": 20 })));
-        let batch = json!([slow, { "jsonrpc": "2.0", "method": "notifications/initialized" }, client.prepare("ping", json!({})), 7]);
+        let notification = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" });
+        let batch = json!([slow, notification, client.prepare("ping", json!({})), 7]);
         client.write(batch.to_string());
         let answer = client.next();
         match revision {

@@ -114,7 +114,8 @@ pub fn request(
 }
 
 pub fn initialize(revision: &str, capabilities: &Value) -> Value {
-    json!({ "protocolVersion": revision, "capabilities": capabilities, "clientInfo": { "name": "tests", "version": "1" } })
+    let client = json!({ "name": "tests", "version": "1" });
+    json!({ "protocolVersion": revision, "capabilities": capabilities, "clientInfo": client })
 }
 
 pub fn call(tool: &str, arguments: Value) -> Value {

@@ -71,7 +71,8 @@ impl Client {
     }
 
     pub fn cancel(&mut self, id: &Value) {
-        self.write(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } }).to_string());
+        let (method, params) = ("notifications/cancelled", json!({ "requestId": id }));
+        self.write(json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string());
     }
 
     pub fn next(&mut self) -> Value {
