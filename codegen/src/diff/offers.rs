@@ -5,6 +5,7 @@ use super::{Diff, Notes, only_in};
 use crate::emit::markdown::{code, text};
 use crate::model::{About, Argument, Knowledge, Prompt, Resource, Spec};
 use crate::source::Kind;
+use toolcharter_common::uri_template::UriTemplate;
 
 pub fn compare(diff: &mut Diff) {
     // A file of tools says nothing of the rest, so it is no proof that a spec's are gone or new.
@@ -72,11 +73,24 @@ fn query(resource: &Resource) -> Vec<&str> {
     names.map_or(Vec::new(), |(names, _)| names.split(',').collect())
 }
 
+/// Whether `resource` is one that a server lists for a template. Those come and go with its data.
+fn is_instance(resource: &Resource, of: &Spec, templates: &[UriTemplate]) -> bool {
+    of.knowledge == Knowledge::Published
+        && !resource.uri.contains('{')
+        && templates.iter().any(|template| template.matches(&resource.uri).is_some())
+}
+
 fn resources(diff: &mut Diff) {
     let (old, new, are_specs) = (&diff.old.resources, &diff.new.resources, diff.are_specs);
     let (old_addresses, new_addresses): (Vec<_>, Vec<_>) =
         (old.iter().map(address).collect(), new.iter().map(address).collect());
+    let templates = old.iter().chain(new).filter(|resource| resource.uri.contains('{'));
+    let templates: Vec<_> =
+        templates.filter_map(|each| UriTemplate::parse(&each.uri).ok()).collect();
     for (before, address) in old.iter().zip(&old_addresses) {
+        if is_instance(before, diff.old, &templates) {
+            continue;
+        }
         let mut notes = diff.about(Kind::Resource, &before.about.name);
         let Some(index) = new_addresses.iter().position(|other| other == address) else {
             notes.add(Breaking, format!("is no longer at {}", code(&before.uri)));
@@ -99,7 +113,7 @@ fn resources(diff: &mut Diff) {
         }
     }
     for (after, address) in new.iter().zip(&new_addresses) {
-        if !old_addresses.contains(address) {
+        if !old_addresses.contains(address) && !is_instance(after, diff.new, &templates) {
             added(diff, Kind::Resource, &after.about);
         }
     }

@@ -190,3 +190,19 @@ fn a_dropped_read_only_hint_widens_reach_and_names_stay_text() {
         "### Wider reach\n\n- Tool `` a`\\n# b ``: the effect is now not declared, and was `read`.\n"
     );
 }
+
+#[test]
+fn a_templates_instances_are_data_and_other_resources_are_not() {
+    let serving = |uris: &[&str]| {
+        let resources: Vec<_> = uris.iter().map(|uri| json!({ "name": "a", "uri": uri })).collect();
+        let templates = [json!({ "name": "note", "uriTemplate": "notes://note/{name}" })];
+        let listing =
+            json!({ "tools": [], "resources": resources, "resourceTemplates": templates });
+        analyse_listing(&listing).spec
+    };
+    let old = serving(&["notes://note/first%20one", "notes://all"]);
+    assert_eq!(between(&old, &serving(&["notes://note/second", "notes://all"])), []);
+    let changes = between(&old, &serving(&[]));
+    let messages: Vec<_> = changes.iter().map(|change| &change.message).collect();
+    assert_eq!(messages, ["is no longer at `notes://all`"]);
+}
