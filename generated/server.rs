@@ -137,7 +137,7 @@ pub trait Handlers: Send + Sync + 'static {
         &self,
         cx: &rt::ReadContext,
     ) -> impl Future<
-        Output = Result<rt::ResourceContent, rt::Refusal<ReadPrinciplesCode>>,
+        Output = Result<rt::ResourceContent, rt::Refusal<PrinciplesCode>>,
     > + Send;
     /// One session's description and pinned files.
     fn read_session_state(
@@ -145,32 +145,27 @@ pub trait Handlers: Send + Sync + 'static {
         cx: &rt::ReadContext,
         input: SessionStateVariables,
     ) -> impl Future<
-        Output = Result<rt::ResourceContent, rt::Refusal<ReadSessionStateCode>>,
+        Output = Result<rt::ResourceContent, rt::Refusal<SessionStateCode>>,
     > + Send;
     /// Lists the instances of the resource `session_state`.
     fn list_session_state_instances(
         &self,
         cx: &rt::Context,
     ) -> impl Future<
-        Output = Result<
-            Vec<SessionStateVariables>,
-            rt::Refusal<ListSessionStateInstancesCode>,
-        >,
+        Output = Result<Vec<SessionStateVariables>, rt::Refusal<SessionStateCode>>,
     > + Send;
     /// Suggests values for `name` of `session_state`.
     fn complete_session_state_name(
         &self,
         cx: &rt::Context,
         input: rt::Completing,
-    ) -> impl Future<
-        Output = Result<Vec<String>, rt::Refusal<CompleteSessionStateNameCode>>,
-    > + Send;
+    ) -> impl Future<Output = Result<Vec<String>, rt::Refusal<SessionStateCode>>> + Send;
     /// Every session of the served folder, with its pinned files.
     fn read_sessions(
         &self,
         cx: &rt::ReadContext,
     ) -> impl Future<
-        Output = Result<rt::ResourceContent, rt::Refusal<ReadSessionsCode>>,
+        Output = Result<rt::ResourceContent, rt::Refusal<SessionsCode>>,
     > + Send;
 }
 
@@ -867,6 +862,13 @@ pub struct SessionStateVariables {
     pub name: String,
 }
 
+impl SessionStateVariables {
+    /// The URI of this instance.
+    pub fn uri(&self) -> String {
+        rt::support::expand("context://sessions/{name}/state", self)
+    }
+}
+
 /// The problem codes of `chronicle`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChronicleCode {
@@ -1052,18 +1054,18 @@ rt::problem_codes!(
     "store_unavailable" }
 );
 
-/// The problem codes of `read_principles`.
+/// The problem codes of `principles`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReadPrinciplesCode {
+pub enum PrinciplesCode {
     /// The saved sessions and principles cannot be used.
     StoreUnavailable,
 }
 
-rt::problem_codes!(ReadPrinciplesCode { StoreUnavailable = "store_unavailable" });
+rt::problem_codes!(PrinciplesCode { StoreUnavailable = "store_unavailable" });
 
-/// The problem codes of `read_session_state`.
+/// The problem codes of `session_state`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReadSessionStateCode {
+pub enum SessionStateCode {
     /// No session has that name.
     SessionNotFound,
     /// The saved sessions and principles cannot be used.
@@ -1071,50 +1073,15 @@ pub enum ReadSessionStateCode {
 }
 
 rt::problem_codes!(
-    ReadSessionStateCode { SessionNotFound = "session_not_found", StoreUnavailable =
+    SessionStateCode { SessionNotFound = "session_not_found", StoreUnavailable =
     "store_unavailable" }
 );
 
-impl SessionStateVariables {
-    /// The URI of this instance.
-    pub fn uri(&self) -> String {
-        rt::support::expand("context://sessions/{name}/state", self)
-    }
-}
-
-/// The problem codes of `list_session_state_instances`.
+/// The problem codes of `sessions`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ListSessionStateInstancesCode {
-    /// No session has that name.
-    SessionNotFound,
+pub enum SessionsCode {
     /// The saved sessions and principles cannot be used.
     StoreUnavailable,
 }
 
-rt::problem_codes!(
-    ListSessionStateInstancesCode { SessionNotFound = "session_not_found",
-    StoreUnavailable = "store_unavailable" }
-);
-
-/// The problem codes of `complete_session_state_name`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CompleteSessionStateNameCode {
-    /// No session has that name.
-    SessionNotFound,
-    /// The saved sessions and principles cannot be used.
-    StoreUnavailable,
-}
-
-rt::problem_codes!(
-    CompleteSessionStateNameCode { SessionNotFound = "session_not_found",
-    StoreUnavailable = "store_unavailable" }
-);
-
-/// The problem codes of `read_sessions`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReadSessionsCode {
-    /// The saved sessions and principles cannot be used.
-    StoreUnavailable,
-}
-
-rt::problem_codes!(ReadSessionsCode { StoreUnavailable = "store_unavailable" });
+rt::problem_codes!(SessionsCode { StoreUnavailable = "store_unavailable" });

@@ -33,7 +33,6 @@ impl Failure {
 
     fn explain<C>(self, refusal: Refusal<C>) -> Refusal<C> {
         match self {
-            Self::Needs(field, demand) => Refusal::needs(field, demand),
             Self::OutsideRoot(path)
             | Self::PathNotFound(path)
             | Self::FileSkipped(path)
@@ -63,7 +62,8 @@ macro_rules! refusals {
     ($($codes:ident: $($code:ident),*;)*) => {$(
         impl From<Failure> for Refusal<spec::$codes> {
             fn from(failure: Failure) -> Self {
-                let refusal = match failure {
+                let refusal = match &failure {
+                    Failure::Needs(field, demand) => Refusal::needs(*field, demand),
                     $(Failure::$code { .. } => spec::$codes::$code.into(),)*
                     _ => Refusal::internal(),
                 };
@@ -87,7 +87,7 @@ refusals! {
     UpdatePrincipleCode: PrincipleNotFound, StoreUnavailable;
     DeletePrincipleCode: PrincipleNotFound, StoreUnavailable;
     ListPrinciplesCode: StoreUnavailable;
-    ReadSessionsCode: StoreUnavailable;
-    ReadSessionStateCode: SessionNotFound, StoreUnavailable;
-    ReadPrinciplesCode: StoreUnavailable;
+    SessionsCode: StoreUnavailable;
+    SessionStateCode: SessionNotFound, StoreUnavailable;
+    PrinciplesCode: StoreUnavailable;
 }

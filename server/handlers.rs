@@ -221,7 +221,7 @@ impl Handlers for Server {
     async fn read_sessions(
         &self,
         cx: &ReadContext,
-    ) -> Result<ResourceContent, Refusal<ReadSessionsCode>> {
+    ) -> Result<ResourceContent, Refusal<SessionsCode>> {
         let sessions = self.read(cx, |tables| tables.sessions()).await?;
         Ok(ResourceContent::json(&ListSessionsOutput { sessions })?)
     }
@@ -230,14 +230,14 @@ impl Handlers for Server {
         &self,
         cx: &ReadContext,
         input: SessionStateVariables,
-    ) -> Result<ResourceContent, Refusal<ReadSessionStateCode>> {
+    ) -> Result<ResourceContent, Refusal<SessionStateCode>> {
         Ok(ResourceContent::json(&self.read(cx, move |tables| tables.session(&input.name)).await?)?)
     }
 
     async fn list_session_state_instances(
         &self,
         cx: &Context,
-    ) -> Result<Vec<SessionStateVariables>, Refusal<ListSessionStateInstancesCode>> {
+    ) -> Result<Vec<SessionStateVariables>, Refusal<SessionStateCode>> {
         Ok(self
             .session_names(cx)
             .await
@@ -250,7 +250,7 @@ impl Handlers for Server {
         &self,
         cx: &Context,
         input: Completing,
-    ) -> Result<Vec<String>, Refusal<CompleteSessionStateNameCode>> {
+    ) -> Result<Vec<String>, Refusal<SessionStateCode>> {
         Ok(self
             .session_names(cx)
             .await
@@ -262,7 +262,7 @@ impl Handlers for Server {
     async fn read_principles(
         &self,
         cx: &ReadContext,
-    ) -> Result<ResourceContent, Refusal<ReadPrinciplesCode>> {
+    ) -> Result<ResourceContent, Refusal<PrinciplesCode>> {
         let principles = self.read(cx, |tables| tables.principles()).await?;
         Ok(ResourceContent::json(&ListPrinciplesOutput { principles })?)
     }

@@ -89,14 +89,20 @@ pub fn resource(resource: &Resource, shape: Shape) -> ListedResource<'_> {
     }
 }
 
-/// One instance of a template, named by its URI.
-pub fn instance<'a>(template: &'a Resource, uri: &'a str) -> ListedResource<'a> {
+/// One instance of a template.
+pub struct Instance<'a> {
+    pub template: &'a Resource,
+    pub uri: String,
+    pub title: String,
+}
+
+pub fn instance<'a>(instance: &'a Instance, shape: Shape) -> ListedResource<'a> {
     ListedResource {
-        uri: Some(uri),
+        uri: Some(&instance.uri),
         uri_template: None,
-        name: uri,
-        title: None,
-        ..resource(template, Shape::FULL)
+        name: &instance.uri,
+        title: shape.titles.then_some(&instance.title),
+        ..resource(instance.template, shape)
     }
 }
 

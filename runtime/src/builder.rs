@@ -7,7 +7,6 @@ use crate::settings::Settings;
 use crate::support::Dispatch;
 use serde::de::DeserializeOwned;
 use std::marker::PhantomData;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use toolcharter_common::manifest::Manifest;
@@ -99,12 +98,6 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
     /// Drops these undeclared arguments, which some hosts add, in place of refusing them.
     pub fn ignore_arguments(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.plan.options.ignored_arguments = owned(names);
-        self
-    }
-
-    /// Keeps waiting confirmations here, in place of the user's state folder.
-    pub fn state_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.plan.options.state_folder = Some(folder.into());
         self
     }
 

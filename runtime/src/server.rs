@@ -8,7 +8,6 @@ use crate::gate::{Catalog, Rate, Running, Scope};
 use crate::settings::Settings;
 use crate::support::Dispatch;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 use toolcharter_common::manifest::Manifest;
 
@@ -31,7 +30,6 @@ pub(crate) struct Options {
     pub scope: Scope,
     pub confirm_outside: bool,
     pub ignored_arguments: Vec<String>,
-    pub state_folder: Option<PathBuf>,
 }
 
 pub(crate) struct Core {
@@ -58,7 +56,7 @@ impl Core {
             catalog: Catalog::new(&manifest, engines.new_schemas),
             rate: Rate::new(manifest.limits.calls_per_second),
             running: Running::new(manifest.limits.call_seconds),
-            confirmations: Confirmations::new(&manifest, options.state_folder.clone())?,
+            confirmations: Confirmations::new(&manifest)?,
             announcer: Announcer::default(),
             prepared_answers: Default::default(),
             #[cfg(feature = "api")]

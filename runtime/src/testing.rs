@@ -17,7 +17,7 @@
 
 use crate::author::content::{Content, Message, ResourceContent};
 use crate::author::context::LogLevel;
-use crate::gate::{self, Asked, Call, Caller, Denial, Query, ToolResult};
+use crate::gate::{self, Asked, Call, Caller, CompletionOf, Denial, Query, ToolResult};
 use crate::server::Server;
 use crate::util::lock;
 use serde_json::{Value, json};
@@ -163,6 +163,34 @@ impl Client {
         self.through_the_gate(
             |call| async move { Ok(gate::prompt(&call, &name, arguments).await?.1) },
         )
+        .await
+    }
+
+    /// The URIs of the instances that handlers list for their templates.
+    pub async fn instances(&self) -> Result<Vec<String>, Refused> {
+        self.through_the_gate(|call| async move {
+            Ok(gate::instances(&call).await?.into_iter().map(|instance| instance.uri).collect())
+        })
+        .await
+    }
+
+    /// Completes an argument of the prompt with the name `of`, or a variable of the URI template `of`.
+    pub async fn complete(
+        &self,
+        of: &str,
+        argument: &str,
+        typed: &str,
+    ) -> Result<Vec<String>, Refused> {
+        // A name holds no colon, and a URI starts with its scheme.
+        let of = if of.contains(':') {
+            CompletionOf::Resource(of.into())
+        } else {
+            CompletionOf::Prompt(of.into())
+        };
+        let (argument, typed) = (argument.to_owned(), typed.to_owned());
+        self.through_the_gate(|call| async move {
+            gate::complete(&call, &of, &argument, &typed, json!({})).await
+        })
         .await
     }
 

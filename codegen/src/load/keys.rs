@@ -91,7 +91,11 @@ const DISTRIBUTION: &[Key] = &[
 ];
 
 const REFUSALS: &[Key] = &[
-    key("codes", Map(&Either(&Text, &Object(CODE))), "Each problem code and its message."),
+    key(
+        "codes",
+        Map(&Either(&Text, &Object(CODE))),
+        "Each problem code and its message: as text, or as a map with the keys below.",
+    ),
     key("prefixes", Object(PREFIXES), "Replacements for the three prefixes."),
 ];
 

@@ -5,6 +5,7 @@ use super::names::{Case, Namer, convert, distinct};
 use super::{Field, Form, Presence, Rest, Ty};
 use crate::model::{About, Argument, Content, Spec, Tool};
 use crate::schema::View;
+use std::rc::Rc;
 
 pub struct Method {
     pub name: String,
@@ -13,9 +14,15 @@ pub struct Method {
     /// The type of its arguments, if it has any.
     pub input: Option<usize>,
     pub returns: Returns,
-    /// The name of its enum of problem codes, and the codes.
-    pub codes: Option<(String, Vec<String>)>,
+    pub codes: Option<Rc<Codes>>,
     pub confirmed: bool,
+}
+
+/// The enum of a definition's problem codes, which all its methods share.
+pub struct Codes {
+    pub name: String,
+    pub definition: String,
+    pub codes: Vec<String>,
 }
 
 /// What a method handles, by the names in the spec.
@@ -42,7 +49,8 @@ pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
     if !has_handlers(spec) {
         return Vec::new();
     }
-    let mut collector = Collector { spec, mapper, methods: Vec::new(), namer: Namer::default() };
+    let mut collector =
+        Collector { spec, mapper, methods: Vec::new(), namer: Namer::default(), codes: None };
     collector.shared_types();
     let tools: Vec<_> = spec.tools.iter().filter(|tool| tool.http.is_none()).collect();
     let names =
@@ -71,6 +79,8 @@ struct Collector<'a> {
     mapper: &'a mut Mapper,
     methods: Vec<Method>,
     namer: Namer,
+    /// Those of the definition at hand, once it has a method.
+    codes: Option<Rc<Codes>>,
 }
 
 impl Collector<'_> {
@@ -123,17 +133,22 @@ impl Collector<'_> {
         returns: Returns,
     ) -> &mut Method {
         let name = self.namer.claim(name);
-        let codes = (!about.refusals.is_empty()).then(|| {
-            let name =
-                self.mapper.namer.claim_type(format!("{}Code", convert(&name, Case::Pascal)));
-            (name, about.refusals.iter().map(ToString::to_string).collect())
-        });
+        if self.codes.is_none() && !about.refusals.is_empty() {
+            let stem = if matches!(target, Target::Tool(_)) { &name } else { &*about.name };
+            self.codes = Some(Rc::new(Codes {
+                name: self.mapper.namer.claim_type(format!("{}Code", convert(stem, Case::Pascal))),
+                definition: about.name.to_string(),
+                codes: about.refusals.iter().map(ToString::to_string).collect(),
+            }));
+        }
+        let codes = self.codes.clone();
         let (index, doc) = (self.methods.len(), about.description().into());
         self.methods.push(Method { name, doc, target, input, returns, codes, confirmed: false });
         &mut self.methods[index]
     }
 
     fn tool(&mut self, tool: &Tool, method: String) {
+        self.codes = None;
         let (name, prefix) = (&tool.about.name, convert(&method, Case::Pascal));
         self.mapper.start(&name.value, &prefix);
         let hint = Hint { name: &format!("{prefix}Input"), closed: true };
@@ -151,6 +166,7 @@ impl Collector<'_> {
 
     fn resources(&mut self) {
         for resource in &self.spec.resources {
+            self.codes = None;
             let (about, name) = (&resource.about, resource.about.name.to_string());
             let (stem, handled) =
                 (convert(&name, Case::Snake), matches!(resource.content, Content::Handler));
@@ -178,6 +194,7 @@ impl Collector<'_> {
 
     fn prompts(&mut self) {
         for prompt in &self.spec.prompts {
+            self.codes = None;
             let about = &prompt.about;
             if prompt.messages.is_none() {
                 let input = self.strings(about, "Arguments", &prompt.arguments);

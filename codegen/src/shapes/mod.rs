@@ -7,7 +7,7 @@ mod methods;
 pub mod names;
 mod objects;
 
-pub use methods::{Method, Returns, Target};
+pub use methods::{Codes, Method, Returns, Target};
 
 use crate::finding::Span;
 use crate::model::Spec;

@@ -69,10 +69,9 @@ fn the_key_reference_is_current() {
     let mut page = Markdown::default();
     page.heading(1, "Keys of the spec");
     page.block(
-        "A spec is `server.yaml`, and any `.yaml` or `.yml` files at any depth under `tools/`, \
-         `resources/`, `prompts/` and `types/`. A file holds one definition, or several separated \
-         by `---`. An unknown key is an error. Below, `NAME` is a key of your choice and `[]` an \
-         item of a list. A required key is required only where its parent is present.",
+        "Every key of [a spec](spec.md); an unknown one is an error. Below, `NAME` is a key of your \
+         choice and `[]` an item of a list. A required key is required only where its parent is \
+         present.",
     );
     for kind in Kind::ALL {
         page.heading(2, &crate::words::capitalized(kind.noun()));

@@ -18,7 +18,9 @@ fn a_new_project_has_no_finding_and_its_output_is_fresh() {
 #[test]
 fn a_git_source_reaches_the_manifest_and_the_workflow() {
     let desk = Desk::new();
-    desk.expect(0, "new demo --source https://example.com/tools.git#c0ffee");
+    assert_holds(&desk.expect(0, "new local"), &["from this machine"]);
+    let said = desk.expect(0, "new demo --source https://example.com/tools.git#c0ffee");
+    assert!(!said.contains("from this machine"), "{said}");
     let keys = r#"git = "https://example.com/tools.git", rev = "c0ffee""#;
     assert_eq!(desk.read("demo/Cargo.toml").matches(keys).count(), 2);
     let install = "--git https://example.com/tools.git --rev c0ffee";

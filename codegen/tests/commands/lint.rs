@@ -35,7 +35,8 @@ fn each_format_has_the_finding_and_its_place() {
         "guidance": "write-one-tool-description-for-one-decision",
         "severity": "error",
         "message": "the title of `list_notes` is not an order",
-        "help": "start with a plain verb, as in \"Pause deliveries\" or \"File a bug\"",
+        "help": "start with a plain verb, as in \"Pause deliveries\"; one that is mostly a noun \
+            needs an article, as in \"File a bug\"",
         "file": TOOL_FILE, "line": 2, "column": 8, "subject": "list_notes", "parameter": null,
     }]);
     assert_eq!(as_format("json").json(), expected);

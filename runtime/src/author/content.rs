@@ -67,6 +67,18 @@ impl Content {
     }
 }
 
+impl From<String> for Content {
+    fn from(text: String) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<&str> for Content {
+    fn from(text: &str) -> Self {
+        Self::text(text)
+    }
+}
+
 /// The content of a resource.
 ///
 /// ```
@@ -119,6 +131,11 @@ impl ResourceContent {
 }
 
 /// One message of a prompt.
+///
+/// ```
+/// let message = toolcharter_runtime::Message::user("Plan the work.");
+/// assert_eq!(message.content().as_text(), Some("Plan the work."));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
     pub(crate) role: Role,
@@ -127,13 +144,13 @@ pub struct Message {
 
 impl Message {
     /// What the user says.
-    pub fn user(content: Content) -> Self {
-        Self { role: Role::User, content }
+    pub fn user(content: impl Into<Content>) -> Self {
+        Self { role: Role::User, content: content.into() }
     }
 
     /// What the assistant says.
-    pub fn assistant(content: Content) -> Self {
-        Self { role: Role::Assistant, content }
+    pub fn assistant(content: impl Into<Content>) -> Self {
+        Self { role: Role::Assistant, content: content.into() }
     }
 
     /// Whether the user says it, and not the assistant.

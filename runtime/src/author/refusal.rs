@@ -20,17 +20,12 @@ pub trait ProblemCode: Send + 'static {
 #[derive(Clone, Copy, Debug)]
 pub enum NoCode {}
 
-impl ProblemCode for NoCode {
-    fn as_str(&self) -> &'static str {
-        match *self {}
-    }
-}
-
 /// A handler's refusal. `C` is the generated enum of the problem codes that it declares, so no
 /// other code compiles: write `Err(MyCode::NotFound.into())` or `MyCode::NotFound.with("detail")`.
 ///
-/// `?` turns any other error into `Refused: internal_error`. The log then gives the error's type
-/// and the place of the `?`, but not its message, which could quote a value.
+/// `?` passes on a plain `Refusal`, as a helper might return. It turns any [`std::error::Error`] into
+/// `Refused: internal_error`; the log then gives the error's type and the place of the `?`, but not
+/// its message, which could quote a value. For other failures, see [`Self::internal`].
 ///
 /// ```
 /// use toolcharter_runtime::Refusal;
@@ -66,8 +61,11 @@ impl<C> Refusal<C> {
         Self::of(Denial::built_in(BuiltIn::NotImplemented))
     }
 
-    /// `Refused: internal_error`.
+    /// `Refused: internal_error`, with this place in the log. For what `?` does not take, such as a
+    /// boxed error or a `String`: `.map_err(|_| Refusal::internal())?`.
+    #[track_caller]
     pub fn internal() -> Self {
+        log::write(Level::Error, format_args!("event=handler_error at={}", Location::caller()));
         Self::of(Denial::built_in(BuiltIn::InternalError))
     }
 
@@ -79,6 +77,12 @@ impl<C> Refusal<C> {
 
     pub(crate) fn into_denial(self) -> Denial {
         *self.0
+    }
+}
+
+impl<C: ProblemCode> From<Refusal> for Refusal<C> {
+    fn from(plain: Refusal) -> Self {
+        Self(plain.0, PhantomData)
     }
 }
 

@@ -2,19 +2,14 @@
 
 use super::{Outcome, terminal};
 use crate::confirm::Store;
-use crate::server::Options;
 use std::process::ExitCode;
 use toolcharter_common::manifest::Manifest;
 
-pub fn run(manifest: &Manifest, options: &Options, only: Option<&String>) -> Outcome {
+pub fn run(manifest: &Manifest, only: Option<&String>) -> Outcome {
     if !terminal::is_attended() {
         return Err("`approve` asks a person, so it needs a terminal; nothing was approved".into());
     }
-    let store = Store::new(
-        &manifest.name,
-        options.state_folder.clone(),
-        manifest.limits.waiting_confirmations,
-    );
+    let store = Store::new(&manifest.name, manifest.limits.waiting_confirmations);
     let mut waiting =
         store.waiting().map_err(|error| format!("cannot read the waiting writes: {error}"))?;
     waiting.retain(|(id, _)| only.is_none_or(|only| id.starts_with(only)));

@@ -40,7 +40,7 @@ pub async fn run(server: &Server) -> ExitCode {
                 _ => (
                     &mut skipped,
                     format!(
-                        "skipped: {} it writes, and runs only after a yes on a terminal",
+                        "skipped: {} it writes, and runs only after a person's yes",
                         core.manifest.prefixes.confirmation
                     ),
                 ),

@@ -44,7 +44,7 @@ fn run(mut plan: Plan, start: Start) -> Outcome {
     let (command, matches) = matches.subcommand().unwrap_or(("", &matches));
     arguments::apply(matches, &manifest, &mut plan.options);
     match command {
-        "approve" => return approve::run(&manifest, &plan.options, matches.get_one("id")),
+        "approve" => return approve::run(&manifest, matches.get_one("id")),
         "install" | "uninstall" => {
             return install::run(&manifest, &plan.options, matches, command == "install");
         }

@@ -18,7 +18,6 @@ use crate::log::{self, Level};
 use crate::util::{random_token, variable};
 use ledger::Ledger;
 use serde_json::{Value, json};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use toolcharter_common::codes::BuiltIn;
@@ -45,7 +44,7 @@ pub struct Confirmations {
 }
 
 impl Confirmations {
-    pub fn new(manifest: &Manifest, state_folder: Option<PathBuf>) -> Result<Self, StartError> {
+    pub fn new(manifest: &Manifest) -> Result<Self, StartError> {
         let key = match (variable(SIGNING_KEY), variable(REDIS_URL)) {
             (Some(key), _) if key.len() >= 32 => key,
             (None, None) => random_token()? + &random_token()?,
@@ -61,7 +60,7 @@ impl Confirmations {
             signer: Signer::new(key.as_bytes()),
             ledger: Ledger::new(variable(REDIS_URL), &manifest.name, most)
                 .map_err(|reason| format!("{REDIS_URL}: {reason}"))?,
-            store: Store::new(&manifest.name, state_folder, most),
+            store: Store::new(&manifest.name, most),
             pages: page::Pages::default(),
             process: random_token()?,
         })

@@ -18,7 +18,6 @@ const APPROVED: &str = "approved";
 #[derive(Clone)]
 pub struct Store {
     server: String,
-    state_folder: Option<PathBuf>,
     most: usize,
 }
 
@@ -46,8 +45,8 @@ fn found(outcome: io::Result<()>) -> io::Result<bool> {
 }
 
 impl Store {
-    pub fn new(server: &str, state_folder: Option<PathBuf>, most: usize) -> Self {
-        Self { server: server.into(), state_folder, most }
+    pub fn new(server: &str, most: usize) -> Self {
+        Self { server: server.into(), most }
     }
 
     /// Enough of an id for a person to type.
@@ -56,8 +55,7 @@ impl Store {
     }
 
     fn folder(&self) -> io::Result<PathBuf> {
-        let own = self.state_folder.clone().map_or_else(|| state_folder(&self.server), Ok)?;
-        Ok(own.join("confirmations"))
+        Ok(state_folder(&self.server)?.join("confirmations"))
     }
 
     fn path(&self, id: &str, state: &str) -> io::Result<PathBuf> {

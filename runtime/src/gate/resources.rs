@@ -6,7 +6,9 @@ use crate::support::{Answer, Target};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use toolcharter_common::listing::Instance;
 use toolcharter_common::manifest::{Content, Resource};
+use toolcharter_common::text::excerpt;
 use toolcharter_common::uri_template::UriTemplate;
 
 pub async fn read(call: &Arc<Call>, uri: &str) -> Result<ResourceContent, Denial> {
@@ -56,8 +58,7 @@ async fn content(
     Ok(content)
 }
 
-/// Each listed instance's template and URI.
-pub async fn instances(call: &Arc<Call>) -> Result<Vec<(&Resource, String)>, Denial> {
+pub async fn instances(call: &Arc<Call>) -> Result<Vec<Instance<'_>>, Denial> {
     let core = &call.core;
     core.rate.admit(call.began)?;
     let mut all = Vec::new();
@@ -66,7 +67,15 @@ pub async fn instances(call: &Arc<Call>) -> Result<Vec<(&Resource, String)>, Den
         record(call, "instances", &resource.name, false, &outcome);
         let listed: Vec<BTreeMap<String, String>> = from_json(outcome?)?;
         let template = UriTemplate::parse(&resource.uri).unwrap_or_default();
-        all.extend(listed.iter().map(|variables| (resource, template.expand(variables))));
+        all.extend(listed.iter().map(|values| {
+            let given: Vec<_> = template
+                .variables()
+                .filter_map(|name| values.get(name))
+                .map(String::as_str)
+                .collect();
+            let title = format!("{}: {}", resource.title, excerpt(&given.join(", "), 200));
+            Instance { template: resource, uri: template.expand(values), title }
+        }));
     }
     Ok(all)
 }

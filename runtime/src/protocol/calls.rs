@@ -199,7 +199,7 @@ impl Other {
                     .filter(|resource| resource.is_fixed());
                 let fixed = fixed.map(|resource| listing::resource(resource, revision.shape()));
                 let all: Vec<_> = fixed
-                    .chain(instances.iter().map(|(template, uri)| listing::instance(template, uri)))
+                    .chain(instances.iter().map(|each| listing::instance(each, revision.shape())))
                     .collect();
                 let mut pages = all.chunks(core.manifest.limits.page_size);
                 let count = pages.len();

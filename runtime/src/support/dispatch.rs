@@ -2,7 +2,7 @@
 
 use crate::author::content::{Content, Message, ResourceContent};
 use crate::author::context::{Confirmed, Context, ReadContext};
-use crate::author::refusal::{ProblemCode, Refusal};
+use crate::author::refusal::Refusal;
 use crate::gate::Denial;
 use crate::util::BoxFuture;
 use serde::de::DeserializeOwned;
@@ -53,7 +53,7 @@ impl<'a> Invocation<'a> {
         self.target
     }
 
-    pub fn read<I: DeserializeOwned, O: 'a, C: ProblemCode, F>(
+    pub fn read<I: DeserializeOwned, O: 'a, C: 'a, F>(
         self,
         answer: fn(O) -> Answer,
         handler: impl FnOnce(&'a ReadContext, I) -> F,
@@ -72,7 +72,7 @@ impl<'a> Invocation<'a> {
         }
     }
 
-    pub fn write<I: DeserializeOwned, O: 'a, C: ProblemCode, F>(
+    pub fn write<I: DeserializeOwned, O: 'a, C: 'a, F>(
         mut self,
         answer: fn(O) -> Answer,
         handler: impl FnOnce(&'a Context, Confirmed, I) -> F,

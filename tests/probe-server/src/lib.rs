@@ -23,6 +23,10 @@ impl Probe {
     }
 }
 
+fn not_shouted(text: &str) -> Result<(), Refusal> {
+    if text.ends_with('!') { Err(Refusal::needs("text", "must be calm")) } else { Ok(()) }
+}
+
 impl Handlers for Probe {
     async fn list_notes(
         &self,
@@ -113,15 +117,15 @@ impl Handlers for Probe {
         &self,
         _: &ReadContext,
         input: NoteVariables,
-    ) -> Result<ResourceContent, Refusal<ReadNoteCode>> {
+    ) -> Result<ResourceContent, Refusal<NoteCode>> {
         let note = self.notes().into_iter().find(|note| *note == input.text);
-        Ok(ResourceContent::text(note.ok_or(ReadNoteCode::NoSuchNote)?))
+        Ok(ResourceContent::text(note.ok_or(NoteCode::NoSuchNote)?))
     }
 
     async fn list_note_instances(
         &self,
         _: &Context,
-    ) -> Result<Vec<NoteVariables>, Refusal<ListNoteInstancesCode>> {
+    ) -> Result<Vec<NoteVariables>, Refusal<NoteCode>> {
         Ok(self.notes().into_iter().map(|text| NoteVariables { text }).collect())
     }
 
@@ -129,9 +133,10 @@ impl Handlers for Probe {
         &self,
         _: &Context,
         input: Completing,
-    ) -> Result<Vec<String>, Refusal<CompleteNoteTextCode>> {
+    ) -> Result<Vec<String>, Refusal<NoteCode>> {
+        not_shouted(&input.value)?;
         if input.value == "?" {
-            return Err(CompleteNoteTextCode::NoSuchNote.into());
+            return Err(NoteCode::NoSuchNote.into());
         }
         Ok(self.notes().into_iter().filter(|note| note.starts_with(&input.value)).collect())
     }

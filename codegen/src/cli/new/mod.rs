@@ -78,6 +78,12 @@ pub fn run(args: Args) -> Outcome {
         "Made `{name}` in {}. There, `cargo run -- --help` shows what it can do.",
         dir.display()
     ))?;
+    if origin.is_local() {
+        say(
+            "note: Cargo.toml and the CI workflow take toolcharter from this machine. For a project \
+             that builds elsewhere, give `--source` the repository's URL.",
+        )?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -116,6 +116,15 @@ impl Origin {
         }
     }
 
+    /// Whether only this machine can reach it.
+    pub fn is_local(&self) -> bool {
+        match self {
+            Self::Registry => false,
+            Self::Git { url, .. } => url.starts_with("file:"),
+            Self::Folders { .. } => true,
+        }
+    }
+
     pub fn patch(&self) -> String {
         let Self::Folders { common: Some(common), .. } = self else { return String::new() };
         format!("\n[patch.crates-io]\ntoolcharter-common = {{ {} }}\n", path_key(common))

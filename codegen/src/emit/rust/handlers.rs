@@ -3,9 +3,10 @@
 use super::tokens::{doc, ident};
 use crate::model::Spec;
 use crate::shapes::names::{Case, distinct};
-use crate::shapes::{Method, Returns, Shapes, Target};
+use crate::shapes::{Codes, Method, Returns, Shapes, Target};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::rc::Rc;
 
 /// How to name things from where a signature stands.
 pub trait Paths {
@@ -55,7 +56,7 @@ pub fn signature(
         }
     };
     let codes =
-        method.codes.as_ref().map(|(name, _)| paths.generated(name)).map(|name| quote!(<#name>));
+        method.codes.as_ref().map(|codes| paths.generated(&codes.name)).map(|name| quote!(<#name>));
     let refusal = paths.runtime("Refusal");
     (parameters, quote!(Result<#value, #refusal #codes>))
 }
@@ -130,31 +131,39 @@ fn arm(method: &Method) -> TokenStream {
     quote!(Target::#target => call.#call)
 }
 
-/// What goes with a method: its problem codes, and the URI of its variables.
-pub fn companions(spec: &Spec, shapes: &Shapes, method: &Method) -> Vec<TokenStream> {
-    let mut items = Vec::new();
-    if let Some((name, codes)) = &method.codes {
+/// The enums of problem codes.
+pub fn codes(spec: &Spec, shapes: &Shapes) -> Vec<TokenStream> {
+    let mut all: Vec<_> =
+        shapes.methods.iter().filter_map(|method| method.codes.as_ref()).collect();
+    all.dedup_by(|a, b| Rc::ptr_eq(a, b));
+    let items = all.into_iter().flat_map(|each| {
+        let Codes { name, definition, codes } = &**each;
         let variants =
             distinct(&codes.iter().map(String::as_str).collect::<Vec<_>>(), Case::Pascal);
         let variants: Vec<_> = variants.iter().map(|variant| ident(variant)).collect();
         let messages = codes.iter().map(|code| doc(spec.message_of(code)));
         let (name, docs) =
-            (ident(name), doc(Some(&format!("The problem codes of `{}`.", method.name))));
-        items.push(quote! {
-            #docs
-            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-            pub enum #name { #(#messages #variants),* }
-        });
-        items.push(quote! { rt::problem_codes!(#name { #(#variants = #codes),* }); });
-    }
-    if let (Target::Resource(_, Some(template)), Some(input)) = (&method.target, method.input) {
-        let name = ident(&shapes.types[input].name);
-        items.push(quote! {
-            impl #name {
-                /// The URI of this instance.
-                pub fn uri(&self) -> String { rt::support::expand(#template, self) }
-            }
-        });
-    }
-    items
+            (ident(name), doc(Some(&format!("The problem codes of `{definition}`."))));
+        [
+            quote! {
+                #docs
+                #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+                pub enum #name { #(#messages #variants),* }
+            },
+            quote! { rt::problem_codes!(#name { #(#variants = #codes),* }); },
+        ]
+    });
+    items.collect()
+}
+
+/// The method that gives the URI of a template's variables.
+pub fn uri(shapes: &Shapes, method: &Method) -> Option<TokenStream> {
+    let Target::Resource(_, Some(template)) = &method.target else { return None };
+    let name = ident(&shapes.types[method.input?].name);
+    Some(quote! {
+        impl #name {
+            /// The URI of this instance.
+            pub fn uri(&self) -> String { rt::support::expand(#template, self) }
+        }
+    })
 }

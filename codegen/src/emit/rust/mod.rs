@@ -32,8 +32,8 @@ pub fn module(spec: &Spec, shapes: &Shapes, manifest: &Manifest) -> syn::Result<
     for index in 0..shapes.types.len() {
         types::items(shapes, index)?.into_iter().for_each(&mut add);
     }
-    for item in shapes.methods.iter().flat_map(|method| handlers::companions(spec, shapes, method))
-    {
+    let uris = shapes.methods.iter().filter_map(|method| handlers::uri(shapes, method));
+    for item in uris.chain(handlers::codes(spec, shapes)) {
         add(syn::parse2(item)?);
     }
     Ok(module)

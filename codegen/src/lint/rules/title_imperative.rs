@@ -21,7 +21,8 @@ title: List webhook deliveries",
 };
 
 fn check(cx: &mut Check) {
-    const HELP: &str = "start with a plain verb, as in \"Pause deliveries\" or \"File a bug\"";
+    const HELP: &str = "start with a plain verb, as in \"Pause deliveries\"; one that is mostly \
+        a noun needs an article, as in \"File a bug\"";
     for about in cx.spec.tools.iter().map(|tool| &tool.about) {
         match &about.title {
             Some(title) if !is_imperative(title) => {

@@ -52,7 +52,18 @@ pub fn run(manifest: &Manifest, options: &Options, matches: &ArgMatches, adding:
         ));
     }
     advice.inspect(|advice| terminal::note(advice));
+    if launch.is_some_and(|launch| is_in_a_target_folder(Path::new(&launch.command))) {
+        terminal::note(
+            "This binary is in Cargo's target folder, which a build changes and `cargo clean` empties. \
+             For a lasting entry, run `cargo install --locked --path .` and install from there.",
+        );
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Cargo marks that folder as a cache. A binary is in `PROFILE/` or `TRIPLE/PROFILE/` below it.
+fn is_in_a_target_folder(binary: &Path) -> bool {
+    binary.ancestors().skip(2).take(2).any(|folder| folder.join("CACHEDIR.TAG").exists())
 }
 
 fn location(host: Host, folders: Folders) -> io::Result<PathBuf> {
@@ -136,6 +147,14 @@ fn replace(path: &Path, contents: &str) -> io::Result<()> {
 mod tests {
     use super::*;
     use crate::platform::System;
+
+    #[test]
+    fn a_binary_is_known_to_be_in_a_target_folder_by_its_mark() {
+        let root = tempfile::tempdir().unwrap();
+        fs::write(root.path().join("CACHEDIR.TAG"), "").unwrap();
+        let is_in = |path| is_in_a_target_folder(&root.path().join(path));
+        assert_eq!(["debug/a", "triple/release/a", "x/y/bin/a"].map(is_in), [true, true, false]);
+    }
 
     #[test]
     fn claude_desktop_is_found_on_each_system() {

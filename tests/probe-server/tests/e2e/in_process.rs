@@ -30,6 +30,10 @@ fn the_test_client_goes_through_the_gate() {
             Some("no_such_note")
         );
         assert_eq!(client.call("interview", json!({})).await.unwrap().text(), "a");
+        assert_eq!(client.instances().await.unwrap(), ["notes://by-text/yes"]);
+        let complete = |typed| client.complete("notes://by-text/{text}", "text", typed);
+        assert_eq!(complete("y").await.unwrap(), ["yes"]);
+        assert_eq!(complete("y!").await.unwrap_err().text(), "Needs: `text` must be calm.");
         let messages = client.prompt("summarize", json!({ "tone": "a" })).await.unwrap();
         assert!(matches!(&messages[..], [only] if only.is_from_user()));
     });

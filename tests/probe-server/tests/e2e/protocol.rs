@@ -187,7 +187,8 @@ fn instances_completions_and_changes_reach_the_client() {
             (client.next()["params"]["uri"].as_str(), text(&client.next())),
             (Some(uri), "Added.")
         );
-        assert_eq!(client.list("resources/list", "resources")[1]["uri"], uri);
+        let instance = &client.list("resources/list", "resources")[1];
+        assert_eq!([&instance["uri"], &instance["title"]], [uri, "Note: a b"]);
         assert_eq!(
             client.request("resources/read", json!({ "uri": uri }))["result"]["contents"][0]["text"],
             "a b"
