@@ -18,8 +18,17 @@ impl ByteSet {
 
     /// Whether `text` holds a member.
     pub fn meets(&self, text: &str) -> bool {
+        self.finds(text, true)
+    }
+
+    /// Whether `text` holds nothing but members.
+    pub fn covers(&self, text: &str) -> bool {
+        !self.finds(text, false)
+    }
+
+    fn finds(&self, text: &str, is_member: bool) -> bool {
         let (bytes, length, mut index) = (text.as_bytes(), text.len(), 0);
-        while index < length && !self.0[bytes[index] as usize] {
+        while index < length && self.0[bytes[index] as usize] != is_member {
             index += 1;
         }
         index < length
@@ -67,5 +76,6 @@ mod tests {
     fn a_set_meets_a_member_anywhere() {
         let set = ByteSet::of(b"<>");
         assert_eq!(["<a", "é>", "é", ""].map(|text| set.meets(text)), [true, true, false, false]);
+        assert_eq!(["<>", "<a", "é>"].map(|text| set.covers(text)), [true, false, false]);
     }
 }

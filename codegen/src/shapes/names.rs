@@ -3,6 +3,7 @@
 
 use crate::words::{capitalized, split};
 use std::collections::{HashMap, HashSet};
+use toolcharter_common::bytes::ByteSet;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Case {
@@ -40,6 +41,13 @@ const TAKEN_TYPES: [&str; 25] = [
 ];
 
 pub fn convert(text: &str, case: Case) -> String {
+    static SNAKE: ByteSet = ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789_");
+    // Most names are in snake case already.
+    if SNAKE.covers(text) && text.as_bytes().first().is_some_and(u8::is_ascii_lowercase) {
+        let words: Vec<_> =
+            text.split('_').filter(|word| !word.is_empty()).map(String::from).collect();
+        return join(&words, case);
+    }
     join(&words(text, !text.chars().any(char::is_alphanumeric)), case)
 }
 

@@ -2,7 +2,7 @@
 
 use super::message::{Incoming, salvage_id};
 use super::revision::Revision;
-use super::wire::{Answer, Failure, INVALID_REQUEST, Standing};
+use super::wire::{Answer, Failure, INVALID_REQUEST};
 use super::{Connection, Job, Outlet};
 use crate::gate::Denial;
 use crate::server::Core;
@@ -68,25 +68,23 @@ impl Outlet for Collector {
     fn finish(&self, answer: Option<Answer>) {
         let mut gathered = lock(&self.gathered);
         let (due, bytes) = &mut *gathered;
-        if let Some(mut answer) = answer {
+        if let Some(mut answer) = answer.map(Answer::into_bytes) {
             let most = self.core.manifest.limits.message_bytes;
-            if bytes.len() + answer.bytes.len() > most {
+            if bytes.len() + answer.len() > most {
                 let failure = Failure::denied(
                     &self.core,
                     &Denial::too_large("message_bytes", most).with("The call itself has run."),
                 );
-                answer = failure.answering(salvage_id(&answer.bytes, &[]).unwrap_or("null"));
+                answer = failure.answering(salvage_id(&answer, &[]).unwrap_or("null")).into_bytes();
             }
             bytes.push(if bytes.is_empty() { b'[' } else { b',' });
-            bytes.append(&mut answer.bytes);
+            bytes.append(&mut answer);
         }
         *due -= 1;
         if *due == 0 {
             let bytes = std::mem::take(bytes);
-            self.outlet.finish((!bytes.is_empty()).then(|| Answer {
-                bytes: [bytes, vec![b']']].concat(),
-                standing: Standing::Served,
-            }));
+            self.outlet
+                .finish((!bytes.is_empty()).then(|| Answer::served([bytes, vec![b']']].concat())));
         }
     }
 

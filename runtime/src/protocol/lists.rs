@@ -3,11 +3,11 @@
 use super::message::text;
 use super::methods::{Request, Served};
 use super::revision::Revision;
-use super::wire::{Failure, Fields};
+use super::wire::{Answer, Failure, Fields};
 use crate::server::Core;
 use serde::Serialize;
 use serde_json::json;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use toolcharter_common::listing;
 
 /// How long a client may keep what only a restart changes.
@@ -21,11 +21,14 @@ pub enum List {
     Templates,
 }
 
+/// An answer from its id on.
+type Page = Arc<[u8]>;
+
 #[derive(Default)]
 pub struct PreparedAnswers {
     signature: OnceLock<String>,
-    /// The JSON array of each page, by list and revision.
-    pages: [[OnceLock<Vec<String>>; 5]; 4],
+    /// By list and revision.
+    pages: [[OnceLock<Vec<Page>>; 5]; 4],
 }
 
 impl PreparedAnswers {
@@ -38,6 +41,21 @@ impl PreparedAnswers {
     }
 }
 
+fn prepare(core: &Core, list: List, revision: Revision) -> Vec<Page> {
+    let key = [r#""tools":"#, r#""prompts":"#, r#""resources":"#, r#""resourceTemplates":"#]
+        [list as usize];
+    let mut arrays = serialise(core, list, revision);
+    arrays.extend(arrays.is_empty().then(|| "[]".into()));
+    let page = |(number, array): (usize, &String)| {
+        Fields::shared(|fields| {
+            add_next_cursor(fields.raw(key).more(array), number, arrays.len());
+            fields.cacheable(revision, FRESH_MILLISECONDS).complete(core, revision)
+        })
+    };
+    arrays.iter().enumerate().map(page).collect()
+}
+
+/// The JSON array of each page.
 fn serialise(core: &Core, list: List, revision: Revision) -> Vec<String> {
     fn pages<T: Serialize>(entries: impl Iterator<Item = T>, size: usize) -> Vec<String> {
         let entries: Vec<_> = entries.collect();
@@ -80,15 +98,7 @@ pub fn add_next_cursor(fields: &mut Fields, page: usize, pages: usize) {
 pub fn page(request: &Request, list: List, revision: Revision) -> Result<Served, Failure> {
     let (core, number) = (request.core(), cursor(request)?);
     let pages = core.prepared_answers.pages[list as usize][revision as usize]
-        .get_or_init(|| serialise(core, list, revision));
-    let page = pages
-        .get(number)
-        .map(String::as_str)
-        .or((number == 0).then_some("[]"))
-        .ok_or_else(|| bad_cursor(core))?;
-    let key = [r#""tools":"#, r#""prompts":"#, r#""resources":"#, r#""resourceTemplates":"#]
-        [list as usize];
-    let mut fields = Fields::new(request.id, page.len());
-    add_next_cursor(fields.raw(key).more(page), number, pages.len());
-    Ok(Served::Now(fields.cacheable(revision, FRESH_MILLISECONDS).complete(core, revision)))
+        .get_or_init(|| prepare(core, list, revision));
+    let page = pages.get(number).ok_or_else(|| bad_cursor(core))?;
+    Ok(Served::Now(Answer::ending_with(request.id, page.clone())))
 }

@@ -5,6 +5,7 @@ use super::revision::Revision;
 use crate::server::Core;
 use serde::Serialize;
 use serde_json::{Value, json};
+use std::sync::Arc;
 
 pub const PARSE_ERROR: i32 = -32700;
 pub const INVALID_REQUEST: i32 = -32600;
@@ -17,8 +18,31 @@ pub const MISSING_CAPABILITY: i32 = -32021;
 pub const UNSUPPORTED_VERSION: i32 = -32022;
 
 pub struct Answer {
-    pub bytes: Vec<u8>,
+    /// Its start, with the id.
+    pub own: Vec<u8>,
+    /// The rest, where that is the same for every request.
+    pub shared: Option<Arc<[u8]>>,
     pub standing: Standing,
+}
+
+impl Answer {
+    pub fn served(own: Vec<u8>) -> Self {
+        Self { own, shared: None, standing: Standing::Served }
+    }
+
+    /// `rest` comes from [`Fields::shared`].
+    pub fn ending_with(id: &str, rest: Arc<[u8]>) -> Self {
+        Self { shared: Some(rest), ..Self::served(Fields::new(id, 0).0) }
+    }
+
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        if let Some(shared) = self.shared {
+            // With room for a line's end.
+            self.own.reserve(shared.len() + 1);
+            self.own.extend_from_slice(&shared);
+        }
+        self.own
+    }
 }
 
 /// What HTTP's status has to say of an answer.
@@ -64,10 +88,8 @@ impl Failure {
         if let Some(data) = self.data {
             error["data"] = data;
         }
-        Answer {
-            bytes: format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#).into_bytes(),
-            standing: self.standing,
-        }
+        let bytes = format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#).into_bytes();
+        Answer { standing: self.standing, ..Answer::served(bytes) }
     }
 }
 
@@ -145,7 +167,14 @@ impl Fields {
 
     pub fn end(&mut self) -> Answer {
         self.more("}}");
-        Answer { bytes: std::mem::take(&mut self.0), standing: Standing::Served }
+        Answer::served(std::mem::take(&mut self.0))
+    }
+
+    /// What `write` adds to a result, to follow the id of any request.
+    pub fn shared(write: impl FnOnce(&mut Self) -> Answer) -> Arc<[u8]> {
+        let mut fields = Self::new("", 0);
+        let start = fields.0.len();
+        write(&mut fields).own[start..].into()
     }
 }
 

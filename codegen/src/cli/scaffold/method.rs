@@ -1,19 +1,21 @@
 //! The text of a handler that is yet to be written.
 
 use super::site::{RUNTIME, Site};
-use crate::emit::rust::{Paths, ident, signature};
+use crate::emit::rust::{Paths, ident, signature, syntax};
 use crate::shapes::{Method, Shapes};
-use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::Type;
 
 /// What rustfmt allows by default, less the indentation within an `impl`.
 const WIDTH: usize = 96;
 
 impl Site {
     /// The shortest way to name the item `name` of `module`.
-    fn path_to(&self, module: &[String], name: &str) -> TokenStream {
+    fn path_to(&self, module: &[String], name: &str) -> Type {
         let imported = |last: Option<&str>| {
             let wanted = module.iter().map(String::as_str).chain(last);
-            let mut imports = self.imports.iter().filter(|import| import.name != "_");
+            let mut imports =
+                self.imports.iter().filter(|import| !matches!(&*import.name, "_" | ""));
             imports.find(|import| import.path.iter().eq(wanted.clone())).map(|import| &*import.name)
         };
         let steps: Vec<&str> = match (imported(Some(name)), imported(Some("*")), imported(None)) {
@@ -23,23 +25,23 @@ impl Site {
             _ => module.iter().map(String::as_str).chain([name]).collect(),
         };
         // Each step came from the author's parsed source or from the mapper.
-        steps.join("::").parse().unwrap_or_default()
+        syntax::path(&steps, None)
     }
 }
 
 impl Paths for Site {
-    fn runtime(&self, name: &str) -> TokenStream {
+    fn runtime(&self, name: &str) -> Type {
         self.path_to(&[RUNTIME.into()], name)
     }
 
-    fn generated(&self, name: &str) -> TokenStream {
+    fn generated(&self, name: &str) -> Type {
         self.path_to(&self.module, name)
     }
 }
 
 /// The types of a signature hold no keyword, so only a comma needs a space.
-fn spelled(tokens: &TokenStream) -> String {
-    tokens.to_string().replace(' ', "").replace(',', ", ")
+fn spelled(ty: &Type) -> String {
+    ty.to_token_stream().to_string().replace(' ', "").replace(',', ", ")
 }
 
 pub fn stub(shapes: &Shapes, method: &Method, site: &Site) -> String {

@@ -1,5 +1,6 @@
 //! The handler trait, its dispatch, and each handler's problem codes.
 
+use super::syntax::{self, AsyncMethods};
 use super::tokens::{doc, ident};
 use crate::model::Spec;
 use crate::shapes::names::{Case, distinct};
@@ -7,24 +8,23 @@ use crate::shapes::{Codes, Method, Returns, Shapes, Target};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::rc::Rc;
+use syn::{Item, ItemTrait, TraitItem, Type};
 
 /// How to name things from where a signature stands.
 pub trait Paths {
-    fn runtime(&self, name: &str) -> TokenStream;
-    fn generated(&self, name: &str) -> TokenStream;
+    fn runtime(&self, name: &str) -> Type;
+    fn generated(&self, name: &str) -> Type;
 }
 
 struct InModule;
 
 impl Paths for InModule {
-    fn runtime(&self, name: &str) -> TokenStream {
-        let name = ident(name);
-        quote!(rt::#name)
+    fn runtime(&self, name: &str) -> Type {
+        syntax::path(&["rt", name], None)
     }
 
-    fn generated(&self, name: &str) -> TokenStream {
-        let name = ident(name);
-        quote!(#name)
+    fn generated(&self, name: &str) -> Type {
+        syntax::path(&[name], None)
     }
 }
 
@@ -33,17 +33,17 @@ pub fn signature(
     shapes: &Shapes,
     method: &Method,
     paths: &dyn Paths,
-) -> (Vec<(&'static str, TokenStream)>, TokenStream) {
+) -> (Vec<(&'static str, Type)>, Type) {
     let generated = |index: usize| paths.generated(&shapes.types[index].name);
     let may_ask = !method.confirmed
         && !matches!(method.returns, Returns::Instances(_) | Returns::Completions);
     let context = paths.runtime(if may_ask { "ReadContext" } else { "Context" });
-    let mut parameters = vec![("cx", quote!(&#context))];
+    let mut parameters = vec![("cx", syntax::reference(context))];
     if method.confirmed {
         parameters.push(("confirmed", paths.runtime("Confirmed")));
     }
     parameters.extend(method.input.map(|input| ("input", generated(input))));
-    let list = |item: TokenStream| quote!(Vec<#item>);
+    let list = |item| syntax::path(&["Vec"], Some(item));
     let value = match method.returns {
         Returns::Structured(output) => generated(output),
         Returns::Content => list(paths.runtime("Content")),
@@ -52,26 +52,29 @@ pub fn signature(
         Returns::Messages => list(paths.runtime("Message")),
         Returns::Completions => {
             parameters.push(("input", paths.runtime("Completing")));
-            list(quote!(String))
+            list(syntax::path(&["String"], None))
         }
     };
-    let codes =
-        method.codes.as_ref().map(|codes| paths.generated(&codes.name)).map(|name| quote!(<#name>));
-    let refusal = paths.runtime("Refusal");
-    (parameters, quote!(Result<#value, #refusal #codes>))
+    let codes = method.codes.as_ref().map(|codes| paths.generated(&codes.name));
+    let refusal = syntax::with_arguments(paths.runtime("Refusal"), codes);
+    (parameters, syntax::path(&["Result"], [value, refusal]))
 }
 
-pub fn items(shapes: &Shapes) -> Vec<TokenStream> {
-    let declarations = shapes.methods.iter().map(|method| {
+pub fn declaration(shapes: &Shapes) -> syn::Result<Item> {
+    let mut handlers: ItemTrait = syn::parse2(quote! {
+        /// What the spec leaves to be written by hand. Implement each method as an `async fn`.
+        pub trait Handlers: Send + Sync + 'static {}
+    })?;
+    let methods = AsyncMethods::new()?;
+    for method in &shapes.methods {
         let (parameters, result) = signature(shapes, method, &InModule);
-        let (names, types): (Vec<_>, Vec<_>) =
-            parameters.into_iter().map(|(name, ty)| (ident(name), ty)).unzip();
-        let (name, docs) = (ident(&method.name), doc(Some(&method.doc)));
-        quote! {
-            #docs
-            fn #name(&self, #(#names: #types),*) -> impl Future<Output = #result> + Send;
-        }
-    });
+        let declared = methods.declare(ident(&method.name), &method.doc, parameters, result);
+        handlers.items.push(TraitItem::Fn(declared));
+    }
+    Ok(Item::Trait(handlers))
+}
+
+pub fn dispatch(shapes: &Shapes) -> Vec<TokenStream> {
     let arms = shapes.methods.iter().map(arm);
     let (body, without_handlers) = match shapes.methods.is_empty() {
         true => (quote!(call.unhandled()), Some(quote! { impl Handlers for () {} })),
@@ -83,11 +86,7 @@ pub fn items(shapes: &Shapes) -> Vec<TokenStream> {
             None,
         ),
     };
-    let mut items = vec![quote! {
-        /// What the spec leaves to be written by hand. Implement each method as an `async fn`.
-        pub trait Handlers: Send + Sync + 'static { #(#declarations)* }
-    }];
-    items.extend(without_handlers);
+    let mut items = Vec::from_iter(without_handlers);
     items.push(quote! { struct Dispatcher<H>(H); });
     items.push(quote! {
         impl<H: Handlers> rt::support::Dispatch for Dispatcher<H> {

@@ -3,7 +3,7 @@
 mod engines;
 mod handlers;
 mod settings;
-mod syntax;
+pub mod syntax;
 mod tokens;
 mod types;
 
@@ -23,10 +23,10 @@ pub fn module(spec: &Spec, shapes: &Shapes, manifest: &Manifest) -> syn::Result<
             syn::File { shebang: None, frontmatter: None, attrs: Vec::new(), items: vec![item] };
         module.extend(["\n", &prettyplease::unparse(&file)]);
     };
-    let mut opening = vec![quote! { use toolcharter_runtime as rt; }];
-    opening.extend(handlers::items(shapes));
-    opening.extend(settings::items(spec, &engines::needed_by(manifest)));
-    for item in opening {
+    add(syn::parse2(quote! { use toolcharter_runtime as rt; })?);
+    add(handlers::declaration(shapes)?);
+    let settings = settings::items(spec, &engines::needed_by(manifest));
+    for item in handlers::dispatch(shapes).into_iter().chain(settings) {
         add(syn::parse2(item)?);
     }
     for index in 0..shapes.types.len() {

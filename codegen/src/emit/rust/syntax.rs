@@ -1,12 +1,13 @@
-//! Fields and their types as syntax. They are most of a module, and parsing them from tokens would be
-//! the slowest step of a build script.
+//! Types, fields and methods as syntax. They are most of a module, and parsing them from tokens would
+//! be the slowest step of a build script.
 
 use super::tokens::comment_lines;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{
-    AngleBracketedGenericArguments, AttrStyle, Attribute, Expr, ExprLit, Field, GenericArgument,
-    Lit, LitStr, MacroDelimiter, Meta, MetaList, MetaNameValue, Path, PathArguments, PathSegment,
-    Type, TypePath, TypeTuple, Visibility,
+    AngleBracketedGenericArguments, AssocType, AttrStyle, Attribute, Expr, ExprLit, Field, FnArg,
+    GenericArgument, Lit, LitStr, MacroDelimiter, Meta, MetaList, MetaNameValue, Pat, PatIdent,
+    PatType, Path, PathArguments, PathSegment, ReturnType, TraitItemFn, Type, TypeParamBound,
+    TypePath, TypeReference, TypeTuple, Visibility,
 };
 
 fn word(name: &str) -> Ident {
@@ -17,27 +18,96 @@ pub fn unit() -> Type {
     Type::Tuple(TypeTuple { attrs: Vec::new(), paren_token: <_>::default(), elems: <_>::default() })
 }
 
-/// The type at `steps`, with its one generic `argument`.
-pub fn path(steps: &[&str], argument: Option<Type>) -> Type {
+/// The type at `steps`, with its generic `arguments`.
+pub fn path(steps: &[&str], arguments: impl IntoIterator<Item = Type>) -> Type {
     let mut path = Path { leading_colon: None, segments: <_>::default() };
     for step in steps {
-        path.segments.push(PathSegment::from(word(step)));
+        let raw = step.strip_prefix("r#").map(|name| Ident::new_raw(name, Span::call_site()));
+        path.segments.push(PathSegment::from(raw.unwrap_or_else(|| word(step))));
     }
-    if let (Some(last), Some(argument)) = (path.segments.last_mut(), argument) {
-        last.arguments = PathArguments::AngleBracketed(AngleBracketedGenericArguments {
-            colon2_token: None,
-            lt_token: <_>::default(),
-            args: [GenericArgument::Type(argument)].into_iter().collect(),
-            gt_token: <_>::default(),
-        });
+    with_arguments(Type::Path(TypePath { attrs: Vec::new(), qself: None, path }), arguments)
+}
+
+/// `ty`, which is a path, with generic `arguments`.
+pub fn with_arguments(mut ty: Type, arguments: impl IntoIterator<Item = Type>) -> Type {
+    if let Type::Path(named) = &mut ty {
+        for argument in arguments {
+            add_argument(&mut named.path, GenericArgument::Type(argument));
+        }
     }
-    Type::Path(TypePath { attrs: Vec::new(), qself: None, path })
+    ty
+}
+
+fn add_argument(path: &mut Path, argument: GenericArgument) {
+    let Some(last) = path.segments.last_mut() else { return };
+    if let PathArguments::AngleBracketed(generics) = &mut last.arguments {
+        return generics.args.push(argument);
+    }
+    let mut args = syn::punctuated::Punctuated::new();
+    args.push(argument);
+    let (lt_token, gt_token) = Default::default();
+    let generics = AngleBracketedGenericArguments { colon2_token: None, lt_token, args, gt_token };
+    last.arguments = PathArguments::AngleBracketed(generics);
+}
+
+pub fn reference(to: Type) -> Type {
+    let (attrs, and_token, lifetime, mutability) = Default::default();
+    Type::Reference(TypeReference { attrs, and_token, lifetime, mutability, elem: Box::new(to) })
+}
+
+/// Makes the methods of a trait that its implementors write as `async fn`.
+pub struct AsyncMethods(TraitItemFn);
+
+impl AsyncMethods {
+    pub fn new() -> syn::Result<Self> {
+        syn::parse2(quote::quote! { fn unnamed(&self) -> impl Future + Send; }).map(Self)
+    }
+
+    pub fn declare(
+        &self,
+        name: Ident,
+        doc: &str,
+        parameters: Vec<(&str, Type)>,
+        output: Type,
+    ) -> TraitItemFn {
+        let mut method = self.0.clone();
+        (method.attrs, method.sig.ident) = (doc_lines(doc), name);
+        for (name, ty) in parameters {
+            let (attrs, by_ref, mutability, subpat) = Default::default();
+            let pat = Box::new(Pat::Ident(PatIdent {
+                attrs,
+                by_ref,
+                mutability,
+                ident: word(name),
+                subpat,
+            }));
+            let (attrs, colon_token) = Default::default();
+            method.sig.inputs.push(FnArg::Typed(PatType {
+                attrs,
+                pat,
+                colon_token,
+                ty: Box::new(ty),
+            }));
+        }
+        if let ReturnType::Type(_, returned) = &mut method.sig.output
+            && let Type::ImplTrait(returned) = &mut **returned
+            && let Some(TypeParamBound::Trait(future)) = returned.bounds.first_mut()
+        {
+            let output = AssocType {
+                ident: word("Output"),
+                generics: None,
+                eq_token: <_>::default(),
+                ty: output,
+            };
+            add_argument(&mut future.path, GenericArgument::AssocType(output));
+        }
+        method
+    }
 }
 
 /// A public field. `options` go into `#[serde(...)]`.
 pub fn field(name: Ident, ty: Type, doc: Option<&str>, options: Option<TokenStream>) -> Field {
-    let mut attrs: Vec<_> =
-        comment_lines(doc.unwrap_or("")).iter().map(|line| doc_line(line)).collect();
+    let mut attrs = doc_lines(doc.unwrap_or(""));
     if let Some(tokens) = options {
         let delimiter = MacroDelimiter::Paren(<_>::default());
         attrs.push(attribute(Meta::List(MetaList {
@@ -55,6 +125,10 @@ pub fn field(name: Ident, ty: Type, doc: Option<&str>, options: Option<TokenStre
         ty,
         default: None,
     }
+}
+
+fn doc_lines(text: &str) -> Vec<Attribute> {
+    comment_lines(text).iter().map(|line| doc_line(line)).collect()
 }
 
 fn doc_line(line: &str) -> Attribute {

@@ -1,6 +1,7 @@
 //! The body of a response.
 
 use super::outbox::Reading;
+use crate::protocol::Answer;
 use crate::util::BoxFuture;
 use bytes::Bytes;
 use hyper::body::{Frame, SizeHint};
@@ -18,7 +19,8 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 pub struct Body(Kind);
 
 enum Kind {
-    Whole(Bytes),
+    /// What is still to be sent, in two parts. The first is empty only if both are.
+    Whole(Bytes, Bytes),
     Events(Box<Events>),
 }
 
@@ -30,7 +32,11 @@ struct Events {
 
 impl Body {
     pub(super) fn whole(bytes: Vec<u8>) -> Self {
-        Self(Kind::Whole(bytes.into()))
+        Self(Kind::Whole(bytes.into(), Bytes::new()))
+    }
+
+    pub(super) fn of_answer(answer: Answer) -> Self {
+        Self(Kind::Whole(answer.own.into(), answer.shared.map_or(Bytes::new(), Bytes::from_owner)))
     }
 
     /// `closing` turns true when the server shuts down.
@@ -66,8 +72,9 @@ impl hyper::body::Body for Body {
         cx: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
         let next = match &mut self.get_mut().0 {
-            Kind::Whole(bytes) => {
-                Poll::Ready(Some(std::mem::take(bytes)).filter(|bytes| !bytes.is_empty()))
+            Kind::Whole(first, second) => {
+                let next = std::mem::replace(first, std::mem::take(second));
+                Poll::Ready(Some(next).filter(|bytes| !bytes.is_empty()))
             }
             Kind::Events(events) => events.poll_next(cx),
         };
@@ -75,12 +82,12 @@ impl hyper::body::Body for Body {
     }
 
     fn is_end_stream(&self) -> bool {
-        matches!(&self.0, Kind::Whole(bytes) if bytes.is_empty())
+        matches!(&self.0, Kind::Whole(first, _) if first.is_empty())
     }
 
     fn size_hint(&self) -> SizeHint {
         match &self.0 {
-            Kind::Whole(bytes) => SizeHint::with_exact(bytes.len() as u64),
+            Kind::Whole(first, second) => SizeHint::with_exact((first.len() + second.len()) as u64),
             Kind::Events(_) => SizeHint::default(),
         }
     }

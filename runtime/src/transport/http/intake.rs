@@ -65,7 +65,7 @@ impl Intake {
             ));
             Refused::Answered(
                 StatusCode::PAYLOAD_TOO_LARGE,
-                crate::protocol::oversized(core, start, &[]).bytes,
+                crate::protocol::oversized(core, start, &[]).into_bytes(),
             )
         };
         if body.size_hint().lower() > self.limit as u64 {

@@ -1,7 +1,8 @@
 //! The server's own listener, for `--http` and `--sse`.
 
 use super::repoll::repolled;
-use super::{Options, Refused, Service, json, sse};
+use super::socket::Socket;
+use super::{Body, Options, Refused, Service, json, sse};
 use crate::builder::StartError;
 use crate::log::{self, Level};
 use crate::server::Core;
@@ -92,7 +93,7 @@ pub async fn serve(
                 let _ = stream.set_nodelay(true);
                 let service = served.clone();
                 let connection = graceful.watch(http.serve_connection(
-                    TokioIo::new(stream),
+                    TokioIo::new(Socket(stream)),
                     service_fn(move |request| route(service.clone(), request)),
                 ));
                 tokio::spawn(async move { drop((repolled(connection).await, slot)) });
@@ -122,7 +123,7 @@ async fn route(
             endpoint.answer(request).await
         }
         // Open to any host without a token, as load balancers need; it tells nothing.
-        (HEALTH_PATH, _) => json(StatusCode::OK, br#"{"status":"ok"}"#.into()),
+        (HEALTH_PATH, _) => json(StatusCode::OK, Body::whole(br#"{"status":"ok"}"#.into())),
         (_, Transport::Sse) => {
             Refused::Needs(StatusCode::NOT_FOUND, "the path /sse.").into_response(&endpoint.core)
         }

@@ -17,6 +17,7 @@ mod outbox;
 mod repoll;
 mod response;
 mod sessions;
+mod socket;
 mod sse;
 mod streamable;
 

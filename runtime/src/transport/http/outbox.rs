@@ -71,7 +71,7 @@ impl Outbox {
 impl Outlet for Outbox {
     fn finish(&self, answer: Option<Answer>) {
         match (self.carries, answer) {
-            (Carries::Everything, Some(answer)) => self.push("message", &answer.bytes),
+            (Carries::Everything, Some(answer)) => self.push("message", &answer.into_bytes()),
             (Carries::Everything, None) => {}
             (_, answer) => self.change(|state| state.end = Some(answer)),
         }
@@ -146,7 +146,7 @@ impl Reading {
         }
         if let Some(answer) = &mut state.end {
             self.is_complete = true;
-            return Poll::Ready(answer.take().map(|answer| event("message", &answer.bytes)));
+            return Poll::Ready(answer.take().map(|answer| event("message", &answer.into_bytes())));
         }
         state.waker = Some(cx.waker().clone());
         Poll::Pending

@@ -41,7 +41,7 @@ impl Refused {
             StatusCode::SERVICE_UNAVAILABLE => Some(("retry-after", "5")),
             _ => None,
         };
-        let mut response = json(status, body);
+        let mut response = json(status, Body::whole(body));
         if let Some((name, value)) = hint {
             response.headers_mut().insert(name, HeaderValue::from_static(value));
         }
@@ -55,8 +55,8 @@ pub fn empty(status: StatusCode) -> Response {
     response
 }
 
-pub fn json(status: StatusCode, bytes: Vec<u8>) -> Response {
-    let mut response = empty(status).map(|_| Body::whole(bytes));
+pub fn json(status: StatusCode, body: Body) -> Response {
+    let mut response = empty(status).map(|_| body);
     response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     response
 }

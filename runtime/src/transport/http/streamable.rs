@@ -1,7 +1,7 @@
 //! Streamable HTTP: stateless under 2026-07-28, and with sessions before it.
 
 use super::outbox::{Carries, Outbox, Reading};
-use super::{Endpoint, Refused, Response, empty, events, header, json};
+use super::{Body, Endpoint, Refused, Response, empty, events, header, json};
 use crate::protocol::{self, Answer, Connection, Incoming, Outlet, Route, Standing};
 use bytes::Bytes;
 use hyper::header::{ACCEPT, HeaderName, HeaderValue};
@@ -44,7 +44,7 @@ fn as_json(answer: Answer) -> Response {
         Standing::BadRequest => StatusCode::BAD_REQUEST,
         Standing::NotFound => StatusCode::NOT_FOUND,
     };
-    json(status, answer.bytes)
+    json(status, Body::of_answer(answer))
 }
 
 async fn post(

@@ -52,7 +52,7 @@ impl Output {
 impl Outlet for Output {
     fn finish(&self, answer: Option<Answer>) {
         if let Some(answer) = answer {
-            self.send(answer.bytes);
+            self.send(answer.into_bytes());
         }
     }
 

@@ -90,6 +90,17 @@ fn a_token_is_needed_beyond_loopback_and_enforced_when_set() {
 }
 
 #[test]
+fn an_answer_of_any_size_arrives_whole() {
+    let (_home, _server, address) = start(&["--http"]);
+    let mut connection = Connection::open(&address);
+    for size in (800..1000).chain([1, 100_000]) {
+        let flood = call("misbehave", json!({ "how": "flood", "size": size }));
+        let answer = connection.post(CALL, flood, &[]).answer(NEW, CALL).1;
+        assert_eq!(answer["result"]["structuredContent"]["text"], "x".repeat(size));
+    }
+}
+
+#[test]
 fn a_yes_belongs_to_one_credential() {
     let (_home, _server, address) = start(&["--http"]);
     let post = |params, who| {
