@@ -11,7 +11,9 @@ import serving
 from commands import BENCHES
 
 BUILD_MEASURES = {"rebuild": building.rebuild, "cold": building.cold, "scale": building.scale}
-MEASURES = ["serve", *BUILD_MEASURES]
+# A machine's speed drifts, so what is short is measured often.
+ROUNDS = {"serve": 15, "rebuild": 9, "cold": 3, "scale": 3}
+MEASURES = list(ROUNDS)
 
 
 def parse_options() -> argparse.Namespace:
@@ -19,11 +21,12 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--only", nargs="*", choices=MEASURES, default=MEASURES, help="the others keep their figures")
     add("--servers", nargs="+", choices=serving.SERVERS, default=serving.SERVERS, help="for `serve`")
-    add("--rounds", type=int, default=3, help="rounds to take the median of (default: 3)")
-    add("--seconds", type=float, default=1, help="length of each phase of load (default: 1)")
+    usual = ", ".join(f"{measure} {rounds}" for measure, rounds in ROUNDS.items())
+    add("--rounds", type=int, help=f"rounds to take the median of (default: {usual})")
+    add("--seconds", type=float, default=0.5, help="length of each phase of load (default: 0.5)")
     add("--out", type=Path, default=BENCHES / "results", help="folder for results.json and chart.svg")
     options = parser.parse_args()
-    if options.rounds < 1 or not options.seconds >= 0.1:
+    if (options.rounds is not None and options.rounds < 1) or not options.seconds >= 0.1:
         parser.error("--rounds must be at least 1, and --seconds at least 0.1")
     return options
 
@@ -34,10 +37,11 @@ def main() -> None:
     file = options.out / "results.json"
     results: goals.Results = json.loads(file.read_text()) if file.exists() else {}
     for measure in options.only:
+        rounds = options.rounds or ROUNDS[measure]
         if measure == "serve":
-            results |= serving.measure(options.servers, options.rounds, options.seconds)
+            results |= serving.measure(options.servers, rounds, options.seconds)
         else:
-            results[measure] = BUILD_MEASURES[measure](options.rounds)
+            results[measure] = BUILD_MEASURES[measure](rounds)
         file.write_text(json.dumps(results, indent=2) + "\n")
     if "stdio" in results:
         (options.out / "chart.svg").write_text(chart.draw(results), encoding="utf-8")
