@@ -1,6 +1,7 @@
 //! Packs the best files into a token budget.
 
 mod excerpt;
+mod fit;
 mod markup;
 mod tokens;
 
@@ -9,26 +10,22 @@ pub use tokens::TOKENIZER;
 use crate::failure::Failure;
 use crate::files::Root;
 use crate::git::History;
-use crate::index::terms::{Splitter, Term};
 use crate::index::{Document, Index};
 use crate::rank::Ranking;
 use crate::spec::{DistillInputFormat as Format, Principle};
 use crate::work::Watcher;
-use std::ops::Range;
+use fit::Fitter;
 
 /// A file that scores under this share of the best is not worth its tokens.
 const WEAKEST_MATCH: f32 = 0.1;
 const MOST_FILES: usize = 500;
-/// Packing ends after this many files in a row found no room.
+/// Packing ends after this many files in a row, or chunks of a file, found no room.
 const MOST_MISSES: usize = 5;
 const MOST_COMMITS: usize = 5;
 /// The commits get at most one part in this many of the budget.
 const COMMIT_SHARE: usize = 20;
 /// A file may always take this much of what is left, so that a small budget is not all crumbs.
 const USEFUL_TOKENS: usize = 400;
-/// Code has about four bytes a token. These bounds only steer the packing, which is then counted.
-const FEWEST_BYTES_A_TOKEN: usize = 2;
-const MOST_BYTES_A_TOKEN: usize = 16;
 
 pub struct Request<'a> {
     pub format: Format,
@@ -77,7 +74,7 @@ pub fn distill<'a>(
     let candidates = candidates(index, ranking, request.pins);
     let mut wanted_later: Vec<_> =
         candidates.iter().rev().map(|file| (file.pinned, estimate(file.document))).collect();
-    let mut fitter = Fitter { format, clues: &ranking.clues, splitter: Splitter::default() };
+    let mut fitter = Fitter::new(format, &ranking.clues);
     let (mut files, mut misses) = (Vec::new(), 0);
     for file in candidates {
         watcher.check()?;
@@ -159,58 +156,4 @@ fn latest_commits(format: Format, history: &History, files: &[Packed]) -> Vec<St
         .filter_map(|packed| history.of(&packed.file.document.path)?.commits.first());
     let ages: std::collections::BTreeSet<_> = latest.collect();
     ages.into_iter().map(|&age| markup::commit(format, &history.commits[age])).collect()
-}
-
-struct Fitter<'a> {
-    format: Format,
-    clues: &'a [(Term, f32)],
-    splitter: Splitter,
-}
-
-struct Fitted {
-    rendered: String,
-    tokens: usize,
-    complete: bool,
-}
-
-impl Fitter<'_> {
-    /// The whole file if it fits in `room` tokens, or else its best parts.
-    fn fit(&mut self, path: &str, text: &str, room: usize) -> Option<Fitted> {
-        let render = |ranges: &[Range<usize>]| {
-            let rendered = markup::file(self.format, path, &excerpt::parts(text, ranges));
-            let complete = ranges.iter().map(Range::len).sum::<usize>() == text.len();
-            Fitted { tokens: tokens::count(&rendered), rendered, complete }
-        };
-        if text.len() <= room * MOST_BYTES_A_TOKEN {
-            let whole = render(std::slice::from_ref(&(0..text.len())));
-            if whole.tokens <= room {
-                return Some(whole);
-            }
-        }
-        let heading = render(&[]).tokens;
-        let mut left = room.checked_sub(heading)?;
-        let longest = (left * FEWEST_BYTES_A_TOKEN).clamp(80, 1500);
-        let (mut chosen, mut misses) = (Vec::new(), 0);
-        for chunk in excerpt::best_chunks(text, longest, self.clues, &mut self.splitter) {
-            let alone = excerpt::Part {
-                first_line: text.len(),
-                last_line: text.len(),
-                text: &text[chunk.clone()],
-            };
-            let cost =
-                tokens::count(&markup::file(self.format, path, &[alone])).saturating_sub(heading);
-            match left.checked_sub(cost) {
-                Some(rest) => {
-                    left = rest;
-                    chosen.push(chunk);
-                }
-                None if misses == MOST_MISSES => break,
-                None => misses += 1,
-            }
-        }
-        (1..=chosen.len())
-            .rev()
-            .map(|count| render(&chosen[..count]))
-            .find(|fitted| fitted.tokens <= room)
-    }
 }

@@ -117,6 +117,27 @@ fn a_write_killed_halfway_leaves_no_trace() {
 }
 
 #[test]
+fn a_store_of_format_version_1_opens_whole() {
+    let project = Project::with(&[("a.rs", "")]);
+    let mut client = project.serve();
+    let file = store_file(&mut client);
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    rusqlite::Connection::open(&file).unwrap().execute_batch(include_str!("store_v1.sql")).unwrap();
+
+    let session = json!({
+        "name": "größe",
+        "description": "Why it's slow",
+        "created": "2026-12-01T09:30:00Z",
+        "pinned_files": ["sub/b.rs", "a.rs"],
+    });
+    assert_eq!(client.read("context://sessions/list")["sessions"], json!([session]));
+    let principles = json!([{ "name": "errors", "text": "Name the cause." }]);
+    assert_eq!(client.read("context://principles/list")["principles"], principles);
+    client.call("create_session", json!({ "name": "new" }));
+    assert_eq!(sessions(&mut client), ["größe", "new"]);
+}
+
+#[test]
 fn a_newer_or_damaged_store_is_refused_and_left_as_it_is() {
     let project = Project::with(&[("a.rs", "needle")]);
     let mut client = project.serve();
