@@ -1,6 +1,6 @@
 //! Completing the arguments of prompts and the variables of templates.
 
-use super::{Call, Denial, check_size, from_json, invoke, prompts};
+use super::{Call, Denial, check_size, from_json, invoke, json_of, prompts};
 use crate::support::Target;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -48,9 +48,9 @@ pub async fn complete(
         .collect();
     if argument.complete {
         let input = json!({ "value": typed, "others": others });
-        let suggested: Vec<String> = from_json(invoke(call, target, input, None, false).await?)?;
-        check_size(core, suggested.iter().map(String::len).sum())?;
-        values.extend(suggested);
+        let json = json_of(invoke(call, target, input, None, false).await?)?;
+        check_size(core, json.len())?;
+        values.extend(from_json::<Vec<String>>(&json)?);
     }
     Ok(values)
 }

@@ -74,9 +74,13 @@ fn mismatched_answer() -> Denial {
     fault(format_args!("event=mismatched_answer"))
 }
 
-fn from_json<T: DeserializeOwned>(answer: Answer) -> Result<T, Denial> {
+fn json_of(answer: Answer) -> Result<String, Denial> {
     let Answer::Json(Ok(json)) = answer else { return Err(mismatched_answer()) };
-    serde_json::from_str(&json).map_err(|_| mismatched_answer())
+    Ok(json)
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, Denial> {
+    serde_json::from_str(json).map_err(|_| mismatched_answer())
 }
 
 fn check_size(core: &Core, bytes: usize) -> Result<(), Denial> {

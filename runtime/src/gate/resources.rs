@@ -1,6 +1,8 @@
 //! Reading resources, and listing the instances of templates.
 
-use super::{Call, Denial, check_size, fault, from_json, invoke, mismatched_answer, record};
+use super::{
+    Call, Denial, check_size, fault, from_json, invoke, json_of, mismatched_answer, record,
+};
 use crate::author::content::{Format, ResourceContent};
 use crate::support::{Answer, Target};
 use serde_json::{Value, json};
@@ -65,7 +67,7 @@ pub async fn instances(call: &Arc<Call>) -> Result<Vec<Instance<'_>>, Denial> {
     for resource in core.options.scope.resources(&core.manifest).filter(|resource| resource.list) {
         let outcome = invoke(call, Target::Instances(&resource.name), json!({}), None, false).await;
         record(call, "instances", &resource.name, false, &outcome);
-        let listed: Vec<BTreeMap<String, String>> = from_json(outcome?)?;
+        let listed: Vec<BTreeMap<String, String>> = from_json(&json_of(outcome?)?)?;
         let template = UriTemplate::parse(&resource.uri).unwrap_or_default();
         all.extend(listed.iter().map(|values| {
             let given: Vec<_> = template

@@ -138,6 +138,9 @@ impl Handlers for Probe {
         if input.value == "?" {
             return Err(NoteCode::NoSuchNote.into());
         }
+        if input.value == "*" {
+            return Ok(vec![String::new(); 100_000]);
+        }
         Ok(self.notes().into_iter().filter(|note| note.starts_with(&input.value)).collect())
     }
 }

@@ -9,6 +9,7 @@ use tokio::runtime::Handle;
 
 /// Past this backlog, notifications are dropped, and a shared stream takes no more requests.
 const BACKLOG_BYTES: usize = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Carries {
     /// The client takes JSON only.

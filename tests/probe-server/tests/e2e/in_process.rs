@@ -34,6 +34,10 @@ fn the_test_client_goes_through_the_gate() {
         let complete = |typed| client.complete("notes://by-text/{text}", "text", typed);
         assert_eq!(complete("y").await.unwrap(), ["yes"]);
         assert_eq!(complete("y!").await.unwrap_err().text(), "Needs: `text` must be calm.");
+        assert!(
+            complete("*").await.is_err_and(|refused| refused.text().contains("result_bytes")),
+            "suggestions count as the JSON that they make"
+        );
         let messages = client.prompt("summarize", json!({ "tone": "a" })).await.unwrap();
         assert!(matches!(&messages[..], [only] if only.is_from_user()));
     });
