@@ -40,6 +40,13 @@ pub enum Level {
     Warns,
 }
 
+impl Level {
+    /// The level of an error, by whether the checks of its `spec_version` already reported it.
+    pub fn blocks_if(was_released: bool) -> Self {
+        if was_released { Self::Blocks } else { Self::Fails }
+    }
+}
+
 /// A safe rewording of a text: the ranges of some of its words, in order, and their replacements.
 pub type Fix = Vec<(Range<usize>, String)>;
 

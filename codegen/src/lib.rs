@@ -30,6 +30,7 @@ mod fix;
 mod host_limits;
 #[cfg(feature = "cli")]
 mod import;
+mod jinja;
 mod lint;
 mod load;
 mod mirror;

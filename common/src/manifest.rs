@@ -1,6 +1,7 @@
 //! The data that the generator hands to the runtime: everything in a spec but its Rust types.
 
 use crate::limits::Limits;
+use crate::template::{Template, TextTemplate};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -131,10 +132,10 @@ impl SettingKind {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Api {
-    pub base_url: String,
+    pub base_url: TextTemplate,
     pub base_path: Option<String>,
-    pub headers: Option<Value>,
-    pub query: Option<Value>,
+    pub headers: BTreeMap<String, Template>,
+    pub query: Option<Template>,
 }
 
 /// The use cases and permissions that a definition reaches.
@@ -220,10 +221,10 @@ pub struct HeaderArgument {
 pub struct Binding {
     pub method: String,
     pub path: String,
-    pub query: Option<Value>,
-    pub headers: Option<Value>,
-    pub form: Option<Value>,
-    pub body: Option<Value>,
+    pub query: Option<Template>,
+    pub headers: BTreeMap<String, Template>,
+    pub form: Option<Template>,
+    pub body: Option<Template>,
     /// Where the arguments go that nothing above names.
     pub rest: Option<Rest>,
     /// The arguments that something above names.

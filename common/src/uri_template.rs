@@ -1,6 +1,7 @@
 //! URIs and paths with `{variables}`: RFC 6570's simple and reserved (`{+path}`) expansion, and a
 //! final query (`{?a,b}`).
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
@@ -20,6 +21,10 @@ pub struct UriTemplate {
     /// The optional variables of a final `{?a,b}`.
     pub query: Vec<String>,
 }
+
+/// All but the unreserved characters of RFC 3986.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ESCAPED_IN_PATH: &AsciiSet = &ESCAPED.remove(b'/');
 
 /// The longest URI that a template is matched against; it bounds the search.
 const LONGEST_URI: usize = 8192;
@@ -143,37 +148,17 @@ fn match_parts(
 
 /// Percent-encodes all but the unreserved characters.
 pub fn encode(text: &str) -> String {
-    let mut encoded = String::with_capacity(text.len());
-    for byte in text.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
-            encoded.push(char::from(byte));
-        } else {
-            let _ = write!(encoded, "%{byte:02X}");
-        }
-    }
-    encoded
+    utf8_percent_encode(text, ESCAPED).to_string()
 }
 
 /// [`encode`], but slashes stay.
 pub fn encode_path(text: &str) -> String {
-    text.split('/').map(encode).collect::<Vec<_>>().join("/")
+    utf8_percent_encode(text, ESCAPED_IN_PATH).to_string()
 }
 
 /// Undoes percent-encoding. `None` where the bytes are not UTF-8.
 pub fn decode(text: &str) -> Option<String> {
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
-    while let Some((&first, tail)) = rest.split_first() {
-        let digit = |index: usize| char::from(*tail.get(index)?).to_digit(16);
-        if let (b'%', Some(high), Some(low)) = (first, digit(0), digit(1)) {
-            bytes.push((high * 16 + low) as u8);
-            rest = &tail[2..];
-        } else {
-            bytes.push(first);
-            rest = tail;
-        }
-    }
-    String::from_utf8(bytes).ok()
+    percent_decode_str(text).decode_utf8().ok().map(String::from)
 }
 
 #[cfg(test)]
@@ -188,6 +173,13 @@ mod tests {
         let uri = template.expand(&values);
         assert_eq!(uri, "x://s/a%2Fb%20%C3%A9%3F/f/src/m%20n.rs?sort=a%26b");
         assert_eq!(template.matches(&uri), Some(values));
+    }
+
+    #[test]
+    fn only_unreserved_characters_stay_and_a_stray_percent_sign_is_text() {
+        assert_eq!(encode("aZ9-._~ /%+*é"), "aZ9-._~%20%2F%25%2B%2A%C3%A9");
+        assert_eq!(encode_path("a b/c"), "a%20b/c");
+        assert_eq!(decode("%c3%A9+100%%2").as_deref(), Some("é+100%%2"));
     }
 
     #[test]

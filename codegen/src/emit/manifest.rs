@@ -1,12 +1,15 @@
 //! The data that the runtime serves from.
 
+use crate::jinja;
 use crate::model::{About, Argument, Binding, Content, Resource, Spec, Tool};
 use crate::schema::{strip_prose, walk};
 use crate::tree::{Node, Text};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Result;
 use serde_json::value::RawValue;
+use std::collections::BTreeMap;
 use toolcharter_common::manifest as data;
+use toolcharter_common::template::Template;
 
 fn strings<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Vec<String> {
     texts.into_iter().map(|text| text.trim().to_owned()).collect()
@@ -18,6 +21,15 @@ fn string(text: &Option<Text>) -> Option<String> {
 
 fn value(node: &Option<Node>) -> Option<serde_json::Value> {
     node.as_ref().map(Node::to_value)
+}
+
+fn template(node: &Option<Node>) -> Option<Template> {
+    node.as_ref().map(jinja::classify)
+}
+
+fn headers(node: &Option<Node>) -> BTreeMap<String, Template> {
+    let entries = node.iter().flat_map(Node::entries);
+    entries.map(|(name, value)| (name.to_string(), jinja::classify(value))).collect()
 }
 
 /// A schema for validation. Without its prose, a reworded description changes less.
@@ -63,10 +75,10 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
         codes: server.codes.iter().map(code).collect(),
         settings: server.settings.iter().map(|(_, setting)| setting.clone()).collect(),
         api: server.api.as_ref().map(|api| data::Api {
-            base_url: api.base_url.to_string(),
+            base_url: jinja::as_text(&api.base_url),
             base_path: string(&api.base_path),
-            headers: value(&api.headers),
-            query: value(&api.query),
+            headers: headers(&api.headers),
+            query: template(&api.query),
         }),
         limits: server.limits,
         types: spec
@@ -137,10 +149,10 @@ fn binding(http: &Binding, has_other_arguments: bool) -> data::Binding {
     data::Binding {
         method: http.method.to_string(),
         path: http.path.to_string(),
-        query: value(&http.query),
-        headers: value(&http.headers),
-        form: value(&http.form),
-        body: value(&http.body),
+        query: template(&http.query),
+        headers: headers(&http.headers),
+        form: template(&http.form),
+        body: template(&http.body),
         rest: http.rest().filter(|_| has_other_arguments),
         placed: http.placed.iter().cloned().collect(),
         refusals: http.refusals.iter().map(|(status, code)| (*status, code.to_string())).collect(),

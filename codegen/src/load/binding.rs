@@ -1,10 +1,11 @@
 //! Reads `http:`.
 
-use super::templates::read_by;
-use crate::finding::Findings;
+use crate::finding::{Findings, Level};
+use crate::jinja;
 use crate::model::Binding;
 use crate::tree::{Node, Text};
 use std::collections::BTreeSet;
+use toolcharter_common::template::{Lookup, Template};
 use toolcharter_common::uri_template::UriTemplate;
 
 /// Headers that frame or route a request, which the client sets itself.
@@ -36,14 +37,14 @@ pub fn read(node: &Node, findings: &mut Findings) -> Option<Binding> {
     for part in
         [&binding.query, &binding.headers, &binding.form, &binding.body].into_iter().flatten()
     {
-        part.for_each_string(&mut |template, _| binding.placed.extend(read_by(template).arguments));
+        part.for_each_string(&mut |source, _| {
+            let reads = jinja::reads(source);
+            binding.placed.extend(reads.iter().filter_map(Lookup::argument).map(str::to_owned));
+        });
     }
     for key in ["query", "form"] {
-        let is_expression = |part: &Node| part.as_str().is_some_and(|text| text.starts_with("{{"));
-        if let Some(part) = node.get(key).filter(|part| !part.is_map() && !is_expression(part)) {
-            findings
-                .malformed(part.span, format!("`{key}` must be a map"))
-                .help("write `name: \"{{ argument }}\"`");
+        if let Some(part) = node.get(key).filter(|part| !part.is_map()) {
+            check_gives_a_map(key, part, findings);
         }
     }
     if let Some(payload) = binding.form.as_ref().or(binding.body.as_ref()) {
@@ -59,6 +60,19 @@ pub fn read(node: &Node, findings: &mut Findings) -> Option<Binding> {
     }
     check_headers(binding.headers.as_ref(), findings);
     Some(binding)
+}
+
+/// In place of a map, only a lone expression can give one.
+fn check_gives_a_map(key: &str, part: &Node, findings: &mut Findings) {
+    let level = match jinja::classify(part) {
+        Template::Expression(_) => return,
+        // `spec_version: 1` builds with a text that starts with an expression.
+        Template::Text(_) => Level::Fails,
+        _ => Level::Blocks,
+    };
+    findings
+        .add("spec-format", level, part.span, format!("`{key}` must be a map"))
+        .help("write `name: \"{{ argument }}\"`");
 }
 
 fn path_template(path: &str) -> Result<UriTemplate, String> {

@@ -3,7 +3,7 @@
 use super::binding::{check_headers, is_header_name};
 use super::schema::RULE;
 use super::templates::Visible;
-use crate::finding::Findings;
+use crate::finding::{Findings, Level};
 use crate::model::{Argument, Binding, Content, Knowledge, Published, Server, Spec, Tool};
 use crate::schema::publish::{Cycles, TooLarge, publish};
 use crate::schema::{View, walk};
@@ -174,7 +174,7 @@ impl Links<'_> {
         }
         for name in http.template.variables() {
             if let Some(setting) = name.strip_prefix("settings.") {
-                visible.check_setting(setting, http.path.span, findings);
+                visible.check_setting(setting, || Level::Blocks, http.path.span, findings);
             } else if !always_given(name) {
                 let known =
                     visible.arguments.unwrap_or(&[]).iter().copied().filter(|known| *known != name);

@@ -14,7 +14,6 @@ mod templates;
 mod values;
 
 pub use binding::is_header_name;
-pub use templates::read_by;
 
 use crate::finding::{Findings, Span};
 use crate::model::{Content, Document, Knowledge, Spec};

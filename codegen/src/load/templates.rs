@@ -1,38 +1,16 @@
 //! Checks that templates parse, and read only what exists.
 
-use crate::finding::{Findings, Span};
+use crate::finding::{Findings, Level, Span};
+use crate::jinja::{self, UnknownFilter, Uses, VariableUse};
 use crate::model::Server;
-use toolcharter_common::template::{self, ARGUMENTS, SETTINGS};
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use toolcharter_common::template::{ARGUMENTS, SETTINGS, Variable, environment};
 
-/// What a template reads.
-#[derive(Default)]
-pub struct Reads {
-    pub arguments: Vec<String>,
-    /// An empty name stands for all of them.
-    pub settings: Vec<String>,
-    /// Whether it takes the arguments as a whole.
-    pub all_arguments: bool,
-    pub fault: Option<String>,
-}
-
-pub fn read_by(source: &str) -> Reads {
-    let mut reads = Reads::default();
-    match template::variables(source) {
-        Ok(paths) => paths.iter().for_each(|path| reads.add(path)),
-        Err(fault) => reads.fault = Some(fault),
-    }
-    reads
-}
-
-impl Reads {
-    fn add(&mut self, path: &str) {
-        match path.split_once('.').unwrap_or((path, "")) {
-            (SETTINGS, rest) => self.settings.extend(rest.split('.').next().map(str::to_owned)),
-            (ARGUMENTS, "") => self.all_arguments = true,
-            (ARGUMENTS, name) | (name, _) => self.arguments.push(name.into()),
-        }
-    }
-}
+const RULE: &str = "template-variables";
+const SYNTAX_HELP: &str =
+    "write `{{ name }}` for a value, and `{% raw %}` ... `{% endraw %}` around literal braces";
+const NAME_HELP: &str = "correct the name; templates have minijinja's built-in filters and tests";
 
 /// What a template may read.
 pub struct Visible<'a> {
@@ -46,47 +24,124 @@ pub struct Visible<'a> {
 
 impl Visible<'_> {
     pub fn check(&self, source: &str, span: Span, findings: &mut Findings) {
-        const RULE: &str = "template-variables";
-        let reads = read_by(source);
-        if let Some(fault) = &reads.fault {
-            let finding = findings.error(RULE, span, format!("this template is broken: {fault}"));
-            finding.help("write `{{ name }}` for a value, and `{% raw %}` ... `{% endraw %}` around literal braces");
-        }
-        for name in &reads.arguments {
-            // `_args.a.b` reads into `a`, and `_args['a.b']` reads `a.b`.
-            let is_known = |known: &&str| known == name || name.split('.').next() == Some(known);
-            if let Some(known) = self.arguments.filter(|known| !known.iter().any(is_known)) {
-                let finding = findings.error(RULE, span, format!("there is no argument `{name}`"));
-                finding
-                    .help("declare it, or remove it here")
-                    .suggest(name, known.iter().copied())
-                    .parameter(name);
+        let uses = match jinja::uses(source) {
+            Ok(uses) => uses,
+            Err(fault) => {
+                findings
+                    .error(RULE, span, format!("this template is broken: {fault}"))
+                    .help(SYNTAX_HELP);
+                return;
+            }
+        };
+        check_filters_and_tests(&uses, span, findings);
+        let released = ReleasedCheck {
+            source,
+            arguments: self.arguments.unwrap_or(&[]),
+            names: OnceCell::new(),
+        };
+        for used in &uses.variables {
+            let level = || Level::blocks_if(released.saw(used));
+            match &used.lookup.variable {
+                Variable::Argument(name) => self.check_argument(name, level, span, findings),
+                Variable::Setting(name) => self.check_setting(name, level, span, findings),
+                Variable::AllArguments | Variable::AllSettings => {}
             }
         }
-        reads.settings.iter().for_each(|name| self.check_setting(name, span, findings));
     }
 
-    pub fn check_setting(&self, name: &str, span: Span, findings: &mut Findings) {
+    fn check_argument(
+        &self,
+        name: &str,
+        level: impl Fn() -> Level,
+        span: Span,
+        findings: &mut Findings,
+    ) {
+        if let Some(known) = self.arguments.filter(|known| !known.contains(&name)) {
+            findings
+                .add(RULE, level(), span, format!("there is no argument `{name}`"))
+                .help("declare it, or remove it here")
+                .suggest(name, known.iter().copied())
+                .parameter(name);
+        }
+    }
+
+    /// `level` is asked only if there is something to report.
+    pub fn check_setting(
+        &self,
+        name: &str,
+        level: impl Fn() -> Level,
+        span: Span,
+        findings: &mut Findings,
+    ) {
         let Some(server) = self.server.filter(|_| !name.is_empty()) else { return };
         let settings = || server.settings.iter().map(|(_, setting)| setting);
         match settings().find(|setting| setting.name == name) {
             None => {
-                let finding = findings.error(
-                    "template-variables",
-                    span,
-                    format!("there is no setting `{name}`"),
-                );
-                finding
+                findings
+                    .add(RULE, level(), span, format!("there is no setting `{name}`"))
                     .help("declare it under `settings`")
                     .suggest(name, settings().map(|each| &*each.name));
             }
             Some(setting) if setting.secret && !self.secrets => {
                 let message = format!("this text is shown, and `{name}` is a secret setting");
                 findings
-                    .error("template-variables", span, message)
+                    .add(RULE, level(), span, message)
                     .help("use a secret only under `api` and `http`");
             }
             Some(_) => {}
         }
+    }
+}
+
+fn check_filters_and_tests(uses: &Uses, span: Span, findings: &mut Findings) {
+    for filter in &uses.unknown_filters {
+        let message = format!("this template is broken: there is no filter `{}`", filter.name);
+        let level = Level::blocks_if(ReleasedCheck::saw_filter(filter));
+        findings.add(RULE, level, span, message).help(NAME_HELP);
+    }
+    for test in &uses.unknown_tests {
+        let message = format!("this template is broken: there is no test `{test}`");
+        findings.add(RULE, Level::Fails, span, message).help(NAME_HELP);
+    }
+}
+
+/// Which uses the check of `spec_version: 1` saw. Only a mistake in one of those stops a build.
+struct ReleasedCheck<'a> {
+    source: &'a str,
+    arguments: &'a [&'a str],
+    /// The dotted paths that minijinja's `undeclared_variables` gives.
+    names: OnceCell<HashSet<String>>,
+}
+
+impl ReleasedCheck<'_> {
+    fn saw_filter(filter: &UnknownFilter) -> bool {
+        filter.in_plain_tag && !filter.name.contains('.')
+    }
+
+    fn saw(&self, used: &VariableUse) -> bool {
+        match &used.lookup.variable {
+            Variable::Argument(name) if self.is_ambiguous(name) => false,
+            Variable::Argument(name) if used.is_plain_subscript => !name.contains(ARGUMENTS),
+            Variable::Argument(name) => {
+                self.has_path(&[ARGUMENTS, name])
+                    || self.has_path(&[name]) && !jinja::is_function(name)
+            }
+            Variable::Setting(name) => self.has_path(&[SETTINGS, name]),
+            Variable::AllArguments | Variable::AllSettings => false,
+        }
+    }
+
+    /// It joined paths with dots, and so could not tell `_args.a.b` from `_args['a.b']`.
+    fn is_ambiguous(&self, name: &str) -> bool {
+        name.contains('.')
+            || self.arguments.iter().any(|known| known.starts_with(&format!("{name}.")))
+    }
+
+    fn has_path(&self, start: &[&str]) -> bool {
+        let names = self.names.get_or_init(|| {
+            let template = environment().template_from_str(self.source);
+            template.map(|template| template.undeclared_variables(true)).unwrap_or_default()
+        });
+        names.iter().any(|path| path.split('.').take(start.len()).eq(start.iter().copied()))
     }
 }

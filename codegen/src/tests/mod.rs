@@ -7,6 +7,7 @@ mod pitfalls;
 mod reference;
 mod rules;
 mod secrets;
+mod templates;
 
 use crate::analysis::Analysis;
 use crate::finding::Findings;

@@ -7,7 +7,7 @@ use crate::server::Core;
 use serde_json::{Value, json};
 use toolcharter_common::manifest::{Binding, Rest};
 use toolcharter_common::schema::Problem;
-use toolcharter_common::template::{self, Failed, Scope};
+use toolcharter_common::template::{Failed, Lookup, Scope, Template};
 use toolcharter_common::uri_template::{Part, UriTemplate};
 
 pub fn bind(
@@ -19,7 +19,7 @@ pub fn bind(
     let mut request =
         Prepared::new(core, &binding.method, &path(core, binding, arguments)?, writes)?;
     let scope = Scope::new(arguments, &core.settings.all);
-    let fill = |template: &Value| {
+    let fill = |template: &Template| {
         scope.fill(template).map_err(|Failed(kind)| {
             Denial::Input(vec![Problem::new(
                 "",
@@ -27,14 +27,10 @@ pub fn bind(
             )])
         })
     };
-    let filled = |template: &Option<Value>| template.as_ref().map_or(Ok(None), fill);
-    for (name, template) in binding.headers.iter().filter_map(Value::as_object).flatten() {
+    let filled = |template: &Option<Template>| template.as_ref().map_or(Ok(None), fill);
+    for (name, template) in &binding.headers {
         if let Some(value) = fill(template)? {
-            let read = template::variables(template.as_str().unwrap_or("")).unwrap_or_default();
-            let argument = read
-                .iter()
-                .find(|path| !path.starts_with("settings."))
-                .map_or(&**name, |path| path.trim_start_matches("_args."));
+            let argument = template.reads().into_iter().find_map(Lookup::argument).unwrap_or(name);
             request.set_header(name, &value, argument)?;
         }
     }
@@ -46,7 +42,7 @@ pub fn bind(
     if let Some(body) = filled(&binding.body)?.or(binding
         .body
         .as_ref()
-        .filter(|body| body.is_object())
+        .filter(|body| matches!(body, Template::Object(_)))
         .map(|_| json!({})))
     {
         request.set_json(&body);

@@ -9,7 +9,7 @@ use serde_json::Value;
 use std::sync::OnceLock;
 use std::time::Duration;
 use toolcharter_common::manifest::{Api, Manifest};
-use toolcharter_common::template::{self, Scope};
+use toolcharter_common::template::{Lookup, Scope};
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 
@@ -31,23 +31,26 @@ impl Upstream {
     ) -> Result<Self, StartError> {
         let scope = Scope::new(&Value::Null, &settings.all);
         // Errors name the variables behind a template, and never its value.
-        let blame = |template: &str, fault: &str| {
-            let read = template::variables(template).unwrap_or_default();
+        let blame = |reads: Vec<&Lookup>, fault: &str| {
             let used = manifest
                 .settings
                 .iter()
-                .filter(|setting| read.contains(&format!("settings.{}", setting.name)));
+                .filter(|setting| reads.iter().any(|read| read.setting() == Some(&setting.name)));
             let hint: String = used.map(|setting| format!("; check {}", setting.env)).collect();
             StartError::from(format!("{fault}{hint}"))
         };
-        let url = scope.prose(&api.base_url).ok().and_then(|text| Url::parse(text.trim()).ok());
+        let url =
+            scope.prose(&api.base_url.text).ok().and_then(|text| Url::parse(text.trim()).ok());
         let url = url.filter(|url| {
             matches!(url.scheme(), "http" | "https")
                 && url.query().is_none()
                 && url.fragment().is_none()
         });
         let url = url.ok_or_else(|| {
-            blame(&api.base_url, "the API's address must be an http or https URL without a query")
+            blame(
+                api.base_url.reads.iter().collect(),
+                "the API's address must be an http or https URL without a query",
+            )
         })?;
         let mut base = url.as_str().trim_end_matches('/').to_owned();
         if let Some(path) = api
@@ -61,10 +64,10 @@ impl Upstream {
         let mut headers = HeaderMap::new();
         headers.insert(USER_AGENT, HeaderValue::try_from(format!("{}/{version}", manifest.name))?);
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, */*;q=0.5"));
-        for (name, template) in api.headers.iter().filter_map(Value::as_object).flatten() {
+        for (name, template) in &api.headers {
             let broken = || {
                 blame(
-                    template.as_str().unwrap_or(""),
+                    template.reads(),
                     &format!("the API's header `{name}` must be one line of text"),
                 )
             };

@@ -1,8 +1,9 @@
 use crate::finding::Level;
+use crate::jinja;
 use crate::lint::{Check, Rule};
-use crate::load::read_by;
 use crate::model::Knowledge;
 use crate::tree::Text;
+use toolcharter_common::template::{Lookup, Variable};
 
 pub const RULE: Rule = Rule {
     id: "template-variables",
@@ -28,6 +29,10 @@ messages:
     check: Some(check),
 };
 
+fn is_all_arguments(read: &Lookup) -> bool {
+    read.variable == Variable::AllArguments
+}
+
 fn check(cx: &mut Check) {
     let spec = cx.spec;
     let mut unused = |subject: &Text, name: &Text, user: &str| {
@@ -37,11 +42,9 @@ fn check(cx: &mut Check) {
     };
     for prompt in &spec.prompts {
         let Some(messages) = &prompt.messages else { continue };
-        let reads: Vec<_> = messages.iter().map(|(_, text)| read_by(text)).collect();
+        let reads: Vec<_> = messages.iter().flat_map(|(_, text)| jinja::reads(text)).collect();
         let is_used = |name: &str| {
-            reads
-                .iter()
-                .any(|read| read.all_arguments || read.arguments.iter().any(|own| own == name))
+            reads.iter().any(|read| is_all_arguments(read) || read.argument() == Some(name))
         };
         for argument in prompt.arguments.iter().filter(|argument| !is_used(&argument.name)) {
             unused(&prompt.about.name, &argument.name, "no message");
@@ -51,7 +54,9 @@ fn check(cx: &mut Check) {
         let Some(http) = tool.http.as_ref().filter(|http| http.rest().is_none()) else { continue };
         let mut takes_all = false;
         for part in [&http.query, &http.form, &http.body].into_iter().flatten() {
-            part.for_each_string(&mut |template, _| takes_all |= read_by(template).all_arguments);
+            part.for_each_string(&mut |source, _| {
+                takes_all |= jinja::reads(source).iter().any(is_all_arguments)
+            });
         }
         let properties = spec.view(&tool.input).properties();
         for (name, _) in
