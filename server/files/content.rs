@@ -54,15 +54,15 @@ pub fn has_secret_name(path: &str) -> bool {
         || parent(path).split('/').any(|folder| SECRET_FOLDERS.contains(&folder))
 }
 
-/// Reads UTF-8, UTF-16 with a byte order mark, and anything else without a NUL as Windows-1252.
-pub fn decode(bytes: Vec<u8>) -> Result<String, Skip> {
-    let text = match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned(),
-        None if bytes.contains(&0) => return Err(Skip::Binary),
-        None => String::from_utf8(bytes).unwrap_or_else(|error| {
-            encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()
-        }),
-    };
+/// Reads UTF-8, or UTF-16 with a byte order mark. What is invalid becomes U+FFFD.
+pub fn to_text(bytes: &[u8]) -> String {
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    text.into_owned()
+}
+
+/// The text of a file, unless it is binary or holds a credential.
+pub fn decode(bytes: &[u8]) -> Result<String, Skip> {
+    let text = to_text(bytes);
     if text.contains('\0') {
         return Err(Skip::Binary);
     }
@@ -97,20 +97,21 @@ mod tests {
         let header = "-----BEGIN RSA PRIVATE KEY-----";
         for gap in ["\n", "\r\n", "\\n", "\nProc-Type: 4,ENCRYPTED\n\n"] {
             assert_eq!(
-                decode(format!("{header}{gap}{}", "Ab1".repeat(20)).into()),
+                decode(format!("{header}{gap}{}", "Ab1".repeat(20)).as_bytes()),
                 Err(Skip::Secret)
             );
         }
-        assert!(decode(format!("if line == \"{header}\" {{").into()).is_ok());
+        assert!(decode(format!("if line == \"{header}\" {{").as_bytes()).is_ok());
     }
 
     #[test]
     fn common_encodings_give_the_same_text() {
-        let utf16 = "\u{feff}café".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in ["café".into(), "\u{feff}café".into(), b"caf\xe9".to_vec(), utf16] {
-            assert_eq!(decode(bytes).as_deref(), Ok("café"));
+        let utf16: Vec<u8> = "\u{feff}café".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["café".into(), "\u{feff}café".into(), utf16] {
+            assert_eq!(decode(&bytes).as_deref(), Ok("café"));
         }
-        assert_eq!(decode("a\rb\r".into()).as_deref(), Ok("a\nb\n"));
-        assert_eq!(decode(b"\x89PNG\0".to_vec()), Err(Skip::Binary));
+        assert_eq!(decode(b"caf\xe9").as_deref(), Ok("caf\u{fffd}"));
+        assert_eq!(decode(b"a\rb\r").as_deref(), Ok("a\nb\n"));
+        assert_eq!(decode(b"\x89PNG\0"), Err(Skip::Binary));
     }
 }

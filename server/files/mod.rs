@@ -1,6 +1,7 @@
 //! The files under the `path` setting. Nothing else in the server opens one.
 
 mod content;
+mod ignore_rules;
 pub mod language;
 mod root;
 mod selection;

@@ -1,9 +1,16 @@
 //! The folder that the server may read, and the checks that keep it inside.
 
 use super::{LARGEST_FILE, Skip, content};
+#[cfg(unix)]
+use rustix::fs::{Mode, OFlags, open, openat};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+
+/// Opens for reading, and fails on a link. Without NONBLOCK, a pipe would wait for its writer.
+#[cfg(unix)]
+pub(super) const WITHOUT_LINKS: OFlags =
+    OFlags::RDONLY.union(OFlags::NOFOLLOW).union(OFlags::NONBLOCK).union(OFlags::CLOEXEC);
 
 pub struct Root {
     real: PathBuf,
@@ -72,20 +79,17 @@ impl Root {
         }
         let mut bytes = Vec::with_capacity(size as usize + 1);
         file.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(|_| Skip::Unreadable)?;
-        content::decode(bytes)
+        content::decode(&bytes)
     }
 
     /// Opens one name at a time, so that a link swapped in after the walk is not followed either.
     #[cfg(unix)]
     fn open_without_links(&self, path: &str) -> io::Result<File> {
-        use rustix::fs::{Mode, OFlags, open, openat};
-        // Without NONBLOCK, opening a pipe would wait for its writer.
-        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let root = open(&self.real, flags, Mode::empty())?;
-        Ok(path
-            .split('/')
-            .try_fold(root, |folder, name| openat(folder, name, flags, Mode::empty()))?
-            .into())
+        let mut opened = open(&self.real, WITHOUT_LINKS, Mode::empty())?;
+        for name in path.split('/') {
+            opened = openat(opened, name, WITHOUT_LINKS, Mode::empty())?;
+        }
+        Ok(opened.into())
     }
 
     #[cfg(not(unix))]

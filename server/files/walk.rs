@@ -1,9 +1,11 @@
 //! Lists the files that git does not ignore, without reading them.
 
+use super::ignore_rules::IgnoreRules;
 use super::{Root, Skip};
 use crate::work::{Cancelled, Watcher};
 use std::fs::Metadata;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use walkdir::{DirEntry, WalkDir};
 
 /// Never the user's own code, whether or not an ignore file says so.
 const FOREIGN_FOLDERS: &[&str] =
@@ -48,26 +50,24 @@ pub struct Listing {
 }
 
 pub fn walk(root: &Root, watcher: &dyn Watcher) -> Result<Listing, Cancelled> {
-    let in_repository = root.path().ancestors().any(|folder| folder.join(".git").exists());
-    let entries = ignore::WalkBuilder::new(root.path())
-        .hidden(false)
-        .ignore(false)
-        .require_git(in_repository)
-        .parents(in_repository)
-        .current_dir(root.path())
-        .filter_entry(|entry| !FOREIGN_FOLDERS.iter().any(|name| entry.file_name() == *name))
-        .build();
+    let mut rules = IgnoreRules::above(root.path());
+    let entries = WalkDir::new(root.path()).into_iter().filter_entry(|entry| {
+        let is_wanted = entry.depth() == 0 || !is_left_out(entry, &rules);
+        if is_wanted && entry.file_type().is_dir() {
+            rules.enter(entry.path(), entry.depth());
+        }
+        is_wanted
+    });
     let mut listing = Listing::default();
     for entry in entries {
         watcher.check()?;
-        let entry = match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => continue,
-            Ok(entry) => entry,
-            Err(error) => {
-                listing.skipped.extend(error.is_io().then(|| (String::new(), Skip::Unreadable)));
-                continue;
-            }
+        let Ok(entry) = entry else {
+            listing.skipped.push((String::new(), Skip::Unreadable));
+            continue;
         };
+        if entry.file_type().is_dir() {
+            continue;
+        }
         let relative = entry.path().strip_prefix(root.path()).unwrap_or(entry.path());
         let path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         match entry.metadata() {
@@ -80,4 +80,9 @@ pub fn walk(root: &Root, watcher: &dyn Watcher) -> Result<Listing, Cancelled> {
     }
     listing.files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(listing)
+}
+
+fn is_left_out(entry: &DirEntry, rules: &IgnoreRules) -> bool {
+    FOREIGN_FOLDERS.iter().any(|name| entry.file_name() == *name)
+        || rules.ignores(entry.path(), entry.depth(), entry.file_type().is_dir())
 }

@@ -151,3 +151,15 @@ fn pins_come_first_and_modes_widen_the_search() {
         "session_not_found",
     );
 }
+
+#[test]
+fn a_stray_byte_costs_one_character() {
+    let project = Project::with(&[]);
+    project.write(
+        "a.py",
+        ["needle = 'größe 日本'\n# ".as_bytes(), b"\xff", " naïve\n".as_bytes()].concat(),
+    );
+    let output = project.serve().call("distill", json!({ "prompt": "needle" }));
+    let context = output["context"].as_str().unwrap();
+    assert!(context.contains("needle = 'größe 日本'\n# \u{fffd} naïve"), "{context}");
+}

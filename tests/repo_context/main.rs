@@ -4,6 +4,7 @@ mod confinement;
 mod distill;
 mod harness;
 mod history;
+mod ignore_files;
 mod ranking;
 mod sdk_client;
 mod store;
