@@ -8,8 +8,9 @@ use crate::files::Root;
 use crate::work::{Cancelled, Watcher};
 use jiff::Timestamp;
 use regex::Regex;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::cmp::Reverse;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdout, Command, Stdio};
 use std::sync::LazyLock;
 
 const LONGEST_TEXT: usize = 200;
@@ -77,35 +78,78 @@ pub fn log(
 ) -> Result<Option<Vec<Commit>>, Cancelled> {
     let mut command = git(root);
     command
-        .args([
-            "log",
-            "-z",
-            "--name-only",
-            "--relative",
-            "--root",
-            "--no-merges",
-            "--no-renames",
-            "--no-color",
-        ])
-        .args(["--no-show-signature", "--no-ext-diff", "--no-textconv", "--encoding=UTF-8"])
+        .args(["log", "-z", "--name-only", "--relative", "--root", "--no-merges", "--no-renames"])
+        .args(["--no-color", "--no-show-signature", "--no-ext-diff", "--no-textconv"])
+        .arg("--encoding=UTF-8")
         // No path is empty, so an empty field starts a commit.
-        .arg("--format=%x00%H %ct %an%n%s")
-        .arg(format!("--max-count={}", range.most))
-        .args(range.since.map(|time| format!("--max-age={}", time.as_second().max(0))))
-        .args(range.until.map(|time| format!("--min-age={}", time.as_second().max(0))))
-        .args(["HEAD", "--"]);
-    // Naming a path makes git compare each commit twice, so the top of a repository goes unnamed.
-    if !range.path.is_empty() || !root.path().join(".git").exists() {
-        command.arg(format!("./{}", range.path));
+        .arg("--format=%x00%H %ct %an%n%s");
+    let mut input = String::new();
+    if range.since.is_none() && range.until.is_none() {
+        command.arg(format!("--max-count={}", range.most)).arg("HEAD");
+    } else {
+        let Some(ids) = ids_in_period(root, range, watcher)? else { return Ok(None) };
+        // Without any id, git would show `HEAD`.
+        if ids.is_empty() {
+            return Ok(Some(Vec::new()));
+        }
+        command.args(["--no-walk=unsorted", "--stdin"]);
+        input = ids.join("\n");
     }
-    let Ok(mut child) = command.stdout(Stdio::piped()).spawn() else { return Ok(None) };
-    let commits =
-        child.stdout.take().map_or(Ok(Vec::new()), |output| parse(BufReader::new(output), watcher));
-    if commits.is_err() {
+    limit_to_path(&mut command, root, range.path);
+    run(command, &input, |output| parse(output, watcher))
+}
+
+/// The latest commits of a period, from the whole history. Git's own `--since` stops at the first
+/// older commit, and so loses the newer ones behind it; `--since-as-filter` needs git 2.37.
+fn ids_in_period(
+    root: &Root,
+    range: &Range,
+    watcher: &dyn Watcher,
+) -> Result<Option<Vec<String>>, Cancelled> {
+    let period = range.since.unwrap_or(Timestamp::MIN)..=range.until.unwrap_or(Timestamp::MAX);
+    let mut command = git(root);
+    command.args(["rev-list", "--timestamp", "--no-merges", "HEAD"]);
+    limit_to_path(&mut command, root, range.path);
+    run(command, "", |output| {
+        let mut found = Vec::new();
+        for line in output.lines().map_while(Result::ok) {
+            watcher.check()?;
+            let Some((seconds, id)) = line.split_once(' ') else { continue };
+            let time = parse_time(seconds);
+            if period.contains(&time) {
+                found.push((time, id.to_owned()));
+            }
+        }
+        found.sort_by_key(|(time, _)| Reverse(*time));
+        Ok(found.into_iter().take(range.most).map(|(_, id)| id).collect())
+    })
+}
+
+fn limit_to_path(command: &mut Command, root: &Root, path: &str) {
+    command.arg("--");
+    // Naming a path makes git compare each commit twice, so the top of a repository goes unnamed.
+    if !path.is_empty() || !root.path().join(".git").exists() {
+        command.arg(format!("./{path}"));
+    }
+}
+
+/// What `read` makes of the command's output; `None` where the command fails.
+fn run<T>(
+    mut command: Command,
+    input: &str,
+    read: impl FnOnce(BufReader<ChildStdout>) -> Result<T, Cancelled>,
+) -> Result<Option<T>, Cancelled> {
+    let Ok(mut child) = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() else {
+        return Ok(None);
+    };
+    // Git reads all its input before it prints, so neither side waits for the other.
+    let was_sent = child.stdin.take().is_some_and(|mut to| to.write_all(input.as_bytes()).is_ok());
+    let outcome = child.stdout.take().map(|output| read(BufReader::new(output))).transpose();
+    if outcome.is_err() {
         let _already_ended = child.kill();
     }
     let succeeded = child.wait().is_ok_and(|status| status.success());
-    Ok(Some(commits?).filter(|_| succeeded))
+    Ok(outcome?.filter(|_| was_sent && succeeded))
 }
 
 fn parse(output: impl BufRead, watcher: &dyn Watcher) -> Result<Vec<Commit>, Cancelled> {
@@ -133,15 +177,15 @@ fn parse_header(header: &str) -> Commit {
     let mut next = || fields.next().unwrap_or_default();
     Commit {
         id: next().chars().take(12).collect(),
-        time: next()
-            .parse()
-            .ok()
-            .and_then(|seconds| Timestamp::from_second(seconds).ok())
-            .unwrap_or_default(),
+        time: parse_time(next()),
         author: without_addresses(next()),
         subject: without_addresses(subject),
         paths: Vec::new(),
     }
+}
+
+fn parse_time(seconds: &str) -> Timestamp {
+    seconds.parse().ok().and_then(|whole| Timestamp::from_second(whole).ok()).unwrap_or_default()
 }
 
 /// People put addresses in their names and subjects too.

@@ -11,6 +11,7 @@ use crate::spec::{
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 const MOST_COMMITS: usize = 10_000;
@@ -44,6 +45,8 @@ pub fn chronicle(workspace: Workspace, input: &ChronicleInput) -> Result<Chronic
     let mut commits = log(Range { path: &path, since, until, most: MOST_COMMITS + 1 })?;
     let complete = commits.len() <= MOST_COMMITS;
     commits.truncate(MOST_COMMITS);
+    // Git lists a commit before its parent, even where the parent has the later date.
+    commits.sort_by_key(|commit| Reverse(commit.time));
 
     let authors = tally(commits.iter().map(|commit| &commit.author), input.top_n);
     let files = tally(commits.iter().flat_map(|commit| &commit.paths), input.top_n);

@@ -69,3 +69,24 @@ fn without_the_git_command_only_chronicle_is_lost() {
     assert_eq!(client.ranked("other"), ["other.py"]);
     client.assert_refused("chronicle", json!({}), "history_unavailable");
 }
+
+#[test]
+fn a_period_loses_no_commit_to_dates_that_are_out_of_order() {
+    let project = Project::with(&[]);
+    // As after a rebase with kept dates, or on a machine with a wrong clock.
+    for day in ["2024-03-01", "2024-05-01", "2001-01-01", "2024-04-01", "2030-01-01", "2002-01-01"]
+    {
+        project.write("app/a.py", day);
+        project.commit("First", day, "Change");
+    }
+    let mut client = project.serve();
+    let mut days = |arguments| column(&client.call("chronicle", arguments)["commits"], "date");
+    let spring = ["2024-05-01", "2024-04-01", "2024-03-01"];
+    for path in [".", "app/a.py"] {
+        let period = json!({ "path": path, "since": "2024-01-01", "until": "2024-12-31" });
+        assert_eq!(days(period), spring);
+    }
+    assert_eq!(days(json!({ "since": "2024-04-15" })), ["2030-01-01", "2024-05-01"]);
+    assert_eq!(days(json!({ "until": "2010-01-01" })), ["2002-01-01", "2001-01-01"]);
+    assert_eq!(days(json!({ "top_n": 2 })), ["2030-01-01", "2024-05-01"]);
+}
