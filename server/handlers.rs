@@ -4,6 +4,7 @@ use crate::failure::Failure;
 use crate::files::{LARGEST_FILE, Root};
 use crate::index::Index;
 use crate::spec::*;
+use crate::start;
 use crate::store::{FORMAT_VERSION, Store, Tables};
 use crate::tools::{self, Workspace};
 use serde_json::json;
@@ -25,9 +26,7 @@ pub struct Server {
 
 impl Server {
     pub fn new(settings: &Settings) -> Result<Self, StartError> {
-        let root = Root::open(&settings.path).map_err(|error| {
-            format!("the setting `path` must be a readable folder: {:?}: {error}", settings.path)
-        })?;
+        let root = start::open_root(&settings.path)?;
         Ok(Self {
             store: Store::for_folder(root.path()).into(),
             root: root.into(),

@@ -10,6 +10,7 @@ mod git;
 mod handlers;
 mod index;
 mod rank;
+mod start;
 mod store;
 mod tools;
 mod work;

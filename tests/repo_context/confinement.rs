@@ -104,3 +104,25 @@ fn a_missing_folder_stops_the_start_with_its_name() {
     assert!(!ended.status.success());
     assert!(String::from_utf8_lossy(&ended.stderr).contains("absent"));
 }
+
+#[cfg(unix)]
+#[test]
+fn started_at_the_top_of_the_disk_or_at_home_it_asks_for_a_path() {
+    let project = Project::with(&[("../home/notes.txt", "private")]);
+    let home = project.root().with_file_name("home").canonicalize().unwrap();
+    for folder in [std::path::Path::new("/"), &home] {
+        let server = || {
+            let mut command = project.server();
+            command.current_dir(folder).stderr(std::process::Stdio::piped());
+            command
+        };
+        let ended = server().output().unwrap();
+        assert_eq!(ended.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("--path"));
+
+        // A folder that the user names is served, whichever it is.
+        assert!(server().arg("--path").arg(folder).output().unwrap().status.success());
+        assert!(server().arg("--path=.").output().unwrap().status.success());
+        assert!(server().env("REPO_CONTEXT_PATH", folder).output().unwrap().status.success());
+    }
+}
