@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# The official TypeScript and Python clients over each transport, and the approval page in Chromium.
+set -euo pipefail
+source tests/support/serve.sh
+export PROBE_SERVER_API_KEY=unused
+
+serve probe-server --http && http=$url
+serve probe-server --sse && sse=$url
+# Node looks for packages beside the script.
+cp tests/clients/*.ts "$scratch"
+cp tests/clients/package.json "$scratch"
+ln -s "$TOOLCHARTER_TOOLS/node_modules" "$scratch/node_modules"
+
+node --experimental-strip-types --no-warnings "$scratch/sdk_clients.ts" "$(command -v probe-server)" "$http" "$sse"
+"$TOOLCHARTER_TOOLS/python/bin/python" tests/clients/sdk_client.py "$(command -v probe-server)" "$http" "$sse"
+node --experimental-strip-types --no-warnings "$scratch/approval_page.ts" "$(command -v probe-server)" \
+    "$(command -v chromium)" "$CARGO_TARGET_DIR/approval-page.png"
