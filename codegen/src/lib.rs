@@ -11,39 +11,44 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-// The command uses parts of every layer that a build script does not.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod analysis;
-mod build_step;
+// The layers, from top to bottom. Each names only those below it.
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod date;
-#[cfg(feature = "cli")]
-mod diff;
-mod emit;
-mod encoding;
-mod finding;
-#[cfg(feature = "cli")]
-mod fix;
-mod host_limits;
-#[cfg(feature = "cli")]
-mod import;
-mod jinja;
-mod lint;
-mod load;
-mod mirror;
-mod model;
-#[cfg(feature = "cli")]
-mod remote;
-mod report;
-mod schema;
-mod shapes;
-mod source;
-#[cfg(all(test, feature = "cli"))]
-mod tests;
-mod tree;
-mod words;
 
-pub use build_step::{Build, Error, build};
+mod build_script;
+
+mod mirror;
+
+mod report;
+
+mod analysis;
+
+mod emit;
+
+mod lint;
+
+mod shapes;
+
+mod load;
+
+mod released;
+
+mod model;
+
+mod schema_tree;
+
+mod jinja;
+
+mod tree;
+
+mod source;
+
+mod finding;
+
+pub use build_script::{Build, Error, build};

@@ -4,12 +4,12 @@ use toolcharter_common::text::{excerpt, nearest};
 
 /// Explain a lint rule with a bad and a good example, or list them all
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExplainArgs {
     /// A rule's id, or a guidance rule's; without one, every rule is listed
     rule: Option<String>,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: ExplainArgs) -> Outcome {
     let wanted = args.rule.as_deref();
     if let Some(rule) = wanted.and_then(lint::rule) {
         terminal::print(&format!("# {}\n\n{}", rule.id, rule.explained()))?;

@@ -1,7 +1,7 @@
 //! Turns on, in a project's Cargo.toml, the runtime's features that its spec needs.
 
 use super::files::{failure, replace};
-use crate::build_step::needed_features;
+use crate::build_script::features::needed_features;
 use crate::model::Spec;
 use std::fs;
 use std::path::Path;

@@ -7,7 +7,7 @@ use toolcharter_common::text::counted;
 
 /// Write the Rust, the schemas and the manual of a spec, as `cargo build` does
 #[derive(clap::Args)]
-pub struct Args {
+pub struct GenerateArgs {
     /// The spec's folder
     #[arg(default_value = "spec")]
     spec: PathBuf,
@@ -19,7 +19,7 @@ pub struct Args {
     check: bool,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: GenerateArgs) -> Outcome {
     let analysis = Analysis::of_folder(&args.spec, &Demands::default())?.for_a_build();
     if !analysis.findings.is_empty() {
         terminal::note_findings(&analysis);

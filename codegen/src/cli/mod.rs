@@ -1,14 +1,16 @@
-//! The `toolcharter` command.
+//! The `toolcharter` command, and all that only it needs. A build script compiles none of this.
 
 mod bundle;
-mod diff;
+pub(crate) mod diff;
 mod explain;
 mod features;
 mod files;
 mod generate;
 mod import;
-mod lint;
+pub(crate) mod input;
+pub(crate) mod lint;
 mod new;
+mod remote;
 mod scaffold;
 mod terminal;
 
@@ -30,17 +32,17 @@ struct Cli {
     command: Command,
 }
 
-// Each command's help is the doc comment of its `Args`.
+// Each command's help is the doc comment of its arguments' type.
 #[derive(Subcommand)]
 enum Command {
-    New(new::Args),
-    Import(import::Args),
-    Scaffold(scaffold::Args),
-    Lint(lint::Args),
-    Explain(explain::Args),
-    Generate(generate::Args),
-    Diff(diff::Args),
-    Bundle(bundle::Args),
+    New(new::NewArgs),
+    Import(import::command::ImportArgs),
+    Scaffold(scaffold::ScaffoldArgs),
+    Lint(lint::LintArgs),
+    Explain(explain::ExplainArgs),
+    Generate(generate::GenerateArgs),
+    Diff(diff::command::DiffArgs),
+    Bundle(bundle::BundleArgs),
     /// Print the script that completes this command in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -50,12 +52,12 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::New(args) => new::run(args),
-        Command::Import(args) => import::run(args),
+        Command::Import(args) => import::command::run(args),
         Command::Scaffold(args) => scaffold::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Generate(args) => generate::run(args),
-        Command::Diff(args) => diff::run(args),
+        Command::Diff(args) => diff::command::run(args),
         Command::Bundle(args) => bundle::run(args),
         Command::Completions { shell } => completions(shell),
     };

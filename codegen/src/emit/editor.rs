@@ -1,8 +1,8 @@
 //! JSON Schemas of the spec format, with which editors complete and check the YAML.
 
-use super::Output;
+use super::GeneratedFiles;
 use crate::load::keys::{self, Form, Key};
-use crate::schema::keywords::{self, Takes};
+use crate::schema_tree::keywords::{self, Takes};
 use crate::source::Kind;
 use crate::tree::Node;
 use toolcharter_common::schema::{Holds, Types};
@@ -11,7 +11,7 @@ pub fn path(kind: Kind) -> String {
     format!("editor/{}.schema.json", kind.noun())
 }
 
-pub fn schemas() -> Output {
+pub fn schemas() -> GeneratedFiles {
     let document = |kind: Kind| {
         let mut schema = Node::map([
             ("$schema", "http://json-schema.org/draft-07/schema#".into()),

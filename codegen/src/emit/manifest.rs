@@ -2,7 +2,7 @@
 
 use crate::jinja;
 use crate::model::{About, Argument, Binding, Content, Resource, Spec, Tool};
-use crate::schema::{strip_prose, walk};
+use crate::schema_tree::{strip_prose, walk};
 use crate::tree::{Node, Text};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Result;

@@ -14,7 +14,7 @@ use toolcharter_common::listing::{self, Shape};
 use toolcharter_common::manifest::Manifest;
 
 /// Each file's path within the output folder, and its contents.
-pub type Output = Vec<(String, String)>;
+pub type GeneratedFiles = Vec<(String, String)>;
 
 const RUST: &str = "server.rs";
 const MANIFEST: &str = "manifest.json";
@@ -25,7 +25,7 @@ pub fn is_compiled(path: &str) -> bool {
 }
 
 /// Fails only on a fault in the generator.
-pub fn all(spec: &Spec, shapes: &Shapes) -> Result<Output, String> {
+pub fn all(spec: &Spec, shapes: &Shapes) -> Result<GeneratedFiles, String> {
     let manifest = manifest::of(spec).map_err(|error| error.to_string())?;
     let rust = rust::module(spec, shapes, &manifest)
         .map_err(|error| format!("toolcharter wrote invalid Rust: {error}"))?;
@@ -57,7 +57,7 @@ fn pretty(value: &impl Serialize) -> String {
 }
 
 /// The results of the list methods, without the fields of any one revision.
-fn lists(manifest: &Manifest) -> Output {
+fn lists(manifest: &Manifest) -> GeneratedFiles {
     fn list<T: Serialize>(
         file: &str,
         key: &str,

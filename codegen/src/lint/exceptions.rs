@@ -1,22 +1,22 @@
 //! Applies a spec's exceptions, and reports those that are unknown, unused or overdue.
 
 use super::{RULES, rule};
-use crate::date::Date;
 use crate::finding::{Findings, Level};
+use crate::model::date::Date;
 use crate::model::{Exception, Knowledge, Spec};
 use std::collections::{HashMap, HashSet};
 
 pub const RULE: &str = "exception-current";
 
-type Key<'a> = (&'a str, Option<&'a str>);
+type RuleAndSubject<'a> = (&'a str, Option<&'a str>);
 
-fn key(exception: &Exception) -> Key<'_> {
+fn key(exception: &Exception) -> RuleAndSubject<'_> {
     (&exception.rule, exception.subject.as_deref())
 }
 
 pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
     let exceptions = &spec.server.exceptions;
-    let first: HashMap<Key, usize> =
+    let first: HashMap<RuleAndSubject, usize> =
         exceptions.iter().map(key).zip(0..exceptions.len()).rev().collect();
     let mut used = HashSet::new();
     findings.list.retain(|finding| {

@@ -6,16 +6,18 @@ mod rules;
 pub mod sensitive;
 
 pub use rules::RULES;
+#[cfg(feature = "cli")]
 pub use rules::context_budget::tokens;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 pub use rules::schema_portable::wording as construct_wording;
 
-use crate::date::Date;
 use crate::finding::{Finding, Findings, Level, Span};
+use crate::model::date::Date;
 use crate::model::{Knowledge, Spec};
 use crate::shapes::Shapes;
 use crate::tree::Text;
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands explain a rule"))]
 pub struct Rule {
     pub id: &'static str,
     /// Which of the seven guidance rules it serves.
@@ -37,6 +39,7 @@ pub fn rule(id: &str) -> Option<&'static Rule> {
     RULES.iter().copied().find(|rule| rule.id == id)
 }
 
+#[cfg(feature = "cli")]
 impl Rule {
     pub fn severity(&self) -> &'static str {
         match self.level {

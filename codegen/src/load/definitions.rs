@@ -1,6 +1,6 @@
 //! Reads tools, resources and prompts.
 
-use super::{Assets, binding, check_name, flag, schema, text, texts};
+use super::{Assets, binding, check_name, flag, subschemas, text, texts};
 use crate::finding::Findings;
 use crate::model::{About, Argument, Binding, Content, Example, Prompt, Resource, Tool};
 use crate::source::Kind;
@@ -45,7 +45,7 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
         finding.help("remove `confirm`, or write `effect: write`");
     }
     let mut root = |key| {
-        let mut schema = schema::checked(node.get(key)?, findings);
+        let mut schema = subschemas::checked(node.get(key)?, findings);
         if schema.as_bool() == Some(true) {
             schema = Node::map([]).at(schema.span);
         }

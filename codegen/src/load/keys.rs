@@ -152,7 +152,7 @@ const LIMITS: &[Key] = &[
 const LINT: &[Key] = &[
     key(
         "hosts",
-        List(&Choice(&crate::host_limits::NAMES)),
+        List(&Choice(&crate::model::host_limits::NAMES)),
         "The hosts whose limits apply; all by default.",
     ),
     key("token_budget", Count, "Estimated tokens for the whole list of tools; 20,000 by default."),

@@ -1,12 +1,12 @@
 //! Checks what definitions say of each other, and works out what each tool publishes.
 
 use super::binding::{check_headers, is_header_name};
-use super::schema::RULE;
+use super::subschemas::RULE;
 use super::templates::Visible;
 use crate::finding::{Findings, Level};
-use crate::model::{Argument, Binding, Content, Knowledge, Published, Server, Spec, Tool};
-use crate::schema::publish::{Cycles, TooLarge, publish};
-use crate::schema::{View, walk};
+use crate::model::{Argument, Binding, Content, Knowledge, Server, Spec, Tool};
+use crate::schema_tree::publish::{Cycles, Published, TooLarge, publish};
+use crate::schema_tree::{View, walk};
 use crate::tree::Text;
 use std::collections::HashSet;
 use toolcharter_common::manifest::Confirm;

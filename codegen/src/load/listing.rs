@@ -3,9 +3,10 @@
 use super::definitions::{about, argument};
 use super::text;
 use crate::finding::Findings;
-use crate::model::{Content, Document, Prompt, Published, Resource, Spec, Tool};
-use crate::schema::keywords::{self, ANNOTATIONS};
-use crate::schema::{SharedTypes, View, for_each_child_mut, walk};
+use crate::model::{Content, Definition, Prompt, Resource, Spec, Tool};
+use crate::schema_tree::keywords::{self, ANNOTATIONS};
+use crate::schema_tree::publish::Published;
+use crate::schema_tree::{SharedTypes, View, for_each_child_mut, walk};
 use crate::source::Kind;
 use crate::tree::{Node, Text};
 use toolcharter_common::manifest::Effect;
@@ -59,7 +60,11 @@ pub fn load(root: &Node, findings: &mut Findings) -> Option<Spec> {
     spec.server.instructions = text(root, "instructions");
     if let Some(instructions) = root.get("instructions") {
         let node = Node::map([("instructions", instructions.clone())]);
-        spec.documents.push(Document { kind: Kind::Server, name: spec.server.name.clone(), node });
+        spec.documents.push(Definition {
+            kind: Kind::Server,
+            name: spec.server.name.clone(),
+            node,
+        });
     }
     findings.subject = None;
     Some(spec)
@@ -70,7 +75,7 @@ fn named(kind: Kind, node: &Node, spec: &mut Spec, findings: &mut Findings) -> O
     findings.subject = name.as_ref().map(|name| name.value.clone());
     match &name {
         Some(name) => {
-            spec.documents.push(Document { kind, name: name.clone(), node: node.clone() })
+            spec.documents.push(Definition { kind, name: name.clone(), node: node.clone() })
         }
         None => drop(
             findings
@@ -86,7 +91,7 @@ fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
     if input.as_ref().is_none_or(|schema| schema.str_at("type") != Some("object")) {
         let at = input.as_ref().map_or(name.span, |schema| schema.span);
         let finding = findings.error(
-            super::schema::RULE,
+            super::subschemas::RULE,
             at,
             "`inputSchema` must be a schema with `type: object`",
         );
@@ -139,7 +144,7 @@ fn check_schema(schema: &Node, findings: &mut Findings) {
     }
     let mut common = schema.clone();
     to_common_ground(&mut common);
-    super::schema::checked(&common, findings);
+    super::subschemas::checked(&common, findings);
     let types = SharedTypes::default();
     walk(schema, &mut |node, place| {
         let reference = node.get("$ref").and_then(Node::as_text);
@@ -147,7 +152,7 @@ fn check_schema(schema: &Node, findings: &mut Findings) {
             && View::new(schema, &types).with(node).target().is_none()
         {
             let message = format!("this schema has nothing at `{reference}`");
-            let finding = findings.error(super::schema::RULE, reference.span, message);
+            let finding = findings.error(super::subschemas::RULE, reference.span, message);
             finding
                 .help("publish the definition within the same schema")
                 .parameter(&place.dotted());

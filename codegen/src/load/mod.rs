@@ -8,15 +8,16 @@ mod links;
 #[cfg(feature = "cli")]
 pub mod listing;
 mod references;
-pub mod schema;
 mod server;
+pub mod subschemas;
 mod templates;
 mod values;
 
+#[cfg(feature = "cli")]
 pub use binding::is_header_name;
 
 use crate::finding::{Findings, Span};
-use crate::model::{Content, Document, Knowledge, Spec};
+use crate::model::{Content, Definition, Knowledge, Spec};
 use crate::source::{Kind, Sources};
 use crate::tree::{Node, Text, yaml};
 use std::io;
@@ -84,7 +85,7 @@ fn read(spec: &mut Spec, kind: Kind, mut node: Node, assets: Assets, findings: &
         }
         Kind::Type => {
             let schema =
-                node.get("schema").map_or(true.into(), |node| schema::checked(node, findings));
+                node.get("schema").map_or(true.into(), |node| subschemas::checked(node, findings));
             spec.types.insert(name.clone(), schema);
         }
         Kind::Tool => spec.tools.push(definitions::tool(name.clone(), &node, findings)),
@@ -93,7 +94,7 @@ fn read(spec: &mut Spec, kind: Kind, mut node: Node, assets: Assets, findings: &
         }
         Kind::Prompt => spec.prompts.push(definitions::prompt(name.clone(), &node)),
     }
-    spec.documents.push(Document { kind, name, node });
+    spec.documents.push(Definition { kind, name, node });
 }
 
 pub fn is_valid_name(kind: Kind, name: &str) -> bool {

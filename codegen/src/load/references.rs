@@ -1,9 +1,9 @@
 //! Checks that every `$ref` leads somewhere, and that a value could ever satisfy it.
 
-use super::schema::RULE;
+use super::subschemas::RULE;
 use crate::finding::Findings;
 use crate::model::Spec;
-use crate::schema::{View, walk};
+use crate::schema_tree::{View, walk};
 use std::collections::HashSet;
 use std::rc::Rc;
 

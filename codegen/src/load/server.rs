@@ -1,8 +1,8 @@
 //! Reads `server.yaml`.
 
 use super::{flag, text, texts};
-use crate::date::Date;
 use crate::finding::{Findings, Span};
+use crate::model::date::Date;
 use crate::model::{Api, Code, Demands, Distribution, Exception, Labelled, Server};
 use crate::tree::{Node, Text};
 use toolcharter_common::codes::BuiltIn;

@@ -1,9 +1,9 @@
 //! Checks the values that a spec gives against their schemas: defaults and examples.
 
-use super::schema::RULE;
+use super::subschemas::RULE;
 use crate::finding::Findings;
 use crate::model::{Spec, Tool};
-use crate::schema::{SharedTypes, View, for_each_child_mut, walk};
+use crate::schema_tree::{SharedTypes, View, for_each_child_mut, walk};
 use crate::tree::Node;
 use std::collections::HashSet;
 use std::rc::Rc;

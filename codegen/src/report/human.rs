@@ -35,7 +35,7 @@ pub fn render(analysis: &Analysis, style: Style) -> String {
     }
     // Errors come last, where a terminal leaves them in view.
     groups.sort_by_key(|group| group[0].0.level != Level::Warns);
-    let hidden = sensitive::Hidden::of(analysis);
+    let hidden = sensitive::Hidden::of(&analysis.spec);
     let mut out = String::new();
     for group in &groups {
         let (rule, is_error) = (group[0].1.rule, group[0].0.level != Level::Warns);

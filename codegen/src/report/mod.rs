@@ -1,8 +1,6 @@
 //! Findings as people and programs read them. No format repeats a secret.
 
 pub mod human;
-#[cfg(feature = "cli")]
-pub mod machine;
 
 use crate::finding::{Finding, Level, Span};
 use crate::lint::{self, sensitive};

@@ -1,6 +1,6 @@
 //! The schemas that one value must fit all of, asked what they mean for each JSON type.
 
-use crate::schema::View;
+use crate::schema_tree::View;
 use crate::tree::Node;
 use toolcharter_common::schema::{Types, integer_format};
 

@@ -1,6 +1,6 @@
 //! What follows from how the types refer to each other.
 
-use super::{Form, Named, Rest, Shapes, Ty};
+use super::{Named, Shapes, Ty, TypeForm, Undeclared};
 use std::collections::HashSet;
 
 pub fn settle(shapes: &mut Shapes) {
@@ -8,7 +8,7 @@ pub fn settle(shapes: &mut Shapes) {
     for index in reachable(&shapes.types, inputs, Ty::anywhere) {
         shapes.types[index].in_input = true;
     }
-    let is_union = |index: &usize| matches!(shapes.types[*index].form, Form::Union(_));
+    let is_union = |index: &usize| matches!(shapes.types[*index].form, TypeForm::Union(_));
     let unions = (0..shapes.types.len()).filter(is_union).collect();
     for index in reachable(&shapes.types, unions, Ty::anywhere) {
         shapes.types[index].in_union = true;
@@ -29,9 +29,11 @@ fn box_cycles(types: &mut [Named]) {
     let cyclic: Vec<_> = members.collect();
     for (named, cyclic) in types.iter_mut().zip(cyclic) {
         let members: Vec<&mut Ty> = match &mut named.form {
-            Form::Struct { fields, .. } => fields.iter_mut().map(|field| &mut field.ty).collect(),
-            Form::Union(variants) => variants.iter_mut().map(|(_, ty)| ty).collect(),
-            Form::Alias(_) | Form::Choice(_) => continue,
+            TypeForm::Struct { fields, .. } => {
+                fields.iter_mut().map(|field| &mut field.ty).collect()
+            }
+            TypeForm::Union(variants) => variants.iter_mut().map(|(_, ty)| ty).collect(),
+            TypeForm::Alias(_) | TypeForm::Choice(_) => continue,
         };
         members
             .into_iter()
@@ -51,7 +53,7 @@ fn reachable(
         if seen.insert(index) {
             let form = &types[index].form;
             pending.extend(form.members().into_iter().filter_map(held));
-            if let Form::Struct { rest: Rest::Declared(rest), .. } = form {
+            if let TypeForm::Struct { rest: Undeclared::Declared(rest), .. } = form {
                 pending.extend(held(&Ty::Map(Box::new(rest.clone()))));
             }
         }
@@ -59,7 +61,7 @@ fn reachable(
     seen
 }
 
-impl Form {
+impl TypeForm {
     fn members(&self) -> Vec<&Ty> {
         match self {
             Self::Struct { fields, .. } => fields.iter().map(|field| &field.ty).collect(),

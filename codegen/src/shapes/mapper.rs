@@ -3,8 +3,8 @@
 
 use super::conjunction::{Conjunction, Union};
 use super::names::{Case, Namer, convert, distinct};
-use super::{Form, Named, Ty, Untyped};
-use crate::schema::View;
+use super::{Named, Ty, TypeForm, Untyped};
+use crate::schema_tree::View;
 use std::collections::HashMap;
 use std::rc::Rc;
 use toolcharter_common::schema::Types;
@@ -17,7 +17,7 @@ const KINDS: [Types; 5] =
     [Types::BOOLEAN, Types::NUMBER, Types::STRING, Types::ARRAY, Types::OBJECT];
 
 /// What a named type is made from: the names of its JSON types, and the schemas that shape them.
-type Key = (Vec<&'static str>, Vec<usize>);
+type TypeKey = (Vec<&'static str>, Vec<usize>);
 
 #[derive(Default)]
 pub struct Mapper {
@@ -26,11 +26,11 @@ pub struct Mapper {
     pub namer: Namer,
     /// The definition being mapped, and the start of its local types' names.
     subject: (Rc<str>, String),
-    made: HashMap<Key, usize>,
+    made: HashMap<TypeKey, usize>,
     /// Names set aside for the shared types.
-    reserved: HashMap<Key, (String, Option<String>)>,
+    reserved: HashMap<TypeKey, (String, Option<String>)>,
     /// The lists and maps that are being mapped, since the last named type.
-    containers: Vec<Key>,
+    containers: Vec<TypeKey>,
     depth: usize,
     types_before: usize,
 }
@@ -49,7 +49,7 @@ impl<'a> Hint<'a> {
     }
 }
 
-fn key_of(all: &Conjunction, types: Types) -> Key {
+fn key_of(all: &Conjunction, types: Types) -> TypeKey {
     let kinds = KINDS.into_iter().filter(|kind| types.meets(*kind));
     let shaping = kinds.flat_map(|kind| all.narrowed(kind).key(kind));
     ((types - Types::NULL).names(), shaping.collect())
@@ -120,7 +120,7 @@ impl Mapper {
         all: &Conjunction,
         types: Types,
         hint: Hint,
-        form: impl FnOnce(&mut Self, &str) -> Form,
+        form: impl FnOnce(&mut Self, &str) -> TypeForm,
     ) -> Ty {
         let mut key = key_of(all, types);
         if !self.reserved.contains_key(&key)
@@ -134,7 +134,7 @@ impl Mapper {
         let reserved = self.reserved.get(&key).cloned();
         let (name, doc) = reserved
             .unwrap_or_else(|| (self.namer.claim_type(hint.name.into()), all.description()));
-        let index = self.push(name.clone(), doc, Form::Alias(Ty::Any));
+        let index = self.push(name.clone(), doc, TypeForm::Alias(Ty::Any));
         self.made.insert(key, index);
         let outer = std::mem::take(&mut self.containers);
         self.types[index].form = form(self, &name);
@@ -159,7 +159,7 @@ impl Mapper {
         ty
     }
 
-    pub fn push(&mut self, name: String, doc: Option<String>, form: Form) -> usize {
+    pub fn push(&mut self, name: String, doc: Option<String>, form: TypeForm) -> usize {
         self.types.push(Named { name, doc, form, in_input: false, in_union: false });
         self.types.len() - 1
     }
@@ -191,7 +191,9 @@ impl Mapper {
         match all.strings().filter(|strings| !strings.is_empty()) {
             Some(strings) => self.named(all, Types::STRING, hint, |_, _| {
                 let names = distinct(&strings, Case::Pascal).into_iter();
-                Form::Choice(names.zip(strings.iter().map(|string| (*string).to_owned())).collect())
+                TypeForm::Choice(
+                    names.zip(strings.iter().map(|string| (*string).to_owned())).collect(),
+                )
             }),
             None if all.find("writeOnly").and_then(|flag| flag.as_bool()) == Some(true) => {
                 Ty::Secret
@@ -219,7 +221,7 @@ impl Mapper {
                 let own = format!("{name}{}", label(kind));
                 (label(kind), mapper.map_kind(all, kind & types, Hint::named(&own)))
             };
-            Form::Union(kinds.iter().map(variant).collect())
+            TypeForm::Union(kinds.iter().map(variant).collect())
         };
         if !key_of(all, types).1.is_empty() {
             return self.named(all, types, hint, variants);
@@ -236,7 +238,7 @@ impl Mapper {
                 Types::OBJECT => Ty::Map(Box::new(Ty::Any)),
                 _ => Ty::Float,
             };
-            Form::Union(kinds.iter().map(|&kind| (label(kind), of_kind(kind))).collect())
+            TypeForm::Union(kinds.iter().map(|&kind| (label(kind), of_kind(kind))).collect())
         })
     }
 
@@ -254,7 +256,7 @@ impl Mapper {
                 let own = format!("{name}{label}");
                 (label, mapper.map_kind(&all.choosing(union, branch), kind, Hint::named(&own)))
             };
-            Form::Union(union.branches.iter().enumerate().map(variant).collect())
+            TypeForm::Union(union.branches.iter().enumerate().map(variant).collect())
         })
     }
 }

@@ -2,9 +2,9 @@
 
 use super::mapper::{Hint, Mapper};
 use super::names::{Case, Namer, convert, distinct};
-use super::{Field, Form, Presence, Rest, Ty};
+use super::{Field, Presence, Ty, TypeForm, Undeclared};
 use crate::model::{About, Argument, Content, Spec, Tool};
-use crate::schema::View;
+use crate::schema_tree::View;
 use std::rc::Rc;
 
 pub struct Method {
@@ -100,7 +100,7 @@ impl Collector<'_> {
             let ty = self.mapper.map(&[view], Hint::named(&name));
             let own = if let Ty::Nullable(inner) = &ty { inner } else { &ty };
             if !matches!(own, Ty::Named(index) if self.mapper.types[*index].name == name) {
-                self.mapper.push(name, view.description().map(str::to_owned), Form::Alias(ty));
+                self.mapper.push(name, view.description().map(str::to_owned), TypeForm::Alias(ty));
             }
         }
     }
@@ -119,7 +119,7 @@ impl Collector<'_> {
             }
             ty => {
                 let name = self.mapper.namer.claim_type(hint.name.into());
-                self.mapper.push(name, Some(doc), Form::Alias(ty))
+                self.mapper.push(name, Some(doc), TypeForm::Alias(ty))
             }
         }
     }
@@ -239,9 +239,9 @@ impl Collector<'_> {
             constant: None,
             presence: if argument.required { Presence::Required } else { Presence::Optional },
         };
-        let form = Form::Struct {
+        let form = TypeForm::Struct {
             fields: arguments.iter().zip(names).map(field).collect(),
-            rest: Rest::Refused,
+            rest: Undeclared::Refused,
         };
         let name =
             self.mapper.namer.claim_type(format!("{}{suffix}", convert(&about.name, Case::Pascal)));

@@ -53,17 +53,17 @@ pub enum Ty {
 pub struct Named {
     pub name: String,
     pub doc: Option<String>,
-    pub form: Form,
+    pub form: TypeForm,
     /// Whether callers send it, so that it must keep undeclared fields.
     pub in_input: bool,
     /// Whether it helps to tell a union's variants apart, so that it must read strictly.
     pub in_union: bool,
 }
 
-pub enum Form {
+pub enum TypeForm {
     Struct {
         fields: Vec<Field>,
-        rest: Rest,
+        rest: Undeclared,
     },
     /// Each variant's name and its string.
     Choice(Vec<(String, String)>),
@@ -73,7 +73,7 @@ pub enum Form {
 
 /// What an object does with undeclared fields.
 #[derive(PartialEq)]
-pub enum Rest {
+pub enum Undeclared {
     Refused,
     /// The schema is silent, which allows them.
     Tolerated,

@@ -1,7 +1,7 @@
 //! Rust names for whatever an author calls things. They are valid, distinct, and do not depend on
 //! the order of the spec.
 
-use crate::words::{capitalized, split};
+use crate::released::words::{capitalized, split};
 use std::collections::{HashMap, HashSet};
 use toolcharter_common::bytes::ByteSet;
 

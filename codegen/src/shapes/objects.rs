@@ -3,8 +3,8 @@
 use super::conjunction::{Conjunction, Union};
 use super::mapper::{Hint, Mapper};
 use super::names::{Case, convert, distinct};
-use super::{Field, Form, Presence, Rest, Ty};
-use crate::schema::View;
+use super::{Field, Presence, Ty, TypeForm, Undeclared};
+use crate::schema_tree::View;
 use std::collections::HashMap;
 use toolcharter_common::schema::Types;
 
@@ -83,11 +83,11 @@ impl Mapper {
             };
             let fields = declared.iter().zip(names).map(field).collect();
             let rest = if refuses_the_rest(all, &declared, hint.closed) {
-                Rest::Refused
+                Undeclared::Refused
             } else {
-                mapper.map_rest(all, name).map_or(Rest::Tolerated, Rest::Declared)
+                mapper.map_rest(all, name).map_or(Undeclared::Tolerated, Undeclared::Declared)
             };
-            Form::Struct { fields, rest }
+            TypeForm::Struct { fields, rest }
         })
     }
 

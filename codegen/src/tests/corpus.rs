@@ -111,7 +111,7 @@ fn no_real_server_is_accused_of_a_leak_or_an_attack() {
     let mut counts = BTreeMap::new();
     for analysis in servers(|_| {}).values() {
         analysis.findings.iter().for_each(|finding| *counts.entry(finding.rule).or_insert(0) += 1);
-        assert!(crate::diff::between(&analysis.spec, &analysis.spec).is_empty());
+        assert!(crate::cli::diff::between(&analysis.spec, &analysis.spec).is_empty());
     }
     println!("{counts:#?}");
     for rule in ["no-secrets", "no-personal-data", "injected-instructions", "hidden-unicode"] {

@@ -1,6 +1,8 @@
 //! Tests that take a spec through every layer, in memory.
 
+mod build_script;
 mod corpus;
+mod diff;
 mod editor;
 mod mutations;
 mod pitfalls;
@@ -10,6 +12,7 @@ mod secrets;
 mod templates;
 
 use crate::analysis::Analysis;
+use crate::cli::input;
 use crate::finding::Findings;
 use crate::model::Demands;
 use crate::report::{Entry, entries};
@@ -86,7 +89,7 @@ pub fn analyse(example: &str) -> Analysis {
 
 pub fn analyse_listing(listing: &serde_json::Value) -> Analysis {
     let bytes = format!("{listing:#}").into_bytes();
-    Analysis::of_listing(Path::new("tools.json"), bytes, &Demands::default()).unwrap()
+    input::analyse_listing(Path::new("tools.json"), bytes, &Demands::default()).unwrap()
 }
 
 pub fn reported(analysis: &Analysis) -> Vec<Entry> {

@@ -2,8 +2,10 @@
 
 use super::{FULL, analyse_files, files, lines, reported};
 use crate::analysis::Analysis;
+use crate::cli::lint::fix;
+use crate::cli::{diff, input};
+use crate::emit;
 use crate::report::human::{self, Style};
-use crate::{diff, emit, fix};
 use fastrand::Rng;
 use std::path::Path;
 
@@ -88,11 +90,12 @@ fn any_mutated_listing_gives_findings_or_an_error() {
         let (mut rng, mut text) = (Rng::with_seed(*seed), listing.clone());
         mutate(&mut text, &mut rng);
         named(*seed, &text, || {
-            let loaded = Analysis::of_listing(Path::new("a"), text.clone().into(), &<_>::default());
+            let loaded =
+                input::analyse_listing(Path::new("a"), text.clone().into(), &<_>::default());
             loaded.map(|analysis| exercise(&spec, &analysis)).is_ok()
         })
     };
     assert!(rounds(300).filter(loads).count() > 50);
-    let deep = Analysis::of_listing(Path::new("a"), vec![b'['; 100_000], &<_>::default());
+    let deep = input::analyse_listing(Path::new("a"), vec![b'['; 100_000], &<_>::default());
     assert!(deep.is_err());
 }

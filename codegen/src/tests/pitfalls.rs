@@ -21,7 +21,7 @@ const WAYS_TO_SAVE: [Save; 7] = [
     |text| utf16(text, u16::to_le_bytes),
 ];
 
-fn output(analysis: &Analysis) -> emit::Output {
+fn output(analysis: &Analysis) -> emit::GeneratedFiles {
     assert_eq!(lines(analysis), [""; 0]);
     emit::all(&analysis.spec, &analysis.shapes).unwrap()
 }

@@ -1,11 +1,11 @@
 //! Writes the reference pages from the tables, and checks that the committed ones are current.
 
 use crate::emit::markdown::{Markdown, code};
-use crate::host_limits::{AS_OF, Limit, REPORTS};
 use crate::lint::{RULES, construct_wording};
 use crate::load::form::describe;
 use crate::load::keys::{self, Form, Key};
 use crate::model::Knowledge;
+use crate::model::host_limits::{AS_OF, Limit, REPORTS};
 use crate::source::Kind;
 use std::path::Path;
 use std::{env, fs};
@@ -74,7 +74,7 @@ fn the_key_reference_is_current() {
          present.",
     );
     for kind in Kind::ALL {
-        page.heading(2, &crate::words::capitalized(kind.noun()));
+        page.heading(2, &crate::released::words::capitalized(kind.noun()));
         page.block(format!("Schema for editors: `generated/{}`.", crate::emit::editor::path(kind)));
         page.table(["Key", "Value", "Meaning"], rows("", keys::of(kind)));
     }

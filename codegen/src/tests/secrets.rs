@@ -1,8 +1,8 @@
 //! A secret is found wherever it stands, and no report repeats it.
 
 use super::{analyse, reported};
+use crate::cli::lint::formats;
 use crate::report::human::{self, Style};
-use crate::report::machine;
 
 const RANDOM: &str = "k3Jq9ZxT7mWp2RvB8nLc4HdY6sFg1AeU5oXi";
 
@@ -11,7 +11,7 @@ fn rules_without(secret: &str, example: &str) -> Vec<&'static str> {
     let analysis = analyse(&example.replace("SECRET", secret));
     let entries = reported(&analysis);
     let for_people = human::render(&analysis, Style { color: false, all: true });
-    let for_programs = [machine::json, machine::sarif, machine::github].map(|f| f(&entries));
+    let for_programs = [formats::json, formats::sarif, formats::github].map(|f| f(&entries));
     for report in for_programs.iter().chain([&for_people]) {
         for start in 0..=secret.len() - 8 {
             assert!(!report.contains(&secret[start..start + 8]), "{example}\n{report}");

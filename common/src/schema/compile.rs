@@ -2,7 +2,7 @@
 //! one is passed over here.
 
 use super::{
-    Count, Id, Node, Pattern, Schemas, Types, compare, equal, integer_format, pointer_step,
+    Count, Id, Pattern, Schemas, Subschema, Types, compare, equal, integer_format, pointer_step,
 };
 use crate::uri_template::decode;
 use serde_json::{Map, Number, Value};
@@ -46,17 +46,18 @@ impl Schemas {
 
     /// `id`, refusing the properties that it does not declare.
     pub fn closed(&mut self, id: Id) -> Id {
-        let never = self.push(Node { types: Types::NONE, reach: Types::NONE, ..Node::default() });
-        self.push(Node {
+        let never =
+            self.push(Subschema { types: Types::NONE, reach: Types::NONE, ..Subschema::default() });
+        self.push(Subschema {
             types: Types::OBJECT,
             reach: Types::OBJECT,
             all_of: vec![id],
             unevaluated_properties: Some(never),
-            ..Node::default()
+            ..Subschema::default()
         })
     }
 
-    fn push(&mut self, node: Node) -> Id {
+    fn push(&mut self, node: Subschema) -> Id {
         self.nodes.push(node);
         Id(self.nodes.len() - 1)
     }
@@ -120,8 +121,8 @@ impl Compiler<'_> {
     }
 
     fn compile(&mut self, schema: &Value, pointer: String) -> Id {
-        let id = self.schemas.push(Node::default());
-        let mut node = Node::default();
+        let id = self.schemas.push(Subschema::default());
+        let mut node = Subschema::default();
         match schema {
             Value::Object(keywords) => {
                 for (keyword, value) in keywords {
@@ -137,7 +138,14 @@ impl Compiler<'_> {
         id
     }
 
-    fn read_keyword(&mut self, id: Id, node: &mut Node, keyword: &str, value: &Value, at: &str) {
+    fn read_keyword(
+        &mut self,
+        id: Id,
+        node: &mut Subschema,
+        keyword: &str,
+        value: &Value,
+        at: &str,
+    ) {
         let here = || format!("{at}/{keyword}");
         let number = || value.as_number().cloned();
         match keyword {
@@ -213,7 +221,7 @@ impl Compiler<'_> {
 }
 
 /// Reads the keywords that modify others.
-fn read_combined(node: &mut Node, keywords: &Map<String, Value>) {
+fn read_combined(node: &mut Subschema, keywords: &Map<String, Value>) {
     if let Some(constant) = keywords.get("const") {
         let allowed = node.allowed.get_or_insert_with(|| vec![constant.clone()]);
         allowed.retain(|value| equal(value, constant));

@@ -1,7 +1,7 @@
 //! A valid value as it will be used: with its defaults, and with `9.0` as the integer `9`.
 
 use super::number::whole;
-use super::{Budget, Id, Node, Problem, Schemas, Types};
+use super::{Budget, Id, Problem, Schemas, Subschema, Types};
 use serde_json::{Number, Value};
 
 /// Where the numbers go next.
@@ -48,7 +48,7 @@ impl Schemas {
         let at_least = |bound: &Option<Number>, floor: f64| {
             bound.as_ref().and_then(Number::as_f64).is_some_and(|bound| bound >= floor)
         };
-        let parts = self.closure(id, Node::in_place);
+        let parts = self.closure(id, Subschema::in_place);
         let mut parts = parts.iter().filter(|node| node.reach.meets(Types::of(number)));
         parts.any(|node| at_least(&node.minimum, 0.0) || at_least(&node.exclusive_minimum, -1.0))
     }

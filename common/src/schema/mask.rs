@@ -1,6 +1,6 @@
 //! Hides the secret parts of a value.
 
-use super::{Id, Node, Schemas, property_among};
+use super::{Id, Schemas, Subschema, property_among};
 use serde_json::Value;
 
 /// What stands in for a secret.
@@ -15,8 +15,8 @@ impl Schemas {
     }
 
     fn mask_under(&self, ids: &[Id], value: &mut Value, secrets: &mut Vec<Value>) {
-        let nodes: Vec<&Node> =
-            ids.iter().flat_map(|&id| self.closure(id, Node::in_place)).collect();
+        let nodes: Vec<&Subschema> =
+            ids.iter().flat_map(|&id| self.closure(id, Subschema::in_place)).collect();
         if nodes.iter().any(|node| node.secret) {
             return secrets.push(std::mem::replace(value, MASK.into()));
         }
@@ -30,7 +30,7 @@ impl Schemas {
         match value {
             Value::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
-                    let governing = |node: &&Node| node.item(index).or(node.unevaluated_items);
+                    let governing = |node: &&Subschema| node.item(index).or(node.unevaluated_items);
                     descend(nodes.iter().filter_map(governing).collect(), item);
                 }
             }

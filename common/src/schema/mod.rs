@@ -26,7 +26,7 @@ pub use structure::{Holds, holds, pointer_step};
 pub use types::Types;
 
 use budget::{Budget, weight};
-use node::{Count, Node, property_among};
+use node::{Count, Subschema, property_among};
 use serde_json::Value;
 use std::collections::HashMap;
 
@@ -37,7 +37,7 @@ pub struct Id(usize);
 /// Compiled schemas that may refer to each other.
 #[derive(Default)]
 pub struct Schemas {
-    nodes: Vec<Node>,
+    nodes: Vec<Subschema>,
     shared: HashMap<String, Id>,
     engine: pattern::Engine,
 }
@@ -62,10 +62,12 @@ impl Schemas {
 
     /// Whether the schema, or a branch of it, names the property.
     pub fn declares(&self, id: Id, property: &str) -> bool {
-        self.closure(id, Node::in_place).iter().any(|node| node.properties.contains_key(property))
+        self.closure(id, Subschema::in_place)
+            .iter()
+            .any(|node| node.properties.contains_key(property))
     }
 
-    fn node(&self, id: Id) -> &Node {
+    fn node(&self, id: Id) -> &Subschema {
         &self.nodes[id.0]
     }
 
@@ -75,7 +77,7 @@ impl Schemas {
     }
 
     /// `id` and all that applies to the same value, through `step`.
-    fn closure<'a, I>(&'a self, id: Id, step: impl Fn(&'a Node) -> I) -> Vec<&'a Node>
+    fn closure<'a, I>(&'a self, id: Id, step: impl Fn(&'a Subschema) -> I) -> Vec<&'a Subschema>
     where
         I: Iterator<Item = Id>,
     {

@@ -5,7 +5,7 @@ use serde_json::{Number, Value};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
-pub struct Node {
+pub struct Subschema {
     /// What `type` allows; nothing for the schema `false`.
     pub types: Types,
     /// What the whole schema could allow, with its references and branches.
@@ -50,7 +50,7 @@ pub struct Node {
     pub otherwise: Option<Id>,
 }
 
-impl Node {
+impl Subschema {
     /// The schemas of this node that govern the property `name`.
     pub fn property<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Id> + 'a {
         let named = self.properties.get(name).copied();
@@ -74,7 +74,7 @@ impl Node {
 }
 
 /// The schemas that govern the property `name` of a value to which all of `nodes` apply.
-pub fn property_among(nodes: &[&Node], name: &str) -> Vec<Id> {
+pub fn property_among(nodes: &[&Subschema], name: &str) -> Vec<Id> {
     let mut ids: Vec<_> = nodes.iter().flat_map(|node| node.property(name)).collect();
     if ids.is_empty() {
         ids.extend(nodes.iter().filter_map(|node| node.unevaluated_properties));

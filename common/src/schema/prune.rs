@@ -1,6 +1,6 @@
 //! Cuts an API's answer down to what a schema declares.
 
-use super::{Budget, Id, Node, Schemas, Types, property_among, weight};
+use super::{Budget, Id, Schemas, Subschema, Types, property_among, weight};
 use serde_json::Value;
 
 impl Schemas {
@@ -28,7 +28,7 @@ impl Schemas {
             }
             next += 1;
         }
-        let nodes: Vec<&Node> = ids.iter().map(|&id| self.node(id)).collect();
+        let nodes: Vec<&Subschema> = ids.iter().map(|&id| self.node(id)).collect();
         match value {
             Value::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
@@ -56,7 +56,7 @@ impl Schemas {
     }
 
     /// The subschemas of `node` that describe `value`.
-    fn applying(&self, node: &Node, value: &Value, budget: &mut Budget) -> Vec<Id> {
+    fn applying(&self, node: &Subschema, value: &Value, budget: &mut Budget) -> Vec<Id> {
         let mut parts = node.all_of.clone();
         parts.extend(self.best_branch(&node.any_of, value, budget));
         parts.extend(self.best_branch(&node.one_of, value, budget));
@@ -86,7 +86,7 @@ impl Schemas {
     }
 }
 
-impl Node {
+impl Subschema {
     fn declares_fields(&self) -> bool {
         !self.properties.is_empty() || !self.pattern_properties.is_empty()
     }

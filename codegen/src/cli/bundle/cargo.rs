@@ -14,11 +14,11 @@ pub struct Package {
     pub repository: Option<String>,
     pub keywords: Vec<String>,
     manifest_path: PathBuf,
-    targets: Vec<Target>,
+    targets: Vec<CargoTarget>,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct CargoTarget {
     name: String,
     kind: Vec<String>,
 }

@@ -3,7 +3,7 @@
 use super::cargo::Package;
 use super::{pretty, without_nulls};
 use crate::model::Spec;
-use crate::words::{capitalized, split};
+use crate::released::words::{capitalized, split};
 use serde_json::{Map, Value, json};
 use std::env::consts;
 use std::io::{Cursor, Write};

@@ -20,7 +20,7 @@ use toolcharter_common::manifest::Transport;
 /// Settings become the bundle's user configuration, with secrets marked sensitive. Nothing is
 /// uploaded.
 #[derive(clap::Args)]
-pub struct Args {
+pub struct BundleArgs {
     /// The spec's folder, which stands beside Cargo.toml
     #[arg(default_value = "spec")]
     spec: PathBuf,
@@ -38,7 +38,7 @@ pub struct Args {
     profile: String,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: BundleArgs) -> Outcome {
     let analysis = Analysis::of_folder(&args.spec, &Demands::default())?.for_a_build();
     if analysis.blocks_a_build() {
         note_findings(&analysis);

@@ -35,7 +35,7 @@ macro_rules! template {
 ///
 /// The project depends on the place that this command was installed from. No file is overwritten.
 #[derive(clap::Args)]
-pub struct Args {
+pub struct NewArgs {
     /// The project's folder, after which the binary is named
     dir: PathBuf,
     /// Start from a `tools/list` result or an OpenAPI description, as `import` reads them
@@ -49,7 +49,7 @@ pub struct Args {
     source: Option<String>,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: NewArgs) -> Outcome {
     let (dir, spec) = (&args.dir, args.dir.join("spec"));
     let name = name_of(dir)?;
     let origin =
@@ -61,13 +61,13 @@ pub fn run(args: Args) -> Outcome {
         return Err(format!("{} exists already; choose another folder", taken.display()).into());
     }
     if let Some(file) = &args.from {
-        let plan = import::plan(file, args.only, &spec, &name)?;
-        import::report(&plan)?;
+        let plan = import::command::plan(file, args.only, &spec, &name)?;
+        import::command::report(&plan)?;
         if plan.imported.is_empty() {
             say("No project was made.")?;
             return Ok(ExitCode::FAILURE);
         }
-        import::apply(&plan, &spec)?;
+        import::command::apply(&plan, &spec)?;
     }
     files.iter().try_for_each(|(path, text)| create(&dir.join(path), text))?;
     let analysis = Analysis::of_folder(&spec, &Demands::default())?;

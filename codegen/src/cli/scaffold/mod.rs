@@ -23,7 +23,7 @@ const FOREIGN: [&str; 5] = ["target", "generated", "tests", "benches", "examples
 /// Each new method answers `not_implemented`. Nothing else in the file changes. Methods whose
 /// definition is gone are named, and left for you to remove.
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ScaffoldArgs {
     /// The spec's folder, which stands beside Cargo.toml
     #[arg(default_value = "spec")]
     spec: PathBuf,
@@ -32,7 +32,7 @@ pub struct Args {
     file: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: ScaffoldArgs) -> Outcome {
     let analysis = Analysis::of_folder(&args.spec, &Demands::default())?;
     if analysis.spec.knowledge != Knowledge::Whole {
         note_findings(&analysis);

@@ -1,7 +1,7 @@
 //! A schema's fields as the rows of a table.
 
 use crate::emit::markdown::{code, text};
-use crate::schema::View;
+use crate::schema_tree::View;
 use crate::tree::Node;
 use toolcharter_common::schema::Types;
 

@@ -7,7 +7,9 @@ pub mod syntax;
 mod tokens;
 mod types;
 
+#[cfg(feature = "cli")]
 pub use handlers::{Paths, signature};
+#[cfg(feature = "cli")]
 pub use tokens::ident;
 
 use crate::model::Spec;

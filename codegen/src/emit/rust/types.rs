@@ -2,7 +2,7 @@
 
 use super::syntax;
 use super::tokens::{doc, ident};
-use crate::shapes::{Field, Form, Named, Presence, Rest, Shapes, Ty};
+use crate::shapes::{Field, Named, Presence, Shapes, Ty, TypeForm, Undeclared};
 use crate::tree::{Data, Node};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -33,8 +33,8 @@ pub fn items(shapes: &Shapes, index: usize) -> syn::Result<Vec<Item>> {
     let named = &shapes.types[index];
     let (name, docs) = (ident(&named.name), || doc(named.doc.as_deref()));
     let items = match &named.form {
-        Form::Struct { fields, rest } => return structure(shapes, named, fields, rest),
-        Form::Choice(variants) => {
+        TypeForm::Struct { fields, rest } => return structure(shapes, named, fields, rest),
+        TypeForm::Choice(variants) => {
             let (names, wires): (Vec<_>, Vec<_>) =
                 variants.iter().map(|(name, wire)| (ident(name), wire)).unzip();
             let docs = docs();
@@ -47,7 +47,7 @@ pub fn items(shapes: &Shapes, index: usize) -> syn::Result<Vec<Item>> {
                 quote! { rt::string_enum!(#name { #(#names = #wires),* }); },
             ]
         }
-        Form::Union(variants) => {
+        TypeForm::Union(variants) => {
             let (names, docs) = (variants.iter().map(|(name, _)| ident(name)), docs());
             let types = variants.iter().map(|(_, ty)| rust_type(shapes, ty));
             vec![quote! {
@@ -57,7 +57,7 @@ pub fn items(shapes: &Shapes, index: usize) -> syn::Result<Vec<Item>> {
                 pub enum #name { #(#names(#types)),* }
             }]
         }
-        Form::Alias(ty) => {
+        TypeForm::Alias(ty) => {
             let (ty, docs) = (rust_type(shapes, ty), docs());
             vec![quote! { #docs pub type #name = #ty; }]
         }
@@ -69,16 +69,16 @@ fn structure(
     shapes: &Shapes,
     named: &Named,
     fields: &[Field],
-    rest: &Rest,
+    rest: &Undeclared,
 ) -> syn::Result<Vec<Item>> {
     let (name, docs) = (ident(&named.name), doc(named.doc.as_deref()));
     let mut functions = Vec::new();
     let mut members: Punctuated<_, _> =
         fields.iter().map(|each| field(shapes, named, each, &mut functions)).collect();
     let kept = match rest {
-        Rest::Declared(ty) => Some(ty),
-        Rest::Tolerated if named.in_input => Some(&Ty::Any),
-        Rest::Tolerated | Rest::Refused => None,
+        Undeclared::Declared(ty) => Some(ty),
+        Undeclared::Tolerated if named.in_input => Some(&Ty::Any),
+        Undeclared::Tolerated | Undeclared::Refused => None,
     };
     if let Some(ty) = kept {
         let mut own = String::from("extra");
@@ -89,7 +89,7 @@ fn structure(
         let doc = "The fields that the schema does not name.";
         members.push(syntax::field(ident(&own), ty, Some(doc), Some(quote!(flatten))));
     }
-    let strict = (*rest == Rest::Refused).then(|| quote!(, deny_unknown_fields));
+    let strict = (*rest == Undeclared::Refused).then(|| quote!(, deny_unknown_fields));
     let is_default = fields.iter().all(|field| matches!(field.presence, Presence::Optional));
     let default = is_default.then(|| quote!(Default,));
     let mut structure: ItemStruct = syn::parse2(quote! {
@@ -202,7 +202,7 @@ fn literal(shapes: &Shapes, ty: &Ty, value: &Node) -> Option<TokenStream> {
             Some(default_value(shapes, inner, value)).map(|inner| quote!(Some(#inner)))
         }
         (Ty::Named(index), Data::String(text)) => match &shapes.types[*index].form {
-            Form::Choice(variants) => {
+            TypeForm::Choice(variants) => {
                 variants.iter().find(|(_, wire)| **wire == **text).map(|(variant, _)| {
                     let (owner, variant) = (rust_type(shapes, ty), ident(variant));
                     quote!(#owner::#variant)

@@ -1,7 +1,7 @@
 //! Whether a boolean's name makes `true` mean "do not".
 
 use super::is_verb;
-use crate::words::split;
+use crate::released::words::split;
 
 const NEGATORS: [&str; 19] = [
     "avoid", "bypass", "cannot", "deny", "disable", "disallow", "dont", "exclude", "forbid",

@@ -20,7 +20,7 @@ const COMPOUNDS: &str = "access control, access key, access token, access tokens
 
 pub fn is_imperative(title: &str) -> bool {
     let is_identifier = !title.trim().contains(' ');
-    let spaced = || crate::words::split(title);
+    let spaced = || crate::released::words::split(title);
     // In "Build: Logs" and "Server: Log", a word that may be a noun stands alone, and is one.
     let is_lone_noun =
         |part: &str| matches!(&words(part)[..], [only] if reading(only) == Some(Reading::Either));

@@ -1,7 +1,7 @@
 use crate::finding::{Level, Span};
 use crate::lint::{Check, Rule};
 use crate::model::{Knowledge, Tool};
-use crate::words::split;
+use crate::released::words::split;
 use toolcharter_common::manifest::Effect;
 
 pub const RULE: Rule = Rule {

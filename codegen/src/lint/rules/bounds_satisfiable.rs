@@ -1,7 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
-use crate::schema::{View, walk};
+use crate::schema_tree::{View, walk};
 use crate::tree::Node;
 use toolcharter_common::schema::Types;
 

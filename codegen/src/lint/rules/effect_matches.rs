@@ -2,7 +2,7 @@ use crate::finding::Level;
 use crate::lint::english::{announces_a_write, base_form, is_verb};
 use crate::lint::{Check, Rule};
 use crate::model::{Knowledge, Tool};
-use crate::words::split;
+use crate::released::words::split;
 use toolcharter_common::manifest::Effect;
 
 pub const RULE: Rule = Rule {

@@ -1,8 +1,8 @@
 use crate::finding::Level;
-use crate::host_limits::{Limit, Report, reports};
 use crate::lint::{Check, Rule};
+use crate::model::host_limits::{Limit, Report, reports};
 use crate::model::{Knowledge, Spec, Tool};
-use crate::schema::walk;
+use crate::schema_tree::walk;
 use toolcharter_common::instructions::Instructions;
 use toolcharter_common::manifest::Transport;
 

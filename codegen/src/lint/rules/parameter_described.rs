@@ -1,7 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
-use crate::schema::View;
+use crate::schema_tree::View;
 
 pub const RULE: Rule = Rule {
     id: "parameter-described",

@@ -1,7 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
-use crate::schema::{View, walk};
+use crate::schema_tree::{View, walk};
 
 pub const RULE: Rule = Rule {
     id: "required-exists",

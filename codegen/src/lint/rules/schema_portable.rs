@@ -1,8 +1,8 @@
 use crate::finding::Level;
-use crate::host_limits::{Construct, Limit, reports};
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
-use crate::schema::{Place, names_type, walk};
+use crate::model::host_limits::{Construct, Limit, reports};
+use crate::schema_tree::{Place, names_type, walk};
 use crate::tree::Node;
 use toolcharter_common::schema::integer_format;
 

@@ -1,7 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
-use crate::words::split;
+use crate::released::words::split;
 use std::collections::HashMap;
 
 pub const RULE: Rule = Rule {

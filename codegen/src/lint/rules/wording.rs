@@ -1,6 +1,6 @@
 //! What a text says, for the rules that compare texts.
 
-use crate::words::split;
+use crate::released::words::split;
 
 const FILLERS: [&str; 12] =
     ["a", "all", "an", "for", "from", "in", "of", "the", "this", "to", "tool", "one"];

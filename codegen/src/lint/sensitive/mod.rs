@@ -6,7 +6,6 @@ mod secrets;
 pub use personal::personal_data;
 pub use secrets::{is_placeholder, names_a_credential, secrets};
 
-use crate::analysis::Analysis;
 use crate::finding::{Finding, Span};
 use crate::model::Spec;
 use std::ops::Range;
@@ -34,13 +33,8 @@ pub fn masked(text: &str) -> String {
 pub struct Hidden(Vec<Span>);
 
 impl Hidden {
-    pub fn of(analysis: &Analysis) -> Self {
-        Self(
-            super::rules::no_secrets::find(&analysis.spec)
-                .into_iter()
-                .map(|found| found.span)
-                .collect(),
-        )
+    pub fn of(spec: &Spec) -> Self {
+        Self(super::rules::no_secrets::find(spec).into_iter().map(|found| found.span).collect())
     }
 
     /// Masks `line`, which starts at `offset` in `file`.

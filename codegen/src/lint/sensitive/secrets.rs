@@ -1,7 +1,7 @@
 //! Tokens, keys and credentials.
 
 use super::{Hit, runs};
-use crate::words::split;
+use crate::released::words::split;
 use toolcharter_common::bytes::{ByteSet, longest_plain_word};
 
 /// A provider's prefix, the least that follows it, and what it is.

@@ -1,7 +1,7 @@
 //! The keywords that apply other schemas to the same value.
 
 use super::{Evaluated, Validator};
-use crate::schema::{Id, Node, Problem};
+use crate::schema::{Id, Problem, Subschema};
 use crate::text::{excerpt, series};
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ const MOST_FORMS_SHOWN: usize = 4;
 impl Validator<'_> {
     pub(super) fn check_branches(
         &mut self,
-        node: &Node,
+        node: &Subschema,
         value: &Value,
         evaluated: &mut Evaluated,
     ) -> bool {

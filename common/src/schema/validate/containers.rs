@@ -2,7 +2,7 @@
 
 use super::{Evaluated, Validator};
 use crate::schema::number::all_different;
-use crate::schema::{Id, Node, Problem, Schemas, Types};
+use crate::schema::{Id, Problem, Schemas, Subschema, Types};
 use crate::text::{nearest, series};
 use serde_json::{Map, Value};
 
@@ -11,7 +11,7 @@ const MOST_FIELDS_SHOWN: usize = 12;
 impl Validator<'_> {
     pub(super) fn check_array(
         &mut self,
-        node: &Node,
+        node: &Subschema,
         items: &[Value],
         evaluated: &mut Evaluated,
     ) -> bool {
@@ -121,7 +121,7 @@ impl Validator<'_> {
 impl Schemas {
     /// What to say of a field that `owner` does not take.
     fn unknown(&self, owner: Id, name: &str) -> String {
-        let nodes = self.closure(owner, Node::in_place);
+        let nodes = self.closure(owner, Subschema::in_place);
         let declared = nodes.iter().flat_map(|node| node.properties.keys());
         let mut known: Vec<_> = declared.map(String::as_str).collect();
         known.sort_unstable();

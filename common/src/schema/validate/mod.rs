@@ -4,7 +4,7 @@ mod branches;
 mod containers;
 mod scalars;
 
-use super::{Budget, Count, Id, Node, Problem, Schemas, Types, equal};
+use super::{Budget, Count, Id, Problem, Schemas, Subschema, Types, equal};
 use crate::text::{counted, excerpt, series};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -81,7 +81,7 @@ impl<'a> Validator<'a> {
     fn check_node(
         &mut self,
         id: Id,
-        node: &Node,
+        node: &Subschema,
         value: &Value,
         evaluated: &mut Evaluated,
     ) -> bool {

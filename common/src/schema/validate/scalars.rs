@@ -2,13 +2,13 @@
 
 use super::Validator;
 use crate::schema::number::is_multiple;
-use crate::schema::{Node, compare};
+use crate::schema::{Subschema, compare};
 use crate::text::excerpt;
 use serde_json::Number;
 use std::cmp::Ordering;
 
 impl Validator<'_> {
-    pub(super) fn check_number(&mut self, node: &Node, number: &Number) -> bool {
+    pub(super) fn check_number(&mut self, node: &Subschema, number: &Number) -> bool {
         let mut valid = true;
         let mut demand = |bound: &Option<Number>, holds: fn(Ordering) -> bool, words: &str| {
             if let Some(bound) = bound
@@ -29,7 +29,7 @@ impl Validator<'_> {
         }
     }
 
-    pub(super) fn check_string(&mut self, node: &Node, text: &str) -> bool {
+    pub(super) fn check_string(&mut self, node: &Subschema, text: &str) -> bool {
         let valid = self.check_count(node.length, || text.chars().count(), "character");
         match &node.pattern {
             Some(pattern) if self.goes_on(valid) && !pattern.matches(text) => {

@@ -1,0 +1,114 @@
+//! `toolcharter import`.
+
+use super::{Plan, Selection};
+use crate::analysis::Analysis;
+use crate::cli::files::{create, failure, replace};
+use crate::cli::terminal::say;
+use crate::cli::{Outcome, features, scaffold};
+use crate::finding::Findings;
+use crate::load::is_valid_name;
+use crate::model::Demands;
+use crate::model::date::Date;
+use crate::source::{Kind, Sources, read_bounded};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use toolcharter_common::text::{counted, one_line};
+
+/// Add the tools of an API description, or of another server, to a spec
+///
+/// It only adds: one file for each tool and type, lines in `server.yaml`, and handlers that answer
+/// `not_implemented`. Where the source cannot meet a rule of lint, it writes an exception that is
+/// due in 30 days. What it cannot import, it lists with the reason.
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    /// A `tools/list` result, OpenAPI 3.0 or 3.1, or Swagger 2.0, in JSON or YAML
+    file: PathBuf,
+    /// The spec to add to; it is created if need be
+    #[arg(long, value_name = "SPEC", default_value = "spec")]
+    into: PathBuf,
+    /// Import only what has one of these names or tags; `*` stands for any text
+    #[arg(long, value_name = "PATTERN", num_args = 1..)]
+    only: Vec<String>,
+}
+
+pub fn run(args: ImportArgs) -> Outcome {
+    let spec = std::path::absolute(&args.into)?;
+    let project = spec.parent().unwrap_or(&spec);
+    let folder = project.file_name().map(|name| name.to_string_lossy());
+    let name = folder.as_deref().filter(|name| is_valid_name(Kind::Server, name));
+    let plan = plan(&args.file, args.only, &args.into, name.unwrap_or("server"))?;
+    if !plan.imported.is_empty() {
+        apply(&plan, &args.into)?;
+    }
+    report(&plan)?;
+    if !plan.imported.is_empty() && project.join("Cargo.toml").exists() {
+        complete_project(project, &Analysis::of_folder(&args.into, &Demands::default())?)?;
+    }
+    Ok(ExitCode::from(u8::from(plan.imported.is_empty() && plan.present.is_empty())))
+}
+
+pub fn plan(file: &Path, only: Vec<String>, spec: &Path, name: &str) -> Result<Plan, String> {
+    let bytes = read_bounded(file).map_err(|error| failure("read", file, error))?;
+    let (mut source, mut findings) = (Sources::default(), Findings::default());
+    source.add(file.to_string_lossy().into(), Ok(bytes), &mut findings);
+    let root = super::parse(&source, findings)?;
+    let mut findings = Findings::default();
+    let existing = match spec.exists() {
+        true => Sources::read(spec, &mut findings).map_err(|error| error.to_string())?,
+        false => Sources { root: spec.into(), files: Vec::new() },
+    };
+    if let Some(error) = crate::report::entries(&existing, &findings.list).first() {
+        return Err(format!("the spec does not load, so nothing was added to it: {error}"));
+    }
+    super::plan(&root, &Selection(only), existing, name, Date::today())
+        .map_err(|error| one_line(&error).into())
+}
+
+pub fn apply(plan: &Plan, spec: &Path) -> Result<(), String> {
+    let mut created = Vec::new();
+    let outcome = plan.files.iter().try_for_each(|(path, text)| {
+        create(&spec.join(path), text).map(|()| created.push(spec.join(path)))
+    });
+    let outcome = outcome.and_then(|()| {
+        plan.server.iter().try_for_each(|file| replace(&spec.join(&file.path), &file.encoded()))
+    });
+    // Half an import would not load, and a second run would take its tools for finished.
+    outcome.inspect_err(|_| created.iter().for_each(|path| drop(fs::remove_file(path))))
+}
+
+pub fn report(plan: &Plan) -> io::Result<()> {
+    let mut lines = Vec::new();
+    let labelled = [("not imported", &plan.skipped), ("note", &plan.notes)];
+    for (label, remarks) in labelled {
+        lines
+            .extend(remarks.iter().map(|each| format!("{label}: {}: {}", each.subject, each.text)));
+    }
+    let (tools, present, skipped) = (plan.imported.len(), plan.present.len(), plan.skipped.len());
+    let mut summary = format!("Imported {}", counted(tools, "tool"));
+    let types = plan.files.len() - tools;
+    summary.extend((types > 0).then(|| format!(" and {}", counted(types, "type"))));
+    summary.extend((present > 0).then(|| format!("; {present} already in the spec")));
+    summary.extend((skipped > 0).then(|| format!("; {skipped} not imported")));
+    lines.push(summary + ".");
+    if tools > 0 && plan.exceptions > 0 {
+        let exceptions = counted(plan.exceptions, "exception");
+        lines.push(format!("Wrote {exceptions} to `server.yaml`, due for review in 30 days."));
+    }
+    lines.iter().try_for_each(|line| say(line))
+}
+
+/// Adds to the Rust project what its spec now needs, so that it still builds.
+fn complete_project(project: &Path, analysis: &Analysis) -> io::Result<()> {
+    let features = features::enable(&project.join("Cargo.toml"), &analysis.spec);
+    let handlers = match analysis.shapes.methods.is_empty() {
+        true => Ok(Vec::new()),
+        false => scaffold::add_handlers(project, None, &analysis.shapes).map(|done| done.lines()),
+    };
+    for outcome in [features, handlers] {
+        let lines = outcome.unwrap_or_else(|error| vec![format!("left to do: {error}")]);
+        lines.iter().try_for_each(|line| say(line))?;
+    }
+    Ok(())
+}

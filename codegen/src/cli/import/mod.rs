@@ -1,0 +1,170 @@
+//! From another server's tools, or an API's description, to additions to a spec. No I/O.
+
+pub mod command;
+mod dialect;
+mod insert;
+mod listing;
+mod openapi;
+mod select;
+mod settle;
+mod shared;
+mod wording;
+
+pub use select::Selection;
+
+use crate::finding::Findings;
+use crate::model::date::Date;
+use crate::model::{Knowledge, Spec};
+use crate::source::{File, Kind, Sources};
+use crate::tree::{Node, json, write, yaml};
+use crate::{load, report};
+use shared::Library;
+
+/// What an import would change. It only ever adds.
+pub struct Plan {
+    /// `server.yaml`, new or with lines inserted. `None` where it stays as it is.
+    pub server: Option<File>,
+    /// The new files, by their paths within the spec.
+    pub files: Vec<(String, String)>,
+    pub imported: Vec<String>,
+    /// The tools that the spec has already.
+    pub present: Vec<String>,
+    pub skipped: Vec<Remark>,
+    /// What was left out of the tools that were imported, or needs a look.
+    pub notes: Vec<Remark>,
+    pub exceptions: usize,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Remark {
+    pub subject: String,
+    pub text: String,
+}
+
+impl Remark {
+    fn new(subject: &str, text: impl Into<String>) -> Self {
+        Self { subject: subject.into(), text: text.into() }
+    }
+}
+
+/// The definitions as the source gives them, before the loader and lint have had their say.
+#[derive(Default)]
+struct Draft {
+    tools: Vec<DraftTool>,
+    types: Library,
+    /// `title`, `description` and `instructions`, for a new `server.yaml`.
+    about: Vec<(&'static str, Node)>,
+    api: Option<openapi::ImportedApi>,
+    present: Vec<String>,
+    skipped: Vec<Remark>,
+    notes: Vec<Remark>,
+}
+
+struct DraftTool {
+    name: String,
+    definition: Node,
+    /// Each id with its sentence.
+    use_cases: Vec<(String, String)>,
+    permissions: Vec<(String, String)>,
+    credentials: openapi::Credentials,
+}
+
+impl Draft {
+    /// Whether the spec has this tool already, which is then recorded.
+    fn is_present(&mut self, name: &str, spec: &Spec) -> bool {
+        let mut names =
+            spec.tools.iter().flat_map(|tool| tool.aliases.iter().chain([&tool.about.name]));
+        let present = names.any(|known| &**known == name);
+        self.present.extend(present.then(|| name.into()));
+        present
+    }
+}
+
+/// Parses the one file of `sources`, as JSON or YAML.
+pub fn parse(sources: &Sources, mut findings: Findings) -> Result<Node, String> {
+    let text = sources.files.first().map_or("", |file| &file.text);
+    let start = text.trim_start();
+    let root = if findings.blocking() > 0 {
+        None
+    } else if start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*") {
+        json::parse(0, text, &mut findings)
+    } else {
+        yaml::parse(0, text, &mut findings).documents.into_iter().next()
+    };
+    match first_error(sources, findings) {
+        Some(error) => Err(error),
+        None => root.ok_or_else(|| "the file is empty".into()),
+    }
+}
+
+fn first_error(sources: &Sources, mut findings: Findings) -> Option<String> {
+    findings.list.retain(|finding| finding.level == crate::finding::Level::Blocks);
+    report::entries(sources, &findings.list).first().map(ToString::to_string)
+}
+
+fn load(sources: &Sources, findings: &mut Findings) -> Spec {
+    load::load(sources, &|from, path| sources.asset(from, path), findings)
+}
+
+/// Plans the import of `root` into the spec in `existing`. Without a `server.yaml` there, it makes
+/// one for a server called `name`.
+pub fn plan(
+    root: &Node,
+    only: &Selection,
+    mut existing: Sources,
+    name: &str,
+    today: Date,
+) -> Result<Plan, String> {
+    let is_server = |file: &File| Kind::of(&file.path) == Some(Kind::Server);
+    let is_new = !existing.files.iter().any(is_server);
+    let server = existing.files.iter().position(is_server).unwrap_or(existing.files.len());
+    if is_new {
+        let text = new_server(name, Vec::new());
+        existing.files.push(File { path: "server.yaml".into(), text, encoding: <_>::default() });
+    }
+    let mut findings = Findings::default();
+    let spec = load(&existing, &mut findings);
+    if spec.knowledge != Knowledge::Whole {
+        let error = first_error(&existing, findings).unwrap_or_default();
+        return Err(format!("the spec does not load, so nothing was added to it: {error}"));
+    }
+    let mut draft = Draft { types: Library::of(&spec), ..Draft::default() };
+    if root.has_any(&["openapi", "swagger"]) {
+        openapi::read(root, only, &spec, &mut draft)?;
+    } else if let Some(tools) = load::listing::tools_of(root) {
+        listing::read(root, tools, only, &spec, &mut draft)?;
+    } else {
+        return Err("this is neither a `tools/list` result, which has a list of `tools`, nor an \
+                    API description, which has `openapi` or `swagger`"
+            .into());
+    }
+    if is_new {
+        existing.files[server].text = new_server(name, std::mem::take(&mut draft.about));
+    }
+    settle::settle(draft, &settle::Destination { sources: existing, spec, server, is_new }, today)
+}
+
+/// The line that points an editor at the schema of a file's kind.
+fn editor_line(kind: Kind) -> String {
+    let up = if kind == Kind::Server { ".." } else { "../.." };
+    format!("# yaml-language-server: $schema={up}/generated/{}\n", crate::emit::editor::path(kind))
+}
+
+fn new_server(name: &str, about: Vec<(&'static str, Node)>) -> String {
+    let identity = [("spec_version", 1.into()), ("name", name.into())].into_iter().chain(about);
+    let distribution = Node::map([
+        ("install", "cargo install --locked --path .".into()),
+        ("update", "git pull && cargo install --locked --force --path .".into()),
+    ]);
+    format!(
+        "{}{}\n{}",
+        editor_line(Kind::Server),
+        write::document(&Node::map(identity)),
+        write::document(&Node::map([("distribution", distribution)]))
+    )
+}
+
+/// A map of the entries that have a value.
+fn map_of<const N: usize>(entries: [(&str, Option<Node>); N]) -> Node {
+    Node::map(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
+}

@@ -1,0 +1,298 @@
+//! The resolved spec. A listing of some other server's tools loads into the same model.
+
+pub mod date;
+pub mod host_limits;
+
+use crate::finding::Span;
+use crate::schema_tree::publish::Published;
+use crate::schema_tree::{SharedTypes, View};
+use crate::source::Kind;
+use crate::tree::{Node, Text};
+use date::Date;
+use std::collections::BTreeSet;
+use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::limits::Limits;
+use toolcharter_common::manifest::{Confirm, Effect, Prefixes, Rest, Role, Setting, Transport};
+use toolcharter_common::uri_template::UriTemplate;
+
+#[derive(Default)]
+pub struct Spec {
+    pub server: Server,
+    pub types: SharedTypes,
+    pub tools: Vec<Tool>,
+    pub resources: Vec<Resource>,
+    pub prompts: Vec<Prompt>,
+    /// Every definition as it was written, for the rules that read all text.
+    pub documents: Vec<Definition>,
+    /// The spans of the nodes that a YAML alias repeats.
+    pub aliased: Vec<Span>,
+    pub knowledge: Knowledge,
+}
+
+/// How much is known of a server. Each level includes the ones before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Knowledge {
+    /// What a running server publishes.
+    #[default]
+    Published,
+    /// A spec, of which some definitions may have failed to load.
+    Spec,
+    /// A spec without load errors.
+    Whole,
+}
+
+pub struct Definition {
+    pub kind: Kind,
+    pub name: Text,
+    pub node: Node,
+}
+
+#[derive(Default)]
+pub struct Server {
+    pub name: Text,
+    pub title: Option<Text>,
+    pub description: Option<Text>,
+    pub audience: Option<Text>,
+    pub instructions: Option<Text>,
+    pub transports: Vec<Transport>,
+    pub distribution: Distribution,
+    pub use_cases: Vec<Labelled>,
+    pub permissions: Vec<Labelled>,
+    pub codes: Vec<Code>,
+    pub prefixes: Prefixes,
+    pub prefixes_span: Span,
+    pub settings: Vec<(Span, Setting)>,
+    pub api: Option<Api>,
+    pub limits: Limits,
+    pub demands: Demands,
+    pub exceptions: Vec<Exception>,
+}
+
+/// What lint holds a server to, where that is a choice.
+#[derive(Clone, Default)]
+pub struct Demands {
+    /// Empty for all of them.
+    pub hosts: Vec<String>,
+    pub token_budget: Option<usize>,
+    pub tool_token_budget: Option<usize>,
+}
+
+#[derive(Default)]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only `bundle` reads the registry's keys")
+)]
+pub struct Distribution {
+    pub span: Option<Span>,
+    pub install: Option<Text>,
+    pub update: Option<Text>,
+    pub registry_name: Option<Text>,
+    pub bundle_url: Option<Text>,
+}
+
+/// An id and its one sentence.
+pub struct Labelled {
+    pub id: Text,
+    pub sentence: Text,
+}
+
+pub struct Code {
+    pub id: Text,
+    pub message: Text,
+    pub not_found: bool,
+}
+
+pub struct Api {
+    pub base_url: Text,
+    pub base_path: Option<Text>,
+    pub headers: Option<Node>,
+    pub query: Option<Node>,
+}
+
+pub struct Exception {
+    pub rule: Text,
+    pub subject: Option<Text>,
+    pub reason: Text,
+    pub review_by: Date,
+    pub review_span: Span,
+}
+
+impl Exception {
+    pub fn covers(&self, rule: &str, subject: &str) -> bool {
+        &*self.rule == rule && self.subject.as_deref().is_none_or(|own| own == subject)
+    }
+}
+
+/// What tools, resources and prompts all have.
+#[derive(Default)]
+pub struct About {
+    pub name: Text,
+    pub title: Option<Text>,
+    pub description: Option<Text>,
+    pub use_cases: Vec<Text>,
+    pub permissions: Vec<Text>,
+    /// The problem codes that it may return.
+    pub refusals: Vec<Text>,
+}
+
+impl About {
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.name).trim()
+    }
+
+    pub fn description(&self) -> &str {
+        self.description.as_deref().unwrap_or("").trim()
+    }
+}
+
+#[derive(Default)]
+pub struct Tool {
+    pub about: About,
+    /// Unknown for another server's tool without annotations.
+    pub effect: Option<(Effect, Span)>,
+    pub side_effects: Vec<Text>,
+    pub idempotent: Option<bool>,
+    pub open_world: Option<bool>,
+    /// As another server publishes them.
+    pub annotations: Option<Node>,
+    pub confirm: Option<(Confirm, Span)>,
+    pub input: Node,
+    pub output: Option<Node>,
+    pub verbatim: bool,
+    pub published: Published,
+    pub http: Option<Binding>,
+    pub aliases: Vec<Text>,
+    pub examples: Vec<Example>,
+}
+
+impl Tool {
+    pub fn effect(&self) -> Option<Effect> {
+        self.effect.map(|(effect, _)| effect)
+    }
+
+    pub fn writes(&self) -> bool {
+        self.effect().is_some_and(Effect::writes)
+    }
+
+    pub fn confirm(&self) -> Confirm {
+        match &self.confirm {
+            _ if !self.writes() => Confirm::Never,
+            Some((confirm, _)) => confirm.clone(),
+            None => Confirm::Title,
+        }
+    }
+
+    /// The description with the side effects.
+    pub fn published_description(&self) -> String {
+        let description = self.about.description();
+        if self.side_effects.is_empty() {
+            return description.into();
+        }
+        let effects: Vec<_> = self.side_effects.iter().map(|effect| effect.trim()).collect();
+        format!("{description}\n\nSide effects: {}", effects.join(" ")).trim_start().into()
+    }
+}
+
+pub struct Example {
+    pub arguments: Node,
+    pub contains: Option<Text>,
+    pub output: Option<Node>,
+    pub refusal: Option<Text>,
+}
+
+pub struct Binding {
+    pub method: Text,
+    pub path: Text,
+    pub template: UriTemplate,
+    pub query: Option<Node>,
+    pub headers: Option<Node>,
+    pub form: Option<Node>,
+    pub body: Option<Node>,
+    pub refusals: Vec<(u16, Text)>,
+    /// The arguments that the path or an expression names.
+    pub placed: BTreeSet<String>,
+}
+
+impl Binding {
+    pub fn only_reads(&self) -> bool {
+        matches!(&*self.method, "GET" | "HEAD")
+    }
+
+    /// Where the arguments go that nothing names. Nowhere, once that place is spelled out.
+    pub fn rest(&self) -> Option<Rest> {
+        if self.only_reads() || &*self.method == "DELETE" {
+            self.query.is_none().then_some(Rest::Query)
+        } else {
+            (self.body.is_none() && self.form.is_none()).then_some(Rest::Body)
+        }
+    }
+}
+
+pub struct Resource {
+    pub about: About,
+    pub uri: Text,
+    pub variables: Vec<Argument>,
+    pub mime_type: Option<Text>,
+    pub content: Content,
+    pub list: bool,
+}
+
+pub enum Content {
+    Text(Text),
+    File { path: Text, bytes: Vec<u8> },
+    Http(Box<Binding>),
+    Handler,
+}
+
+/// A prompt's argument or a URI's variable.
+pub struct Argument {
+    pub name: Text,
+    pub description: Option<Text>,
+    pub required: bool,
+    pub values: Vec<Text>,
+    pub complete: bool,
+}
+
+pub struct Prompt {
+    pub about: About,
+    pub arguments: Vec<Argument>,
+    pub messages: Option<Vec<(Role, Text)>>,
+}
+
+impl Spec {
+    pub fn view<'a>(&'a self, schema: &'a Node) -> View<'a> {
+        View::new(schema, &self.types)
+    }
+
+    pub fn abouts(&self) -> impl Iterator<Item = &About> {
+        let tools = self.tools.iter().map(|tool| &tool.about);
+        let resources = self.resources.iter().map(|resource| &resource.about);
+        tools.chain(resources).chain(self.prompts.iter().map(|prompt| &prompt.about))
+    }
+
+    /// Every schema as its author wrote it, with the name of its definition.
+    pub fn schemas(&self) -> impl Iterator<Item = (&Text, &Node)> {
+        let of_tools = self.tools.iter().flat_map(|tool| {
+            std::iter::once(&tool.input)
+                .chain(&tool.output)
+                .map(|schema| (&tool.about.name, schema))
+        });
+        of_tools.chain(self.types.iter())
+    }
+
+    /// The message of a declared or built-in problem code.
+    pub fn message_of(&self, code: &str) -> Option<&str> {
+        let declared = self.server.codes.iter().find(|known| &*known.id == code);
+        declared.map(|code| &*code.message).or(BuiltIn::named(code).map(BuiltIn::message))
+    }
+
+    /// Whether a tool's handler is given a `Confirmed`: a write, or a read that an exception lets
+    /// use any HTTP method.
+    pub fn takes_confirmed(&self, tool: &Tool) -> bool {
+        let names_it = |exception: &Exception| {
+            exception.subject.is_some()
+                && exception.covers("method-matches-effect", &tool.about.name)
+        };
+        tool.writes() || self.server.exceptions.iter().any(names_it)
+    }
+}

@@ -1,0 +1,3 @@
+//! What `spec_version: 1` froze.
+
+pub mod words;

@@ -1,0 +1,205 @@
+//! A tool's schemas as clients get them: self-contained and, unless `publish: verbatim`, without
+//! the forms that hosts are known to reject.
+
+use super::portable::{
+    add_missing_members, close, drop_null_from_optionals, flatten_all_of, publish_bounds,
+};
+use super::walk::children;
+use super::{View, for_each_child_mut};
+use crate::tree::{Node, Text};
+use std::collections::HashMap;
+use toolcharter_common::schema::{Types, holds, pointer_step};
+use toolcharter_common::uri_template::encode;
+
+const LARGEST_SCHEMA: usize = 1 << 20;
+const DEEPEST_INLINING: usize = 100;
+
+/// A tool's schemas as clients get them.
+#[derive(Default)]
+pub struct Published {
+    pub input: Node,
+    /// The size of `input` as JSON.
+    pub input_bytes: usize,
+    pub output: Option<Node>,
+    /// The key that holds an output whose root is no object.
+    pub wrapper: Option<&'static str>,
+}
+
+/// A schema passed the limit on its size or depth.
+pub struct TooLarge;
+
+/// Which reference targets lead back to themselves, kept from one tool to the next.
+#[derive(Default)]
+pub struct Cycles(HashMap<usize, bool>);
+
+impl Cycles {
+    fn includes(&mut self, target: View) -> bool {
+        *self.0.entry(target.identity()).or_insert_with(|| {
+            let mut seen = std::collections::HashSet::new();
+            let mut pending = target.references();
+            while let Some(next) = pending.pop() {
+                if seen.insert(next.identity()) {
+                    pending.extend(next.references());
+                }
+            }
+            seen.contains(&target.identity())
+        })
+    }
+}
+
+pub fn publish(
+    input: View,
+    output: Option<View>,
+    verbatim: bool,
+    cycles: &mut Cycles,
+) -> Result<Published, TooLarge> {
+    let wrapper = output.and_then(|output| match output.types() {
+        Types::OBJECT => None,
+        Types::ARRAY => Some("items"),
+        _ => Some("value"),
+    });
+    let mut rewrite = |view, is_input, wrapper| {
+        let rewriter =
+            Rewriter { verbatim, is_input, cycles, kept: Vec::new(), bytes: 0, depth: 0 };
+        rewriter.root(view, wrapper)
+    };
+    let input = rewrite(input, true, None)?;
+    let output = output.map(|output| rewrite(output, false, wrapper)).transpose()?;
+    Ok(Published { input_bytes: input.to_json().len(), input, output, wrapper })
+}
+
+struct Rewriter<'a, 'c> {
+    verbatim: bool,
+    is_input: bool,
+    cycles: &'c mut Cycles,
+    /// The targets that go under `$defs`, with their names there.
+    kept: Vec<(String, View<'a>)>,
+    bytes: usize,
+    depth: usize,
+}
+
+impl<'a> Rewriter<'a, '_> {
+    fn root(mut self, view: View<'a>, wrapper: Option<&str>) -> Result<Node, TooLarge> {
+        // Verbatim keeps its own `$defs` and pointers, unless wrapping moves the root.
+        let keeps_pointers = self.verbatim && wrapper.is_none();
+        let taken = if keeps_pointers { view.node.entries_at("$defs") } else { &[] };
+        self.kept.extend(taken.iter().map(|(name, node)| (name.to_string(), view.with(node))));
+        let mut schema = self.rewrite(view, keeps_pointers, true)?;
+        if let Some(key) = wrapper {
+            let required = Node::list([key.into()]);
+            let wrapped = [("properties", Node::map([(key, schema)])), ("required", required)];
+            schema = Node::map(wrapped).at(view.node.span);
+        }
+        if schema.str_at("type") != Some("object") {
+            let rest = schema.entries().iter().filter(|(key, _)| &**key != "type");
+            let rest = rest.map(|(key, value)| (&**key, value.clone()));
+            schema =
+                Node::map([("type", "object".into())].into_iter().chain(rest)).at(view.node.span);
+        }
+        if !self.verbatim {
+            add_missing_members(&mut schema);
+            if self.is_input {
+                close(&mut schema, view);
+            }
+        }
+        let mut definitions = schema.get("$defs").cloned().unwrap_or_else(|| Node::map([]));
+        let mut next = taken.len();
+        while let Some((name, target)) = self.kept.get(next).cloned() {
+            definitions.set(&name, self.rewrite(target, false, false)?);
+            next += 1;
+        }
+        if next > taken.len() {
+            schema.set("$defs", definitions);
+        }
+        if schema.is_too_deep() { Err(TooLarge) } else { Ok(schema) }
+    }
+
+    fn rewrite(
+        &mut self,
+        view: View<'a>,
+        keeps_pointers: bool,
+        at_root: bool,
+    ) -> Result<Node, TooLarge> {
+        self.bytes += own_bytes(view.node);
+        if self.bytes > LARGEST_SCHEMA || self.depth > DEEPEST_INLINING {
+            return Err(TooLarge);
+        }
+        let mut schema = match view.node.as_bool() {
+            Some(true) if !self.verbatim => return Ok(Node::map([]).at(view.node.span)),
+            Some(false) if !self.verbatim => {
+                return Ok(Node::map([("not", Node::map([]))]).at(view.node.span));
+            }
+            _ => view.node.clone(),
+        };
+        if !keeps_pointers {
+            let scaffolding = ["$schema", "$id", "$anchor", "$comment", "$defs", "definitions"];
+            schema.retain(|keyword, _| !scaffolding.contains(&&**keyword));
+        }
+        self.depth += 1;
+        let is_kept = |keyword: &str| keeps_pointers || !matches!(keyword, "$defs" | "definitions");
+        let originals = children(view.node).into_iter().filter(|(keyword, _)| is_kept(keyword));
+        let mut originals = originals.map(|(_, child)| view.with(child));
+        let mut outcome = Ok(());
+        for_each_child_mut(&mut schema, |keyword, child| {
+            let Some(original) = originals.next().filter(|_| outcome.is_ok()) else { return };
+            let stays_boolean =
+                keyword.starts_with("additional") || keyword.starts_with("unevaluated");
+            if !(stays_boolean && child.as_bool().is_some()) {
+                let rewritten =
+                    self.rewrite(original, keeps_pointers, at_root && keyword == "allOf");
+                outcome = rewritten.map(|rewritten| *child = rewritten);
+            }
+        });
+        outcome?;
+        let is_local = view.node.str_at("$ref").is_some_and(|target| target.starts_with('#'));
+        if let Some(target) = view.target().filter(|_| !(keeps_pointers && is_local)) {
+            if self.verbatim || !at_root && self.cycles.includes(target) {
+                let name = self.keep(target, view.target_name().unwrap_or(""));
+                schema.set("$ref", format!("#/$defs/{}", encode(&pointer_step(&name))));
+            } else {
+                schema.remove("$ref");
+                let inlined = self.rewrite(target, false, at_root)?;
+                let others = schema.items_at("allOf").to_vec();
+                schema.set("allOf", Node::list([inlined].into_iter().chain(others)));
+            }
+        }
+        self.depth -= 1;
+        if !self.verbatim {
+            flatten_all_of(&mut schema);
+            publish_bounds(&mut schema);
+            add_missing_members(&mut schema);
+            if self.is_input {
+                drop_null_from_optionals(&mut schema);
+            }
+        }
+        Ok(schema)
+    }
+
+    fn keep(&mut self, target: View<'a>, hint: &str) -> String {
+        if let Some((name, _)) =
+            self.kept.iter().find(|(_, kept)| kept.identity() == target.identity())
+        {
+            return name.clone();
+        }
+        let mut name = if hint.is_empty() { "Root".to_owned() } else { hint.to_owned() };
+        while self.kept.iter().any(|(taken, _)| *taken == name) {
+            name.push('_');
+        }
+        self.kept.push((name.clone(), target));
+        name
+    }
+}
+
+/// Roughly what a schema adds to the JSON, without its subschemas.
+fn own_bytes(schema: &Node) -> usize {
+    let size = |(keyword, value): &(Text, Node)| match value.as_str() {
+        Some(text) => keyword.len() + text.len() + 6,
+        None if holds(keyword).is_none() => keyword.len() + value.to_json().len() + 4,
+        None => {
+            keyword.len()
+                + 6
+                + value.entries().iter().map(|(name, _)| name.len() + 4).sum::<usize>()
+        }
+    };
+    2 + schema.entries().iter().map(size).sum::<usize>()
+}

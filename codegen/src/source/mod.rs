@@ -1,0 +1,162 @@
+//! The files of a spec, as text. The only layer that reads them.
+
+pub mod encoding;
+
+use crate::finding::{Findings, Span};
+use encoding::{Encoding, decode};
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const LARGEST_FILE: u64 = 16 << 20;
+/// Also ends a cycle of links.
+const DEEPEST_FOLDER: usize = 32;
+
+/// What a file defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Server,
+    Type,
+    Tool,
+    Resource,
+    Prompt,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Server, Self::Type, Self::Tool, Self::Resource, Self::Prompt];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Server => "server",
+            Self::Type => "type",
+            Self::Tool => "tool",
+            Self::Resource => "resource",
+            Self::Prompt => "prompt",
+        }
+    }
+
+    /// What the file at `path` within a spec defines.
+    pub fn of(path: &str) -> Option<Self> {
+        let lower = path.to_ascii_lowercase();
+        let stem = lower.strip_suffix(".yaml").or(lower.strip_suffix(".yml"))?;
+        let Some((folder, _)) = path.split_once('/') else {
+            return (stem == "server").then_some(Self::Server);
+        };
+        Self::ALL[1..].iter().copied().find(|kind| folder.strip_suffix('s') == Some(kind.noun()))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Within the spec, with forward slashes.
+    pub path: String,
+    pub text: String,
+    /// How to save it again.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a build saves no spec"))]
+    pub encoding: Encoding,
+}
+
+/// The files that spans point into.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// The folder that the paths start from, as the user named it.
+    pub root: PathBuf,
+    pub files: Vec<File>,
+}
+
+impl Sources {
+    /// Reads every YAML file under `root`, in a fixed order.
+    pub fn read(root: &Path, findings: &mut Findings) -> io::Result<Self> {
+        let mut paths = Vec::new();
+        list_yaml(root, "", &mut paths)?;
+        paths.sort();
+        let mut sources = Self { root: root.into(), files: Vec::with_capacity(paths.len()) };
+        for path in paths {
+            let bytes = read_bounded(&root.join(&path));
+            sources.add(path, bytes, findings);
+        }
+        Ok(sources)
+    }
+
+    /// Adds a file. One that is not text is reported, and left empty.
+    pub fn add(
+        &mut self,
+        path: String,
+        bytes: io::Result<Vec<u8>>,
+        findings: &mut Findings,
+    ) -> u32 {
+        let file = self.files.len() as u32;
+        let decoded = bytes.map_err(|error| (String::new(), error.to_string())).and_then(decode);
+        let (text, encoding) = decoded.unwrap_or_else(|(readable, reason)| {
+            let at = Span::new(file, readable.len()..readable.len());
+            findings.error("yaml-syntax", at, format!("cannot read this file: {reason}"));
+            findings.unreadable.push(file);
+            (readable, Encoding::Utf8)
+        });
+        self.files.push(File { path, text, encoding });
+        file
+    }
+
+    pub fn file(&self, span: Span) -> Option<&File> {
+        self.files.get(span.file as usize)
+    }
+
+    /// The path that a person can open.
+    pub fn shown_path(&self, span: Span) -> String {
+        let path = self.file(span).map_or("server.yaml", |file| &file.path);
+        self.root.join(path).to_string_lossy().replace('\\', "/")
+    }
+
+    /// The bytes of a resource's `file`: beside the definition at `from`, or else from the root.
+    pub fn asset(&self, from: Span, path: &str) -> io::Result<Vec<u8>> {
+        let definition = self.root.join(self.file(from).map_or("", |file| &file.path));
+        let beside = definition.with_file_name(path);
+        let found = beside.canonicalize().or_else(|_| self.root.join(path).canonicalize())?;
+        if !found.starts_with(self.root.canonicalize()?) {
+            return Err(io::Error::other("it is outside the spec folder"));
+        }
+        read_bounded(&found)
+    }
+}
+
+fn list_yaml(root: &Path, folder: &str, paths: &mut Vec<String>) -> io::Result<()> {
+    let here = root.join(folder);
+    let name_folder =
+        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", here.display()));
+    if folder.matches('/').count() > DEEPEST_FOLDER {
+        return Err(name_folder(io::Error::other("folders nest too deeply; is a link circular?")));
+    }
+    for entry in fs::read_dir(&here).map_err(name_folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        // Editors and macOS leave hidden companions that end in `.yaml`.
+        if name.starts_with('.') {
+            continue;
+        }
+        let (path, kind) = (format!("{folder}{name}"), entry.file_type()?);
+        let lower = name.to_ascii_lowercase();
+        if kind.is_dir() || kind.is_symlink() && entry.path().is_dir() {
+            list_yaml(root, &format!("{path}/"), paths)?;
+        } else if lower.ends_with(".yaml") || lower.ends_with(".yml") {
+            paths.push(path);
+        }
+    }
+    Ok(())
+}
+
+pub fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(4096);
+    fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(io::Error::other("it is larger than 16 MiB"));
+    }
+    Ok(bytes)
+}
+
+#[cfg(feature = "cli")]
+impl File {
+    /// The bytes of the text in the file's own encoding.
+    pub fn encoded(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+}
