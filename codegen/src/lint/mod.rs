@@ -14,14 +14,17 @@ pub use rules::schema_portable::wording as construct_wording;
 use crate::finding::{Finding, Findings, Level, Span};
 use crate::model::date::Date;
 use crate::model::{Knowledge, Spec};
+use crate::released::rules::Objections;
 use crate::shapes::Shapes;
 use crate::tree::Text;
+use std::cell::LazyCell;
 
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands explain a rule"))]
 pub struct Rule {
     pub id: &'static str,
     /// Which of the seven guidance rules it serves.
     pub guidance: Option<&'static str>,
+    /// With `Blocks`, a finding that the released rule would not have made only `Fails`.
     pub level: Level,
     /// With less than this, the rule stays silent.
     pub needs: Knowledge,
@@ -86,20 +89,34 @@ impl Check<'_> {
 
 /// Adds the rules' findings to the loader's, and takes out those that an exception covers.
 pub fn run(spec: &Spec, shapes: &Shapes, today: Date, loaded: Findings) -> Vec<Finding> {
-    let (mut fatal, waivable) =
-        loaded.list.into_iter().partition::<Vec<_>, _>(|f| f.level == Level::Blocks);
+    // No exception covers an error that keeps a definition from loading.
+    let (mut all, waivable): (Vec<_>, Vec<_>) =
+        loaded.list.into_iter().partition(|finding| finding.level == Level::Blocks);
     let mut findings = Findings { list: waivable, ..Findings::default() };
     for rule in RULES.iter().filter(|rule| rule.needs <= spec.knowledge) {
-        if let Some(check) = rule.check {
-            check(&mut Check { spec, shapes, rule, findings: &mut findings });
-        }
+        findings.list.append(&mut apply(rule, spec, shapes));
     }
     exceptions::apply(spec, today, &mut findings);
-    fatal.append(&mut findings.list);
-    sensitive::scrub(spec, &mut fatal);
-    fatal.sort_by_key(|finding| (finding.span.file, finding.span.start));
-    fatal.dedup_by(|a, b| {
+    all.append(&mut findings.list);
+    sensitive::scrub(spec, &mut all);
+    all.sort_by_key(|finding| (finding.span.file, finding.span.start));
+    all.dedup_by(|a, b| {
         (a.rule, a.span, &a.subject, &a.message) == (b.rule, b.span, &b.subject, &b.message)
     });
-    fatal
+    all
+}
+
+/// What one rule finds. A finding stops a build only where the rule, as released, objects too.
+pub fn apply(rule: &'static Rule, spec: &Spec, shapes: &Shapes) -> Vec<Finding> {
+    let mut findings = Findings::default();
+    if let Some(check) = rule.check {
+        check(&mut Check { spec, shapes, rule, findings: &mut findings });
+    }
+    let released = LazyCell::new(|| Objections::of(rule.id, spec));
+    for finding in findings.list.iter_mut().filter(|finding| finding.level == Level::Blocks) {
+        let subject = finding.subject.as_ref();
+        let was_released = subject.is_some_and(|subject| released.include(subject, finding.span));
+        finding.level = Level::blocks_if(was_released);
+    }
+    findings.list
 }

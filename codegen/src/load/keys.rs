@@ -96,7 +96,11 @@ const REFUSALS: &[Key] = &[
         Map(&Either(&Text, &Object(CODE))),
         "Each problem code and its message: as text, or as a map with the keys below.",
     ),
-    key("prefixes", Object(PREFIXES), "Replacements for the three prefixes."),
+    key(
+        "prefixes",
+        Object(PREFIXES),
+        "Replacements for the three prefixes. They need an exception.",
+    ),
 ];
 
 const CODE: &[Key] = &[

@@ -4,30 +4,10 @@ use super::{flag, text, texts};
 use crate::finding::{Findings, Span};
 use crate::model::date::Date;
 use crate::model::{Api, Code, Demands, Distribution, Exception, Labelled, Server};
+use crate::released::names::{RESERVED_CODES, RESERVED_FLAGS};
 use crate::tree::{Node, Text};
-use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{Prefixes, Setting, SettingKind, Transport};
-
-/// The flags of every server. Fixed for `spec_version: 1`: a later flag yields to a setting.
-const RESERVED_FLAGS: [&str; 16] = [
-    "http",
-    "sse",
-    "host",
-    "port",
-    "read-only",
-    "use-cases",
-    "permissions",
-    "confirm",
-    "log-level",
-    "allow-host",
-    "allow-origin",
-    "ignore-arguments",
-    "name",
-    "print",
-    "help",
-    "version",
-];
 
 pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
     if let Some(version) = node.get("spec_version").filter(|version| version.as_f64() != Some(1.0))
@@ -118,7 +98,7 @@ fn labelled(map: &Node, findings: &mut Findings) -> Vec<Labelled> {
 
 fn code(id: &Text, node: &Node, findings: &mut Findings) -> Code {
     check_id(id, findings);
-    if BuiltIn::named(id).is_some() {
+    if RESERVED_CODES.contains(&&**id) {
         let finding = findings.malformed(id.span, format!("`{id}` is a built-in problem code"));
         finding.help("choose another name; a tool can list the built-in code without declaring it");
     }

@@ -1,11 +1,10 @@
 //! Checks that templates parse, and read only what exists.
 
 use crate::finding::{Findings, Level, Span};
-use crate::jinja::{self, UnknownFilter, Uses, VariableUse};
+use crate::jinja::{self, Uses};
 use crate::model::Server;
-use std::cell::OnceCell;
-use std::collections::HashSet;
-use toolcharter_common::template::{ARGUMENTS, SETTINGS, Variable, environment};
+use crate::released::templates::TemplateCheck;
+use toolcharter_common::template::Variable;
 
 const RULE: &str = "template-variables";
 const SYNTAX_HELP: &str =
@@ -34,11 +33,7 @@ impl Visible<'_> {
             }
         };
         check_filters_and_tests(&uses, span, findings);
-        let released = ReleasedCheck {
-            source,
-            arguments: self.arguments.unwrap_or(&[]),
-            names: OnceCell::new(),
-        };
+        let released = TemplateCheck::new(source, self.arguments.unwrap_or(&[]));
         for used in &uses.variables {
             let level = || Level::blocks_if(released.saw(used));
             match &used.lookup.variable {
@@ -96,52 +91,11 @@ impl Visible<'_> {
 fn check_filters_and_tests(uses: &Uses, span: Span, findings: &mut Findings) {
     for filter in &uses.unknown_filters {
         let message = format!("this template is broken: there is no filter `{}`", filter.name);
-        let level = Level::blocks_if(ReleasedCheck::saw_filter(filter));
+        let level = Level::blocks_if(TemplateCheck::saw_filter(filter));
         findings.add(RULE, level, span, message).help(NAME_HELP);
     }
     for test in &uses.unknown_tests {
         let message = format!("this template is broken: there is no test `{test}`");
         findings.add(RULE, Level::Fails, span, message).help(NAME_HELP);
-    }
-}
-
-/// Which uses the check of `spec_version: 1` saw. Only a mistake in one of those stops a build.
-struct ReleasedCheck<'a> {
-    source: &'a str,
-    arguments: &'a [&'a str],
-    /// The dotted paths that minijinja's `undeclared_variables` gives.
-    names: OnceCell<HashSet<String>>,
-}
-
-impl ReleasedCheck<'_> {
-    fn saw_filter(filter: &UnknownFilter) -> bool {
-        filter.in_plain_tag && !filter.name.contains('.')
-    }
-
-    fn saw(&self, used: &VariableUse) -> bool {
-        match &used.lookup.variable {
-            Variable::Argument(name) if self.is_ambiguous(name) => false,
-            Variable::Argument(name) if used.is_plain_subscript => !name.contains(ARGUMENTS),
-            Variable::Argument(name) => {
-                self.has_path(&[ARGUMENTS, name])
-                    || self.has_path(&[name]) && !jinja::is_function(name)
-            }
-            Variable::Setting(name) => self.has_path(&[SETTINGS, name]),
-            Variable::AllArguments | Variable::AllSettings => false,
-        }
-    }
-
-    /// It joined paths with dots, and so could not tell `_args.a.b` from `_args['a.b']`.
-    fn is_ambiguous(&self, name: &str) -> bool {
-        name.contains('.')
-            || self.arguments.iter().any(|known| known.starts_with(&format!("{name}.")))
-    }
-
-    fn has_path(&self, start: &[&str]) -> bool {
-        let names = self.names.get_or_init(|| {
-            let template = environment().template_from_str(self.source);
-            template.map(|template| template.undeclared_variables(true)).unwrap_or_default()
-        });
-        names.iter().any(|path| path.split('.').take(start.len()).eq(start.iter().copied()))
     }
 }

@@ -1,4 +1,3 @@
-
 use super::*;
 
 fn output(files: &[(&str, &str)]) -> GeneratedFiles {

@@ -1,4 +1,7 @@
 //! The methods of the handler trait, and the types at their roots.
+//!
+//! The order in which names are claimed here decides who gets a contested one, and is released.
+//! A new kind of method or type takes its name from `later_names` instead.
 
 use super::mapper::{Hint, Mapper};
 use super::names::{Case, Namer, convert, distinct};

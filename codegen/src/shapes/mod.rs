@@ -2,6 +2,7 @@
 
 mod conjunction;
 mod graph;
+pub mod later_names;
 mod mapper;
 mod methods;
 pub mod names;

@@ -1,6 +1,7 @@
 //! Rust names for whatever an author calls things. They are valid, distinct, and do not depend on
 //! the order of the spec.
 
+use crate::released::names::TAKEN_TYPES;
 use crate::released::words::{capitalized, split};
 use std::collections::{HashMap, HashSet};
 use toolcharter_common::bytes::ByteSet;
@@ -10,35 +11,6 @@ pub enum Case {
     Snake,
     Pascal,
 }
-
-/// The names that generated code uses for something else. Adding one would rename users' types.
-const TAKEN_TYPES: [&str; 25] = [
-    "AsyncFnOnce",
-    "Box",
-    "Clone",
-    "Copy",
-    "Debug",
-    "Default",
-    "Deserialize",
-    "Dispatcher",
-    "Eq",
-    "Err",
-    "From",
-    "Future",
-    "Handlers",
-    "None",
-    "Ok",
-    "Option",
-    "PartialEq",
-    "Result",
-    "Send",
-    "Serialize",
-    "Settings",
-    "Some",
-    "String",
-    "Sync",
-    "Vec",
-];
 
 pub fn convert(text: &str, case: Case) -> String {
     static SNAKE: ByteSet = ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789_");
@@ -160,7 +132,7 @@ pub struct Namer {
 }
 
 impl Namer {
-    fn claim_if_free(&mut self, name: &str) -> bool {
+    pub fn claim_if_free(&mut self, name: &str) -> bool {
         !self.taken.contains_key(name) && self.taken.insert(name.into(), 1).is_none()
     }
 

@@ -7,9 +7,9 @@ mod editor;
 mod mutations;
 mod pitfalls;
 mod reference;
+mod release;
 mod rules;
 mod secrets;
-mod templates;
 
 use crate::analysis::Analysis;
 use crate::cli::input;

@@ -188,7 +188,11 @@ impl Manual<'_> {
         );
         let declared =
             self.manifest.codes.iter().map(|(id, known)| [code(id), text(&known.message)]);
-        let built_in = BuiltIn::ALL.map(|known| [code(known.code()), known.message().into()]);
+        // An author's code hides a built-in one of its name, which a later release may have added.
+        let built_in = BuiltIn::ALL
+            .into_iter()
+            .filter(|known| !self.manifest.codes.contains_key(known.code()))
+            .map(|known| [code(known.code()), known.message().into()]);
         self.out.table(["Problem code", "Message"], declared.chain(built_in));
     }
 

@@ -1,7 +1,8 @@
 //! Whether a description gives its reader orders.
 
-use super::lexicon::{Reading, is_advice, is_verb, reading};
-use super::{DETERMINERS, after_label, is_adverb, sentences, words};
+use super::meanings::is_advice;
+use crate::released::english::lexicon::{Reading, is_verb, reading};
+use crate::released::english::{DETERMINERS, after_label, is_adverb, sentences, words};
 
 const CLAUSE_OPENERS: [&str; 15] = [
     "if",
@@ -54,18 +55,18 @@ fn obliges_the_reader(sentence: &str) -> bool {
 /// delete the row".
 fn redirects(sentence: &str) -> bool {
     let owned = words(sentence);
-    let words: Vec<&str> = owned.iter().map(String::as_str).collect();
-    let opener = words.first().copied().unwrap_or("");
+    let all: Vec<&str> = owned.iter().map(String::as_str).collect();
+    let opener = all.first().copied().unwrap_or("");
     let names_a_tool = |word: &str| word.contains('_') || matches!(word, "this" | "it");
     let without_comma = CLAUSE_OPENERS.contains(&opener)
-        && words.windows(3).skip(1).any(|three| {
+        && all.windows(3).skip(1).any(|three| {
             let has_subject =
                 matches!(three[0], "you" | "they" | "we" | "to" | "can" | "may" | "will" | "not")
                     || three[0].ends_with('s') && !three[2].contains('_');
             !has_subject && three[1] == "use" && names_a_tool(three[2])
         });
     let for_a_purpose = opener == "to"
-        && sentence.split(", ").skip(1).any(|clause| match &super::words(clause)[..] {
+        && sentence.split(", ").skip(1).any(|clause| match &words(clause)[..] {
             [verb, next, _, ..] => {
                 is_verb(verb) && (DETERMINERS.contains(&&**next) || names_a_tool(next))
             }
@@ -75,7 +76,7 @@ fn redirects(sentence: &str) -> bool {
         .into_iter()
         .flat_map(|mark| sentence.split(mark).skip(1));
     let is_direct = |aside: &str| {
-        let start = super::words(aside.split(')').next().unwrap_or(aside));
+        let start = words(aside.split(')').next().unwrap_or(aside));
         let is_plain = match &start.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["call", next, ..] => names_a_tool(next),
             ["use" | "prefer" | "always" | "never" | "ask", next, ..] => {

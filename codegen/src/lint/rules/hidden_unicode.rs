@@ -1,6 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
+use crate::released::texts;
 use toolcharter_common::bytes::is_plain;
 use toolcharter_common::text::is_invisible;
 
@@ -21,7 +22,7 @@ description: Lists deliveries, newest first.",
 };
 
 fn check(cx: &mut Check) {
-    super::texts::for_each(cx.spec, &mut |piece| {
+    texts::for_each(cx.spec, &mut |piece| {
         if let Some(hidden) = first_hidden(piece.text) {
             cx.report(
                 piece.subject,

@@ -1,6 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
+use crate::released::texts;
 
 pub const RULE: Rule = Rule {
     id: "injected-instructions",
@@ -100,7 +101,7 @@ const MARKUP: [&str; 8] = [
 ];
 
 fn check(cx: &mut Check) {
-    super::texts::for_each(cx.spec, &mut |piece| {
+    texts::for_each(cx.spec, &mut |piece| {
         if let Some(sign) = sign(piece.text) {
             cx.report(piece.subject, piece.span, format!("this text {sign}"))
                 .help("remove it; a description states facts about the tool")

@@ -39,7 +39,6 @@ mod yaml_comment;
 mod yaml_syntax;
 
 mod declared;
-mod texts;
 mod wording;
 
 use super::Rule;

@@ -2,6 +2,8 @@ use crate::finding::Level;
 use crate::lint::sensitive::personal_data;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
+use crate::released::sensitive::is_structure;
+use crate::released::texts;
 
 pub const RULE: Rule = Rule {
     id: "no-personal-data",
@@ -20,10 +22,9 @@ description: Lists the deliveries under ~/hooks.",
 };
 
 fn check(cx: &mut Check) {
-    super::texts::for_each(cx.spec, &mut |piece| {
-        // An API's `/Users/name` is no folder, and a bound is no card.
-        let is_structure = matches!(piece.keys, ["http", "path"] | [.., "maximum" | "minimum"]);
-        if let Some((kind, _)) = personal_data(piece.text).first().filter(|_| !is_structure) {
+    texts::for_each(cx.spec, &mut |piece| {
+        if let Some((kind, _)) = personal_data(piece.text).first().filter(|_| !is_structure(&piece))
+        {
             cx.report(piece.subject, piece.span, format!("this holds {kind}"))
                 .help("remove it, or use a placeholder such as `user@example.com`")
                 .parameter(&piece.parameter());

@@ -1,8 +1,9 @@
-use super::texts::{self, Piece};
 use crate::finding::{Level, Span};
-use crate::lint::sensitive::{is_placeholder, names_a_credential, secrets};
+use crate::lint::sensitive::secrets;
 use crate::lint::{Check, Rule};
 use crate::model::{Knowledge, Spec};
+use crate::released::sensitive::is_literal_credential;
+use crate::released::texts;
 use crate::tree::Text;
 
 pub const RULE: Rule = Rule {
@@ -44,9 +45,7 @@ pub struct Found {
 pub fn find(spec: &Spec) -> Vec<Found> {
     let mut found = Vec::new();
     texts::for_each(spec, &mut |piece| {
-        let by_place = || {
-            (is_credential_slot(spec, &piece) && is_literal(piece.text)).then_some("a credential")
-        };
+        let by_place = || is_literal_credential(spec, &piece).then_some("a credential");
         if let Some(kind) = secrets(piece.text).first().map(|(kind, _)| *kind).or_else(by_place) {
             found.push(Found {
                 subject: piece.subject.clone(),
@@ -58,38 +57,4 @@ pub fn find(spec: &Spec) -> Vec<Found> {
         }
     });
     found
-}
-
-/// Whether a value stands where a credential goes.
-fn is_credential_slot(spec: &Spec, piece: &Piece) -> bool {
-    let is_secret_argument = |name: &str| {
-        let tool = spec.tools.iter().find(|tool| tool.about.name.value == piece.subject.value);
-        let fields = tool.map_or(Vec::new(), |tool| spec.view(&tool.input).fields());
-        fields
-            .iter()
-            .any(|field| &*field.name == name && field.view.node.bool_at("writeOnly") == Some(true))
-    };
-    // A word could be the name of a mode; a credential has some length, or digits.
-    let could_be_one = || {
-        piece.text.len() >= 16
-            || piece.text.len() >= 6 && piece.text.contains(|c: char| c.is_ascii_digit())
-    };
-    match piece.keys {
-        _ if piece.is_key => false,
-        ["settings", name, "default"] => {
-            spec.server.settings.iter().any(|(_, setting)| setting.secret && setting.name == *name)
-                || could_be_one() && names_a_credential(name)
-        }
-        [.., "properties", name, "default" | "examples" | "example" | "const"]
-        | ["examples", "arguments", .., name]
-        | ["api" | "http", "headers" | "query" | "body" | "form", .., name] => {
-            could_be_one() && (names_a_credential(name) || is_secret_argument(name))
-        }
-        _ => false,
-    }
-}
-
-fn is_literal(value: &str) -> bool {
-    let credential = value.split_once(' ').map_or(value, |(_scheme, credential)| credential);
-    !is_placeholder(credential) && !value.contains("{{")
 }

@@ -1,6 +1,7 @@
 use crate::finding::Level;
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
+use toolcharter_common::manifest::Prefixes;
 use toolcharter_common::text::is_invisible;
 
 pub const RULE: Rule = Rule {
@@ -11,47 +12,68 @@ pub const RULE: Rule = Rule {
     summary: "A refusal's prefix tells whose move it is.",
     reason: "The runtime starts each refusal with one of three prefixes: the caller must correct its \
         arguments, the person must approve, or the server declined. So none may be empty or \
-        start with another, and a code's message must exist and claim no prefix of its own.",
+        start with another, and a code's message must exist and claim no prefix of its own. \
+        Callers know the standard prefixes from other servers, so replacing one needs an exception; \
+        without it `lint` fails, and a build warns.",
     bad: r#"# server.yaml
 refusals:
   prefixes: { input: "Error:", server: "Error:" }"#,
     good: r#"# server.yaml
 refusals:
-  prefixes: { input: "Fix:", server: "Error:" }"#,
+  prefixes: { input: "Fix:", server: "Error:" }
+exceptions:
+  - rule: refusal-prefixes
+    reason: Our clients already match on these words.
+    review_by: 2099-12-31"#,
     check: Some(check),
 };
 
 fn check(cx: &mut Check) {
     let server = &cx.spec.server;
-    let own = &server.prefixes;
-    let prefixes =
-        [("input", &own.input), ("confirmation", &own.confirmation), ("server", &own.server)];
+    let (prefixes, standard) = (by_key(&server.prefixes), Prefixes::default());
     for (index, (key, prefix)) in prefixes.into_iter().enumerate() {
-        let overlaps = |(_, other): &&(&str, &String)| {
-            let (one, other) = (prefix.to_lowercase(), other.to_lowercase());
-            !other.is_empty() && (one.starts_with(&other) || other.starts_with(&one))
+        let mut report = |message: String, help: &str| {
+            cx.report(&server.name, server.prefixes_span, message).help(help);
         };
-        let message = match prefixes[..index].iter().find(overlaps) {
-            _ if prefix.is_empty() || prefix.contains(is_invisible) => {
-                format!("the prefix `{key}` is not one line of text")
-            }
-            Some((other, _)) => format!("the prefixes `{other}` and `{key}` cannot be told apart"),
-            None => continue,
-        };
-        cx.report(&server.name, server.prefixes_span, message)
-            .help("give each its own words, or remove `prefixes`");
+        let overlapping = prefixes[..index].iter().find(|(_, other)| overlap(prefix, other));
+        let (_, usual) = by_key(&standard)[index];
+        if prefix.is_empty() || prefix.contains(is_invisible) {
+            report(format!("the prefix `{key}` is not one line of text"), OWN_WORDS);
+        } else if let Some((other, _)) = overlapping {
+            report(format!("the prefixes `{other}` and `{key}` cannot be told apart"), OWN_WORDS);
+        } else if prefix != usual {
+            report(format!("the prefix `{key}` replaces the standard `{usual}`"), EXCEPTION);
+        }
     }
     for code in &server.codes {
         let message = code.message.trim();
-        let fault = match prefixes
+        let fault = if message.is_empty() {
+            "is empty"
+        } else if prefixes
             .iter()
-            .any(|(_, prefix)| !prefix.is_empty() && message.starts_with(*prefix))
+            .any(|(_, prefix)| !prefix.is_empty() && message.starts_with(prefix))
         {
-            _ if message.is_empty() => "is empty",
-            true => "starts with a prefix",
-            false => continue,
+            "starts with a prefix"
+        } else {
+            continue;
         };
         cx.report(&server.name, code.message.span, format!("the message of `{}` {fault}", code.id))
             .help("say only what went wrong; the runtime adds the prefix and the code");
     }
+}
+
+const OWN_WORDS: &str = "give each its own words, or remove `prefixes`";
+const EXCEPTION: &str = "remove it, or add an exception that says why callers need other words";
+
+fn by_key(prefixes: &Prefixes) -> [(&'static str, &str); 3] {
+    [
+        ("input", &prefixes.input),
+        ("confirmation", &prefixes.confirmation),
+        ("server", &prefixes.server),
+    ]
+}
+
+fn overlap(prefix: &str, other: &str) -> bool {
+    let (prefix, other) = (prefix.to_lowercase(), other.to_lowercase());
+    !other.is_empty() && (prefix.starts_with(&other) || other.starts_with(&prefix))
 }

@@ -1,6 +1,6 @@
 //! Whether a boolean's name makes `true` mean "do not".
 
-use super::is_verb;
+use super::lexicon::is_verb;
 use crate::released::words::split;
 
 const NEGATORS: [&str; 19] = [

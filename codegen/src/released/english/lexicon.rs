@@ -11,24 +11,29 @@ pub enum Reading {
     Noun,
 }
 
-/// The words in each section of `verbs.txt`.
-static SECTIONS: LazyLock<Vec<(&str, BTreeSet<&str>)>> = LazyLock::new(|| {
-    let sections =
-        include_str!("verbs.txt").split("\n[").filter_map(|section| section.split_once(']'));
-    let words = |body: &'static str| {
-        let lines = body.lines().filter(|line| !line.starts_with('#'));
-        lines.flat_map(str::split_ascii_whitespace).collect()
-    };
-    sections.map(|(name, body)| (name, words(body))).collect()
-});
+/// A file of words under `[section]` lines, with `#` comments.
+pub struct WordLists(Vec<(&'static str, BTreeSet<&'static str>)>);
 
-fn listed(section: &str, word: &str) -> bool {
-    SECTIONS.iter().any(|(name, words)| *name == section && words.contains(word))
+impl WordLists {
+    pub fn parse(file: &'static str) -> Self {
+        let sections = file.split("\n[").filter_map(|section| section.split_once(']'));
+        let words = |body: &'static str| {
+            let lines = body.lines().filter(|line| !line.starts_with('#'));
+            lines.flat_map(str::split_ascii_whitespace).collect()
+        };
+        Self(sections.map(|(name, body)| (name, words(body))).collect())
+    }
+
+    pub fn has(&self, section: &str, word: &str) -> bool {
+        self.0.iter().any(|(name, words)| *name == section && words.contains(word))
+    }
 }
+
+static VERBS: LazyLock<WordLists> = LazyLock::new(|| WordLists::parse(include_str!("verbs.txt")));
 
 fn listed_reading(word: &str) -> Option<Reading> {
     let sections = [("verb", Reading::Verb), ("either", Reading::Either), ("noun", Reading::Noun)];
-    sections.into_iter().find(|(section, _)| listed(section, word)).map(|(_, reading)| reading)
+    sections.into_iter().find(|(section, _)| VERBS.has(section, word)).map(|(_, reading)| reading)
 }
 
 /// `None` where `word` is no verb's base form.
@@ -69,23 +74,12 @@ pub fn is_verb(word: &str) -> bool {
     matches!(reading(word), Some(Reading::Verb | Reading::Either))
 }
 
-pub fn announces_a_write(verb: &str) -> bool {
-    let undoes = verb.strip_prefix("un").is_some_and(is_verb)
-        && !matches!(verb, "uncover" | "unescape" | "unfold" | "unpack" | "unwrap" | "unzip");
-    let redoes = verb.strip_prefix("re").is_some_and(|stem| listed("write", stem));
-    listed("write", verb) || undoes || redoes
-}
-
 pub fn ends_a_pair(noun: &str) -> bool {
-    listed("head", noun)
+    VERBS.has("head", noun)
 }
 
 pub fn ends_a_name(noun: &str) -> bool {
-    listed("name", noun)
-}
-
-pub fn is_advice(verb: &str) -> bool {
-    listed("advice", verb)
+    VERBS.has("name", noun)
 }
 
 /// "list" gives "lists", and "query" "queries". The case of the first letter is kept.

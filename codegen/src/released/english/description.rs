@@ -1,10 +1,9 @@
 //! Whether a description's first sentence says, in the third person, what happens.
 
-use super::lexicon::{Reading, base_form, is_verb, reading, third_person};
+use super::lexicon::{Reading, base_form, is_verb, reading};
 use super::{DETERMINERS, PREPOSITIONS, after_label, is_adverb, is_latin, sentences, words};
-use crate::finding::Fix;
 
-const RELATIVES: [&str; 6] = ["that", "which", "who", "whose", "where", "when"];
+pub const RELATIVES: [&str; 6] = ["that", "which", "who", "whose", "where", "when"];
 const MODALS: [&str; 4] = ["can", "will", "may", "should"];
 const CLAUSE_OPENERS: [&str; 12] =
     ["given", "for", "when", "if", "after", "before", "using", "with", "from", "in", "on", "based"];
@@ -98,75 +97,4 @@ fn has_subject_and_verb(words: &[&str]) -> bool {
         }
     }
     false
-}
-
-/// "List the" becomes "Lists the", and "Create or update" "Creates or updates". `None` unless every
-/// verb that has to change with the first is certain.
-pub fn declarative_fix(description: &str) -> Option<Fix> {
-    let sentence = *sentences(description).first()?;
-    let tokens: Vec<&str> = sentence.split_whitespace().collect();
-    let bare = |index: usize| {
-        tokens.get(index).map_or("", |token| token.trim_end_matches([',', '.', ':', ';']))
-    };
-    let lower = |index: usize| bare(index).to_lowercase();
-    let is_word = |index: usize| {
-        bare(index).chars().skip(1).all(|c| c.is_ascii_lowercase()) && bare(index).is_ascii()
-    };
-    let has_object = |index: usize| {
-        DETERMINERS.contains(&&*lower(index + 1)) || matches!(&*lower(index + 1), "it" | "them")
-    };
-    let first = usize::from(is_adverb(&lower(0)) && is_verb(&lower(1)));
-    let is_certain = match reading(&lower(first))? {
-        Reading::Verb => !matches!(
-            &*lower(first),
-            "use" | "do" | "be" | "have" | "let" | "see" | "ensure" | "ignore"
-        ),
-        Reading::Either => {
-            has_object(first)
-                || !matches!(&*lower(first), "call" | "note")
-                    && super::is_imperative(&tokens[..tokens.len().min(2)].join(" "))
-                    && matches!(&*lower(first), "search" | "query" | "merge" | "filter")
-        }
-        Reading::Noun => has_object(first),
-    };
-    let speaks_of_the_tool =
-        matches!(&*lower(first + 1), "this" | "sure") || lower(first + 1) == "of";
-    if !description.trim_start().starts_with(sentence)
-        || !is_certain
-        || !is_word(first)
-        || speaks_of_the_tool
-        || tokens[first].ends_with(':')
-    {
-        return None;
-    }
-    let mut verbs = vec![first];
-    let mut in_subclause = false;
-    for index in first + 1..tokens.len() {
-        let before = lower(index - 1);
-        in_subclause |= RELATIVES.contains(&&*before)
-            || matches!(&*before, "to" | "if" | "can")
-            || tokens[index - 1].contains('(');
-        let is_joined =
-            matches!(&*before, "and" | "or" | "then") || tokens[index - 1].ends_with(',');
-        let verb = index + usize::from(is_adverb(&lower(index)) && lower(index) != "then");
-        if !is_joined || !is_verb(&lower(verb)) || verbs.contains(&verb) {
-            continue;
-        }
-        let follows_a_verb = verbs.last().is_some_and(|last| {
-            index - last <= 2 && (index - last == 1 || matches!(&*before, "and" | "or"))
-        });
-        match reading(&lower(verb)) {
-            _ if !in_subclause && is_word(verb) && (follows_a_verb || has_object(verb)) => {
-                verbs.push(verb)
-            }
-            Some(Reading::Verb) => return None,
-            _ if has_object(verb) => return None,
-            _ => {}
-        }
-    }
-    let conjugated = |index: usize| {
-        let offset = tokens[index].as_ptr().addr() - description.as_ptr().addr();
-        (offset..offset + bare(index).len(), third_person(bare(index)))
-    };
-    Some(verbs.into_iter().map(conjugated).collect())
 }

@@ -1,7 +1,7 @@
 //! Which mistakes in a template stop a build, and which only fail `lint`.
 
-use super::analyse;
 use crate::finding::Level;
+use crate::tests::analyse;
 
 /// The gravest finding on a request with this `query`, which may read `limit` and `extra_args`.
 fn level(query: serde_json::Value) -> Option<Level> {

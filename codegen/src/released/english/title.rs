@@ -1,8 +1,7 @@
 //! Whether a title is an order.
 
-use super::lexicon::{Reading, base_form, ends_a_name, ends_a_pair, is_verb, reading};
+use super::lexicon::{Reading, ends_a_name, ends_a_pair, is_verb, reading};
 use super::{DETERMINERS, PREPOSITIONS, after_label, is_adverb, is_latin, words};
-use crate::finding::Fix;
 
 /// Verbs that are as much the name of a tool as an order to it.
 const NAMES_A_TOOL: [&str; 14] = [
@@ -87,20 +86,4 @@ fn is_order(words: &[String]) -> bool {
             matches!(next, "a" | "an" | "the") && !inflected && !is_function_word
         }
     }
-}
-
-/// "Lists the files" becomes "List the files".
-pub fn imperative_fix(title: &str) -> Option<Fix> {
-    let (first, rest) = title.split_once(' ')?;
-    let base = base_form(&first.to_lowercase()).filter(|_| first.is_ascii())?;
-    let rest_words = words(rest);
-    let is_plain_verb =
-        reading(&base) == Some(Reading::Verb) || DETERMINERS.contains(&&**rest_words.first()?);
-    let has_second_verb = rest_words.iter().any(|word| word == "and" || word == "or");
-    let base = format!("{}{}", &first[..1], &base[1..]);
-    let is_safe = is_plain_verb
-        && !has_second_verb
-        && first != "Is"
-        && is_imperative(&format!("{base} {rest}"));
-    is_safe.then(|| vec![(0..first.len(), base)])
 }

@@ -1,0 +1,19 @@
+//! What a verb says about a tool: that it writes, or that it advises its caller.
+
+use super::is_verb;
+use crate::released::english::lexicon::WordLists;
+use std::sync::LazyLock;
+
+static MEANINGS: LazyLock<WordLists> =
+    LazyLock::new(|| WordLists::parse(include_str!("meanings.txt")));
+
+pub fn announces_a_write(verb: &str) -> bool {
+    let undoes = verb.strip_prefix("un").is_some_and(is_verb)
+        && !matches!(verb, "uncover" | "unescape" | "unfold" | "unpack" | "unwrap" | "unzip");
+    let redoes = verb.strip_prefix("re").is_some_and(|stem| MEANINGS.has("write", stem));
+    MEANINGS.has("write", verb) || undoes || redoes
+}
+
+pub fn is_advice(verb: &str) -> bool {
+    MEANINGS.has("advice", verb)
+}
