@@ -121,3 +121,49 @@ fn without_the_regex_engine_a_pattern_matches_nothing() {
         assert_eq!(schemas.accepts(id, &json!("abc")), matches);
     }
 }
+
+/// An input whose argument `a` reaches `end` by 2^40 paths. `level` joins two references to the next.
+fn diamond(level: fn(Value) -> Value, end: Value) -> (Schemas, Id) {
+    let to = |number: usize| json!({"$ref": format!("#/$defs/{number}")});
+    let mut levels: Vec<_> = (1..=40).map(|next| level(to(next))).collect();
+    levels.push(end);
+    let definitions: Value =
+        levels.into_iter().enumerate().map(|(n, each)| (n.to_string(), each)).collect();
+    input(json!({"type": "object", "properties": {"a": to(0)}, "$defs": definitions}))
+}
+
+#[test]
+fn many_paths_to_one_subschema_do_not_spend_the_budget() {
+    let end = json!({"properties": {"n": {"type": "integer", "maximum": 5}, "d": {"default": 1}}});
+    let levels: [fn(Value) -> Value; 3] = [
+        |next| json!({"allOf": [next, next]}),
+        |next| json!({"anyOf": [next, next]}),
+        |next| json!({"if": next, "then": next, "else": next, "allOf": [next]}),
+    ];
+    for level in levels {
+        let (schemas, id) = diamond(level, end.clone());
+        for sent in [json!(4), json!("4")] {
+            let mut value = json!({"a": {"n": sent}});
+            assert_eq!(schemas.admit(id, &mut value, Numbers::Rust), Ok(()));
+            assert_eq!(value, json!({"a": {"n": 4, "d": 1}}));
+        }
+        let problems = schemas.admit(id, &mut json!({"a": {"n": 6}}), Numbers::Rust).unwrap_err();
+        assert!(problems[0].path.starts_with('a'), "{problems:?}");
+    }
+}
+
+#[test]
+fn a_remembered_verdict_keeps_what_it_evaluated_and_fits_only_its_own_value() {
+    let closed =
+        |next: Value| json!({"allOf": [next, {"allOf": [next], "unevaluatedProperties": false}]});
+    let (schemas, id) = diamond(closed, json!({"properties": {"n": true}}));
+    assert!(schemas.accepts(id, &json!({"a": {"n": 1}})));
+    assert!(!schemas.accepts(id, &json!({"a": {"n": 1, "other": 1}})));
+
+    let nested = |next| json!({"allOf": [{"items": next}, {"items": next}]});
+    let (schemas, id) = diamond(nested, json!({"type": "integer"}));
+    let holding = |items| json!({"a": (1..40).fold(items, |inner, _| json!([inner]))});
+    assert!(schemas.accepts(id, &holding(json!([1, 2]))));
+    let pair = (2..40).fold(json!([[1], ["x"]]), |inner, _| json!([inner]));
+    assert!(!schemas.accepts(id, &json!({"a": pair})));
+}

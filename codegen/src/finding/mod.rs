@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use toolcharter_common::text::{nearest, series};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
     /// An error, in `lint` and in a build. What has this level is fixed for a `spec_version`.
     Blocks,

@@ -1,6 +1,6 @@
 //! What a Jinja template is and what it reads, according to minijinja's own parser.
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod uses;
 

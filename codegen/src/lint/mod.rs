@@ -18,6 +18,7 @@ use crate::released::rules::Objections;
 use crate::shapes::Shapes;
 use crate::tree::Text;
 use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands explain a rule"))]
 pub struct Rule {
@@ -97,6 +98,7 @@ pub fn run(spec: &Spec, shapes: &Shapes, today: Date, loaded: Findings) -> Vec<F
         findings.list.append(&mut apply(rule, spec, shapes));
     }
     exceptions::apply(spec, today, &mut findings);
+    fold_repeats(&mut findings.list);
     all.append(&mut findings.list);
     sensitive::scrub(spec, &mut all);
     all.sort_by_key(|finding| (finding.span.file, finding.span.start));
@@ -119,4 +121,19 @@ pub fn apply(rule: &'static Rule, spec: &Spec, shapes: &Shapes) -> Vec<Finding> 
         finding.level = Level::blocks_if(was_released);
     }
     findings.list
+}
+
+/// A fault in a shared type is found again for every tool that reaches it. This keeps it once, and
+/// keeps one finding of each rule for each tool, since exceptions go by tool.
+fn fold_repeats(findings: &mut Vec<Finding>) {
+    let mut first_subjects = HashMap::new();
+    let mut reported = HashSet::new();
+    findings.retain(|finding| {
+        let place = (finding.rule, finding.span, finding.help.clone());
+        let is_repeat = *first_subjects.entry(place).or_insert_with(|| finding.subject.clone())
+            != finding.subject;
+        let is_subjects_first =
+            reported.insert((finding.rule, finding.level, finding.subject.clone()));
+        is_subjects_first || !is_repeat
+    });
 }

@@ -16,7 +16,7 @@ mod values;
 #[cfg(feature = "cli")]
 pub use binding::is_header_name;
 
-use crate::finding::{Findings, Span};
+use crate::finding::{Findings, Level, Span};
 use crate::model::{Content, Definition, Knowledge, Spec};
 use crate::source::{Kind, Sources};
 use crate::tree::{Node, Text, yaml};
@@ -27,14 +27,22 @@ pub type Assets<'a> = &'a dyn Fn(Span, &str) -> io::Result<Vec<u8>>;
 
 pub fn load(sources: &Sources, assets: Assets, findings: &mut Findings) -> Spec {
     let mut spec = Spec::default();
-    let mut strays = Vec::new();
+    let (mut strays, mut empty) = (Vec::new(), Vec::new());
+    let mut repeated = yaml::Repeated::default();
     for (index, file) in sources.files.iter().enumerate() {
         let index = index as u32;
         match Kind::of(&file.path) {
             _ if findings.unreadable.contains(&index) => {}
             Some(kind) => {
                 findings.subject = None;
-                let parsed = yaml::parse(index, &file.text, findings);
+                let parsed = yaml::parse_one_of_many(index, &file.text, &mut repeated, findings);
+                // An empty `server.yaml` is an error, and has its own message.
+                if parsed.documents.is_empty()
+                    && kind != Kind::Server
+                    && !findings.unreadable.contains(&index)
+                {
+                    empty.push((index, &file.path, kind));
+                }
                 spec.aliased.extend(parsed.aliased);
                 for node in parsed.documents {
                     read(&mut spec, kind, node, assets, findings);
@@ -53,7 +61,18 @@ pub fn load(sources: &Sources, assets: Assets, findings: &mut Findings) -> Spec 
             "move it under `tools/`, `resources/`, `prompts/` or `types/`, or out of the spec",
         );
     }
+    for (file, path, kind) in empty.into_iter().filter(|(_, path, _)| !is_asset(&spec, path)) {
+        findings
+            .add(
+                "spec-format",
+                Level::Warns,
+                Span::new(file, 0..0),
+                format!("`{path}` defines nothing"),
+            )
+            .help(format!("write a {} in it, or remove the file", kind.noun()));
+    }
     let unsound = references::check(&spec, findings);
+    references::check_chains(&spec, findings);
     values::check(&mut spec, &unsound, findings);
     links::check(&mut spec, findings);
     findings.subject = None;

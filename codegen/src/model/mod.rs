@@ -280,6 +280,22 @@ impl Spec {
         of_tools.chain(self.types.iter())
     }
 
+    /// Whether anything is left to be written by hand, and so needs Rust types.
+    pub fn has_handlers(&self) -> bool {
+        let completes = |arguments: &[Argument]| arguments.iter().any(|argument| argument.complete);
+        let resource_has_one = |resource: &Resource| {
+            matches!(resource.content, Content::Handler)
+                || resource.list
+                || completes(&resource.variables)
+        };
+        self.tools.iter().any(|tool| tool.http.is_none())
+            || self.resources.iter().any(resource_has_one)
+            || self
+                .prompts
+                .iter()
+                .any(|prompt| prompt.messages.is_none() || completes(&prompt.arguments))
+    }
+
     /// The message of a declared or built-in problem code.
     pub fn message_of(&self, code: &str) -> Option<&str> {
         let declared = self.server.codes.iter().find(|known| &*known.id == code);

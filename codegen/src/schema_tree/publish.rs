@@ -5,9 +5,9 @@ use super::portable::{
     add_missing_members, close, drop_null_from_optionals, flatten_all_of, publish_bounds,
 };
 use super::walk::children;
-use super::{View, for_each_child_mut};
+use super::{Graph, View, for_each_child_mut};
 use crate::tree::{Node, Text};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use toolcharter_common::schema::{Types, holds, pointer_step};
 use toolcharter_common::uri_template::encode;
 
@@ -29,21 +29,47 @@ pub struct Published {
 pub struct TooLarge;
 
 /// Which reference targets lead back to themselves, kept from one tool to the next.
-#[derive(Default)]
-pub struct Cycles(HashMap<usize, bool>);
+pub struct Cycles(Graph);
+
+impl Default for Cycles {
+    fn default() -> Self {
+        Self(Graph::new(|view| view.references()))
+    }
+}
 
 impl Cycles {
     fn includes(&mut self, target: View) -> bool {
-        *self.0.entry(target.identity()).or_insert_with(|| {
-            let mut seen = std::collections::HashSet::new();
-            let mut pending = target.references();
-            while let Some(next) = pending.pop() {
-                if seen.insert(next.identity()) {
-                    pending.extend(next.references());
-                }
-            }
-            seen.contains(&target.identity())
-        })
+        self.0.group_of(target).is_cycle
+    }
+}
+
+/// The reference targets that go under `$defs`.
+#[derive(Default)]
+struct Kept<'a> {
+    /// In the order in which they were met, each with its name there.
+    all: Vec<(String, View<'a>)>,
+    name_by_identity: HashMap<usize, String>,
+    names: HashSet<String>,
+}
+
+impl<'a> Kept<'a> {
+    /// The name of `target`, which is `hint` unless it has one or that is taken.
+    fn name(&mut self, target: View<'a>, hint: &str) -> String {
+        if let Some(name) = self.name_by_identity.get(&target.identity()) {
+            return name.clone();
+        }
+        let mut name = if hint.is_empty() { "Root".to_owned() } else { hint.to_owned() };
+        while self.names.contains(&name) {
+            name.push('_');
+        }
+        self.insert(name.clone(), target);
+        name
+    }
+
+    fn insert(&mut self, name: String, target: View<'a>) {
+        self.names.insert(name.clone());
+        self.name_by_identity.insert(target.identity(), name.clone());
+        self.all.push((name, target));
     }
 }
 
@@ -60,7 +86,7 @@ pub fn publish(
     });
     let mut rewrite = |view, is_input, wrapper| {
         let rewriter =
-            Rewriter { verbatim, is_input, cycles, kept: Vec::new(), bytes: 0, depth: 0 };
+            Rewriter { verbatim, is_input, cycles, kept: Kept::default(), bytes: 0, depth: 0 };
         rewriter.root(view, wrapper)
     };
     let input = rewrite(input, true, None)?;
@@ -72,8 +98,7 @@ struct Rewriter<'a, 'c> {
     verbatim: bool,
     is_input: bool,
     cycles: &'c mut Cycles,
-    /// The targets that go under `$defs`, with their names there.
-    kept: Vec<(String, View<'a>)>,
+    kept: Kept<'a>,
     bytes: usize,
     depth: usize,
 }
@@ -83,7 +108,9 @@ impl<'a> Rewriter<'a, '_> {
         // Verbatim keeps its own `$defs` and pointers, unless wrapping moves the root.
         let keeps_pointers = self.verbatim && wrapper.is_none();
         let taken = if keeps_pointers { view.node.entries_at("$defs") } else { &[] };
-        self.kept.extend(taken.iter().map(|(name, node)| (name.to_string(), view.with(node))));
+        for (name, node) in taken {
+            self.kept.insert(name.to_string(), view.with(node));
+        }
         let mut schema = self.rewrite(view, keeps_pointers, true)?;
         if let Some(key) = wrapper {
             let required = Node::list([key.into()]);
@@ -104,7 +131,7 @@ impl<'a> Rewriter<'a, '_> {
         }
         let mut definitions = schema.get("$defs").cloned().unwrap_or_else(|| Node::map([]));
         let mut next = taken.len();
-        while let Some((name, target)) = self.kept.get(next).cloned() {
+        while let Some((name, target)) = self.kept.all.get(next).cloned() {
             definitions.set(&name, self.rewrite(target, false, false)?);
             next += 1;
         }
@@ -154,7 +181,7 @@ impl<'a> Rewriter<'a, '_> {
         let is_local = view.node.str_at("$ref").is_some_and(|target| target.starts_with('#'));
         if let Some(target) = view.target().filter(|_| !(keeps_pointers && is_local)) {
             if self.verbatim || !at_root && self.cycles.includes(target) {
-                let name = self.keep(target, view.target_name().unwrap_or(""));
+                let name = self.kept.name(target, view.target_name().unwrap_or(""));
                 schema.set("$ref", format!("#/$defs/{}", encode(&pointer_step(&name))));
             } else {
                 schema.remove("$ref");
@@ -173,20 +200,6 @@ impl<'a> Rewriter<'a, '_> {
             }
         }
         Ok(schema)
-    }
-
-    fn keep(&mut self, target: View<'a>, hint: &str) -> String {
-        if let Some((name, _)) =
-            self.kept.iter().find(|(_, kept)| kept.identity() == target.identity())
-        {
-            return name.clone();
-        }
-        let mut name = if hint.is_empty() { "Root".to_owned() } else { hint.to_owned() };
-        while self.kept.iter().any(|(taken, _)| *taken == name) {
-            name.push('_');
-        }
-        self.kept.push((name.clone(), target));
-        name
     }
 }
 

@@ -1,10 +1,11 @@
 //! A subschema together with what its references mean.
 
+use super::anchors::Anchors;
 use super::walk;
 use crate::tree::{Node, Text};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
-use toolcharter_common::schema::Types;
+use toolcharter_common::schema::{Types, closure};
 use toolcharter_common::uri_template::decode;
 
 /// The definitions under `types/`, in order.
@@ -12,6 +13,7 @@ use toolcharter_common::uri_template::decode;
 pub struct SharedTypes {
     all: Vec<(Text, Node)>,
     by_name: HashMap<Rc<str>, usize>,
+    anchors: Anchors,
 }
 
 impl SharedTypes {
@@ -78,14 +80,8 @@ impl<'a> View<'a> {
             return self.types.get(reference).map(|root| Self::new(root, self.types));
         };
         let fragment = decode(fragment)?;
-        let mut found = self.root.pointer(&fragment);
-        if found.is_none() {
-            walk(self.root, &mut |node, _| {
-                if node.str_at("$anchor") == Some(&fragment) {
-                    found = Some(node);
-                }
-            });
-        }
+        let found =
+            self.root.pointer(&fragment).or_else(|| self.types.anchors.find(self.root, &fragment));
         found.filter(|node| node.is_map() || node.as_bool().is_some()).map(|node| self.with(node))
     }
 
@@ -96,17 +92,7 @@ impl<'a> View<'a> {
 
     /// This and all that `step` leads to from it, each once.
     pub fn closure<I: Iterator<Item = Self>>(self, step: impl Fn(Self) -> I) -> Vec<Self> {
-        let mut all = vec![self];
-        let mut next = 0;
-        while let Some(&current) = all.get(next) {
-            for found in step(current) {
-                if !all.iter().any(|known| known.identity() == found.identity()) {
-                    all.push(found);
-                }
-            }
-            next += 1;
-        }
-        all
+        closure(self, Self::identity, step)
     }
 
     /// The schemas that a value must fit all of: this one, its target and its `allOf`.
@@ -144,7 +130,7 @@ impl<'a> View<'a> {
 
     /// The properties of every part and branch, each name once.
     pub fn properties(self) -> Vec<(&'a Text, Self)> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let all = self.closure(Self::in_place).into_iter().flat_map(Self::own_properties);
         all.filter(|&(name, _)| seen.insert(&*name.value)).collect()
     }
@@ -174,33 +160,35 @@ impl<'a> View<'a> {
         }
     }
 
+    /// What `type`, `enum` and `const` allow.
+    pub fn own_types_and_choices(self) -> Types {
+        let Some(choices) = self.own_choices() else { return self.own_types() };
+        self.own_types() & choices.iter().map(|choice| Types::of(&choice.to_value())).collect()
+    }
+
     /// The types that a valid value could have.
     pub fn types(self) -> Types {
-        self.types_given(&mut Vec::new(), true)
+        self.types_given(&mut BTreeMap::new(), true)
     }
 
     /// As [`Self::types`], but by `type` alone, without `enum` and `const`.
     pub fn declared_types(self) -> Types {
-        self.types_given(&mut Vec::new(), false)
+        self.types_given(&mut BTreeMap::new(), false)
     }
 
-    fn types_given(self, known: &mut Vec<(usize, Types)>, by_choices: bool) -> Types {
-        let mut types = self.own_types();
-        if by_choices && let Some(choices) = self.own_choices() {
-            types = types & choices.iter().map(|choice| Types::of(&choice.to_value())).collect();
-        }
+    fn types_given(self, known: &mut BTreeMap<usize, Types>, by_choices: bool) -> Types {
+        let mut types = if by_choices { self.own_types_and_choices() } else { self.own_types() };
         if !self.node.has_any(&["$ref", "allOf", "anyOf", "oneOf"]) {
             return types;
         }
-        if let Some((_, types)) = known.iter().find(|(identity, _)| *identity == self.identity()) {
+        if let Some(types) = known.get(&self.identity()) {
             return *types;
         }
         // A cycle, or a chain that would exhaust the stack, narrows nothing.
-        let index = known.len();
-        if index > 500 {
+        if known.len() > 500 {
             return types;
         }
-        known.push((self.identity(), Types::ALL));
+        known.insert(self.identity(), Types::ALL);
         for part in self.target().into_iter().chain(self.list("allOf")) {
             types = types & part.types_given(known, by_choices);
         }
@@ -208,7 +196,7 @@ impl<'a> View<'a> {
             types = types
                 & self.list(keyword).map(|branch| branch.types_given(known, by_choices)).collect();
         }
-        known[index].1 = types;
+        known.insert(self.identity(), types);
         types
     }
 
@@ -217,6 +205,7 @@ impl<'a> View<'a> {
     pub fn fields(self) -> Vec<NestedField<'a>> {
         let mut fields = Vec::new();
         let mut documents = vec![(String::new(), self)];
+        let mut reached = HashSet::new();
         let mut next = 0;
         while let Some((prefix, document)) = documents.get(next).cloned() {
             walk(document.node, &mut |node, place| {
@@ -224,7 +213,7 @@ impl<'a> View<'a> {
                     |place: &super::Place| matches!(place.keyword, "$defs" | "definitions");
                 let view = document.with(node);
                 let is_new = |target: &Self| {
-                    !documents.iter().any(|(_, seen)| seen.identity() == target.identity())
+                    target.identity() != self.identity() && !reached.contains(&target.identity())
                 };
                 let (name, target) = (place.property(), view.target().filter(is_new));
                 if name.is_none() && target.is_none() || place.ancestry().any(is_definition) {
@@ -233,6 +222,7 @@ impl<'a> View<'a> {
                 let mut steps = place.properties();
                 steps.splice(..0, Some(&*prefix).filter(|prefix| !prefix.is_empty()));
                 let path = steps.join(".");
+                reached.extend(target.map(Self::identity));
                 documents.extend(target.map(|target| (path.clone(), target)));
                 let name = name.map(|name| Text { value: name.into(), span: place.span });
                 fields.extend(name.map(|name| NestedField { name, path, view }));

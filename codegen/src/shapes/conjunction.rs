@@ -28,6 +28,10 @@ impl<'a> Conjunction<'a> {
     }
 
     fn add(&mut self, view: View<'a>) {
+        if self.parts.is_empty() {
+            self.parts = view.parts();
+            return;
+        }
         for part in view.parts() {
             if !self.parts.iter().any(|known| known.identity() == part.identity()) {
                 self.parts.push(part);
@@ -36,7 +40,12 @@ impl<'a> Conjunction<'a> {
     }
 
     pub fn types(&self) -> Types {
-        self.parts.iter().fold(Types::ALL, |all, part| all & part.types())
+        // What a part reaches by `$ref` and `allOf` is among the parts, so only unions need a descent.
+        let of_part = |part: &View| match part.node.has_any(&["anyOf", "oneOf"]) {
+            true => part.types(),
+            false => part.own_types_and_choices(),
+        };
+        self.parts.iter().fold(Types::ALL, |all, part| all & of_part(part))
     }
 
     pub fn find(&self, keyword: &str) -> Option<&'a Node> {

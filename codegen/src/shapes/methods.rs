@@ -10,6 +10,10 @@ use crate::model::{About, Argument, Content, Spec, Tool};
 use crate::schema_tree::View;
 use std::rc::Rc;
 
+/// A client can send `..%2Fx` for a variable that looks like one step of a path.
+const DECODED: &str = "The value is percent-decoded, and may hold `/` or `..`.\n\
+    To use it in a path, call `toolcharter_runtime::join_within(folder, value)`.";
+
 pub struct Method {
     pub name: String,
     pub doc: String,
@@ -49,7 +53,7 @@ pub enum Returns {
 }
 
 pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
-    if !has_handlers(spec) {
+    if !spec.has_handlers() {
         return Vec::new();
     }
     let mut collector =
@@ -64,17 +68,9 @@ pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
     collector.methods
 }
 
-fn has_handlers(spec: &Spec) -> bool {
-    let completes = |arguments: &[Argument]| arguments.iter().any(|argument| argument.complete);
-    spec.tools.iter().any(|tool| tool.http.is_none())
-        || spec
-            .resources
-            .iter()
-            .any(|r| matches!(r.content, Content::Handler) || r.list || completes(&r.variables))
-        || spec
-            .prompts
-            .iter()
-            .any(|prompt| prompt.messages.is_none() || completes(&prompt.arguments))
+fn paragraphs(texts: [Option<&str>; 2]) -> Option<String> {
+    let present: Vec<_> = texts.into_iter().flatten().map(str::trim).collect();
+    (!present.is_empty()).then(|| present.join("\n\n"))
 }
 
 struct Collector<'a> {
@@ -174,7 +170,7 @@ impl Collector<'_> {
             let (stem, handled) =
                 (convert(&name, Case::Snake), matches!(resource.content, Content::Handler));
             let input = (!resource.variables.is_empty() && (handled || resource.list))
-                .then(|| self.strings(about, "Variables", &resource.variables));
+                .then(|| self.strings(about, "Variables", &resource.variables, Some(DECODED)));
             if handled {
                 let target =
                     Target::Resource(name.clone(), input.map(|_| resource.uri.to_string()));
@@ -200,7 +196,7 @@ impl Collector<'_> {
             self.codes = None;
             let about = &prompt.about;
             if prompt.messages.is_none() {
-                let input = self.strings(about, "Arguments", &prompt.arguments);
+                let input = self.strings(about, "Arguments", &prompt.arguments, None);
                 let name = format!("prompt_{}", convert(&about.name, Case::Snake));
                 self.add(
                     name,
@@ -228,8 +224,14 @@ impl Collector<'_> {
         }
     }
 
-    /// A struct with a string for each argument.
-    fn strings(&mut self, about: &About, suffix: &str, arguments: &[Argument]) -> usize {
+    /// A struct with a string for each argument. `note` ends the documentation of each field.
+    fn strings(
+        &mut self,
+        about: &About,
+        suffix: &str,
+        arguments: &[Argument],
+        note: Option<&str>,
+    ) -> usize {
         let names = distinct(
             &arguments.iter().map(|argument| &*argument.name).collect::<Vec<_>>(),
             Case::Snake,
@@ -237,7 +239,7 @@ impl Collector<'_> {
         let field = |(argument, name): (&Argument, String)| Field {
             name,
             wire: argument.name.to_string(),
-            doc: argument.description.as_ref().map(ToString::to_string),
+            doc: paragraphs([argument.description.as_deref(), note]),
             ty: Ty::String,
             constant: None,
             presence: if argument.required { Presence::Required } else { Presence::Optional },

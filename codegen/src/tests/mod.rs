@@ -4,6 +4,7 @@ mod build_script;
 mod corpus;
 mod diff;
 mod editor;
+mod limits;
 mod mutations;
 mod pitfalls;
 mod reference;

@@ -1,10 +1,11 @@
 //! From JSON text to a tree.
 
 use super::yaml::plain_scalar;
-use super::{Data, Node, Text};
+use super::{Data, Entries, Node, SIMPLIFY, TOO_DEEP, Text};
 use crate::finding::{Findings, Span};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use std::rc::Rc;
 
@@ -14,18 +15,26 @@ fn options() -> ParseOptions {
 }
 
 pub fn parse(file: u32, text: &str, findings: &mut Findings) -> Option<Node> {
-    let (range, fault) = match parse_to_ast(text, &CollectOptions::default(), &options()) {
+    let invalid = |fault: &dyn std::fmt::Display| {
+        (format!("this is not valid JSON: {fault}"), "check the commas, quotes and brackets")
+    };
+    let too_deep = (TOO_DEEP.to_owned(), SIMPLIFY);
+    let (range, (message, help)) = match parse_to_ast(text, &CollectOptions::default(), &options())
+    {
         Ok(parsed) => match parsed.value.map(|value| convert(file, &value)) {
             Some(node) if !node.is_too_deep() => return Some(node),
-            Some(_) => (0..0, "it nests more than 100 levels deep".into()),
-            None => (0..0, "it is empty".into()),
+            Some(_) => (0..0, too_deep),
+            None => (0..0, invalid(&"it is empty")),
         },
-        Err(error) => (error.range().start..error.range().end, error.kind().to_string()),
+        Err(error) => {
+            let range = error.range().start..error.range().end;
+            match error.kind() {
+                ParseErrorKind::NestingDepthExceeded => (range, too_deep),
+                fault => (range, invalid(fault)),
+            }
+        }
     };
-    let message = format!("this is not valid JSON: {fault}");
-    findings
-        .error("yaml-syntax", Span::new(file, range), message)
-        .help("check the commas, quotes and brackets");
+    findings.error("yaml-syntax", Span::new(file, range), message).help(help);
     None
 }
 
@@ -52,7 +61,7 @@ fn convert(file: u32, value: &Value) -> Node {
             });
             let mut entries: Vec<_> = entries.collect();
             entries.reverse();
-            Data::Map(Rc::new(entries))
+            Data::Map(Entries::shared(entries))
         }
     };
     Node::new(data, span)

@@ -1,13 +1,16 @@
 //! YAML or JSON in its author's order, with a span on every key and value.
 
+mod entries;
 #[cfg(feature = "cli")]
 pub mod json;
 mod to_json;
 #[cfg(feature = "cli")]
 pub mod write;
 pub mod yaml;
+mod yaml_errors;
 
 use crate::finding::Span;
+use entries::Entries;
 use serde_json::{Number, Value};
 use std::fmt;
 use std::ops::Deref;
@@ -15,6 +18,8 @@ use std::rc::Rc;
 
 /// Every later walk recurses this deep at most, and the runtime's JSON parser stops at 128.
 const DEEPEST: usize = 100;
+const TOO_DEEP: &str = "this nests more than 100 levels deep";
+const SIMPLIFY: &str = "simplify it, or split it into shared types";
 
 /// A string, and where it stands.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +58,7 @@ pub enum Data {
     Number(Number),
     String(Rc<str>),
     List(Rc<Vec<Node>>),
-    Map(Rc<Vec<(Text, Node)>>),
+    Map(Rc<Entries>),
 }
 
 impl Node {
@@ -63,7 +68,7 @@ impl Node {
 
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Node)>) -> Self {
         let keyed = |(key, node): (&str, Node)| (Text { value: key.into(), span: node.span }, node);
-        Self::new(Data::Map(Rc::new(entries.into_iter().map(keyed).collect())), Span::NONE)
+        Self::new(Data::Map(Entries::shared(entries.into_iter().map(keyed).collect())), Span::NONE)
     }
 
     pub fn list(items: impl IntoIterator<Item = Node>) -> Self {
@@ -133,11 +138,12 @@ impl Node {
     }
 
     pub fn entries_mut(&mut self) -> &mut [(Text, Node)] {
-        if let Data::Map(all) = &mut self.data { Rc::make_mut(all).as_mut_slice() } else { &mut [] }
+        if let Data::Map(all) = &mut self.data { Rc::make_mut(all).list_mut() } else { &mut [] }
     }
 
     pub fn entry(&self, key: &str) -> Option<&(Text, Node)> {
-        self.entries().iter().find(|(known, _)| *known.value == *key)
+        let Data::Map(entries) = &self.data else { return None };
+        Some(&entries[entries.position(key)?])
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -145,8 +151,9 @@ impl Node {
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
-        let index = self.entries().iter().position(|(known, _)| &**known == key)?;
-        Some(&mut self.entries_mut()[index].1)
+        let Data::Map(entries) = &mut self.data else { return None };
+        let position = entries.position(key)?;
+        Some(Rc::make_mut(entries).value_mut(position))
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -180,13 +187,13 @@ impl Node {
         if let Some(known) = self.get_mut(key) {
             *known = value.at(span);
         } else if let Data::Map(entries) = &mut self.data {
-            Rc::make_mut(entries).push((Text { value: key.into(), span }, value.at(span)));
+            Rc::make_mut(entries).push(Text { value: key.into(), span }, value.at(span));
         }
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&Text, &Node) -> bool) {
         if let Data::Map(entries) = &mut self.data {
-            Rc::make_mut(entries).retain(|(key, node)| keep(key, node));
+            Rc::make_mut(entries).list_mut().retain(|(key, node)| keep(key, node));
         }
     }
 

@@ -1,13 +1,39 @@
 //! From YAML text to trees, one for each document.
 
-use super::{DEEPEST, Data, Node, Text};
+use super::yaml_errors::explain;
+use super::{DEEPEST, Data, Entries, Node, SIMPLIFY, TOO_DEEP, Text};
 use crate::finding::{Findings, Level, Span};
-use granit_parser::{Event, Parser, ScalarStyle, ScanError};
+use granit_parser::{Event, Parser, ScalarStyle};
 use serde_json::Number;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 const MOST_NODES: usize = 1_000_000;
+const MOST_REPEATED_BYTES: usize = 64 << 20;
+/// What a node counts for besides its text, so that empty ones are not free.
+const BYTES_A_NODE: usize = 16;
+
+/// How many bytes aliases have repeated so far, in all files of a spec.
+#[derive(Default)]
+pub struct Repeated(usize);
+
+/// The size of a tree with its aliases expanded.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: usize,
+    text_bytes: usize,
+}
+
+impl Size {
+    fn grow(&mut self, by: Self) {
+        self.nodes += by.nodes;
+        self.text_bytes += by.text_bytes;
+    }
+
+    fn since(self, earlier: Self) -> Self {
+        Self { nodes: self.nodes - earlier.nodes, text_bytes: self.text_bytes - earlier.text_bytes }
+    }
+}
 
 #[derive(Default)]
 pub struct Parsed {
@@ -17,14 +43,26 @@ pub struct Parsed {
     pub aliased: Vec<Span>,
 }
 
-/// Parses `text`. After a syntax error, the documents before it are still returned.
+/// Parses a file that stands alone.
+#[cfg(feature = "cli")]
 pub fn parse(file: u32, text: &str, findings: &mut Findings) -> Parsed {
+    parse_one_of_many(file, text, &mut Repeated::default(), findings)
+}
+
+/// Parses `text`. After a syntax error, the documents before it are still returned.
+pub fn parse_one_of_many(
+    file: u32,
+    text: &str,
+    repeated: &mut Repeated,
+    findings: &mut Findings,
+) -> Parsed {
     let mut builder = Builder {
         text,
         findings,
         open: Vec::new(),
         anchors: HashMap::new(),
-        nodes: 0,
+        size: Size::default(),
+        repeated,
         parsed: Parsed::default(),
     };
     let mut complete = 0;
@@ -35,9 +73,7 @@ pub fn parse(file: u32, text: &str, findings: &mut Findings) -> Parsed {
         let fault = match next {
             Ok((event, span)) => {
                 let span = Span::new(file, span.byte_range().unwrap_or_default());
-                builder.accept(event, span).err().map(|message| {
-                    (span, message.into(), "simplify it, or split it into shared types")
-                })
+                builder.accept(event, span).err().map(|message| (span, message.into(), SIMPLIFY))
             }
             Err(error) => Some(explain(file, text, &error)),
         };
@@ -51,63 +87,11 @@ pub fn parse(file: u32, text: &str, findings: &mut Findings) -> Parsed {
     builder.parsed
 }
 
-fn explain(file: u32, text: &str, error: &ScanError) -> (Span, String, &'static str) {
-    let at = error.marker().byte_offset().filter(|&at| text.is_char_boundary(at)).unwrap_or(0);
-    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-    // The parser may stop at the end of the line before a tab.
-    let mut start = line_start;
-    for line in text[line_start..].split_inclusive('\n').take(2) {
-        if let Some(tab) = line[..line.len() - line.trim_start().len()].find('\t')
-            && (start == line_start || error.info().contains("tab"))
-        {
-            let span = Span::new(file, start + tab..start + tab + 1);
-            return (span, "this line is indented with a tab".into(), "indent with spaces");
-        }
-        start += line.len();
-    }
-    let line = text[line_start..].lines().next().unwrap_or("");
-    if let Some(fault) = pasted(file, &text[..line_start + line.len()]) {
-        return fault;
-    }
-    let value = line.split_once(": ").map_or("", |(_, value)| value.trim());
-    let help = if value.starts_with(['{', '`', '@', '*', '%']) && !value.ends_with(['}', ','])
-        || value.contains(": ")
-    {
-        "if this value is text, put it in quotes"
-    } else {
-        "check the indentation, quotes and brackets here and on the lines above"
-    };
-    (Span::new(file, at..at), format!("this is not valid YAML: {}", error.info()), help)
-}
-
-/// What copying from a web page or a chat leaves in the lines up to a syntax error.
-fn pasted(file: u32, text: &str) -> Option<(Span, String, &'static str)> {
-    let mut start = 0;
-    text.split_inclusive('\n').find_map(|line| {
-        let offset = start;
-        start += line.len();
-        if line.starts_with("```") {
-            let span = Span::new(file, offset..offset + 3);
-            return Some((
-                span,
-                "this is a Markdown fence".into(),
-                "remove the lines of backticks",
-            ));
-        }
-        let at = line.find('\u{a0}')?;
-        let before = line[..at].trim();
-        let is_layout =
-            matches!(before, "" | "-") || before.ends_with(':') && !before.contains(' ');
-        let span = Span::new(file, offset + at..offset + at + 2);
-        is_layout.then(|| (span, "this is a no-break space".into(), "type a plain space"))
-    })
-}
-
 struct Open {
     is_map: bool,
     span: Span,
     anchor: usize,
-    nodes_before: usize,
+    size_before: Size,
     /// A map's keys and values alternate.
     children: Vec<Node>,
 }
@@ -116,17 +100,19 @@ struct Builder<'a> {
     text: &'a str,
     findings: &'a mut Findings,
     open: Vec<Open>,
-    /// Each anchored node, with the number of nodes in it.
-    anchors: HashMap<usize, (Node, usize)>,
-    nodes: usize,
+    /// Each anchored node, with its size.
+    anchors: HashMap<usize, (Node, Size)>,
+    /// Of the file so far.
+    size: Size,
+    repeated: &'a mut Repeated,
     parsed: Parsed,
 }
 
 impl Builder<'_> {
     fn accept(&mut self, event: Event, span: Span) -> Result<(), &'static str> {
-        const TOO_DEEP: &str = "this nests more than 100 levels deep";
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let size = Size { nodes: 1, text_bytes: value.len() };
                 let is_string = tag.is_some_and(|tag| tag.suffix() == "str");
                 let node = if matches!(style, ScalarStyle::Plain { .. }) && !is_string {
                     self.warn_of_a_cut(&value, span);
@@ -134,53 +120,60 @@ impl Builder<'_> {
                 } else {
                     Node::new(Data::String(value.into()), span)
                 };
-                self.nodes += 1;
-                self.finish(node, anchor_id, 1);
+                self.size.grow(size);
+                self.finish(node, anchor_id, size);
             }
             Event::SequenceStart { anchor_id, .. } => self.start(false, anchor_id, span),
             Event::MappingStart { anchor_id, .. } => self.start(true, anchor_id, span),
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(span),
-            Event::Alias { anchor_id, .. } => {
-                let anchored = self.anchors.get(&anchor_id).cloned();
-                let (node, size) = anchored.ok_or("this alias stands inside its own anchor")?;
-                self.nodes += size;
-                if self.nodes <= MOST_NODES && self.open.len() + node.depth() > DEEPEST {
-                    return Err(TOO_DEEP);
-                }
-                self.parsed.aliased.push(node.span);
-                self.finish(node, 0, size);
-            }
+            Event::Alias { anchor_id, .. } => self.repeat(anchor_id)?,
             _ => {}
         }
-        if self.nodes > MOST_NODES {
-            return Err("with its aliases expanded, this file has more than 1,000,000 nodes");
-        }
+        self.check_nodes()?;
         if self.open.len() >= DEEPEST { Err(TOO_DEEP) } else { Ok(()) }
     }
 
+    fn check_nodes(&self) -> Result<(), &'static str> {
+        if self.size.nodes > MOST_NODES {
+            return Err("with its aliases expanded, this file has more than 1,000,000 nodes");
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, anchor: usize) -> Result<(), &'static str> {
+        let anchored = self.anchors.get(&anchor).cloned();
+        let (node, size) = anchored.ok_or("this alias stands inside its own anchor")?;
+        self.size.grow(size);
+        self.check_nodes()?;
+        self.repeated.0 += size.text_bytes + size.nodes * BYTES_A_NODE;
+        if self.repeated.0 > MOST_REPEATED_BYTES {
+            return Err("with this one, the spec's aliases repeat more than 64 MiB");
+        }
+        if self.open.len() + node.depth() > DEEPEST {
+            return Err(TOO_DEEP);
+        }
+        self.parsed.aliased.push(node.span);
+        self.finish(node, 0, size);
+        Ok(())
+    }
+
     fn start(&mut self, is_map: bool, anchor: usize, span: Span) {
-        self.open.push(Open {
-            is_map,
-            span,
-            anchor,
-            nodes_before: self.nodes,
-            children: Vec::new(),
-        });
-        self.nodes += 1;
+        self.open.push(Open { is_map, span, anchor, size_before: self.size, children: Vec::new() });
+        self.size.nodes += 1;
     }
 
     fn end(&mut self, closing: Span) {
         let Some(open) = self.open.pop() else { return };
         let span = Span { end: closing.end.max(open.span.start), ..open.span };
         let data = if open.is_map {
-            Data::Map(Rc::new(self.pair(open.children)))
+            Data::Map(Entries::shared(self.pair(open.children)))
         } else {
             Data::List(Rc::new(open.children))
         };
-        self.finish(Node::new(data, span), open.anchor, self.nodes - open.nodes_before);
+        self.finish(Node::new(data, span), open.anchor, self.size.since(open.size_before));
     }
 
-    fn finish(&mut self, node: Node, anchor: usize, size: usize) {
+    fn finish(&mut self, node: Node, anchor: usize, size: Size) {
         if anchor != 0 {
             self.anchors.insert(anchor, (node.clone(), size));
         }

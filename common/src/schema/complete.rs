@@ -1,7 +1,7 @@
 //! A valid value as it will be used: with its defaults, and with `9.0` as the integer `9`.
 
 use super::number::whole;
-use super::{Budget, Id, Problem, Schemas, Subschema, Types};
+use super::{Budget, Id, Memo, Problem, Schemas, Subschema, Types};
 use serde_json::{Number, Value};
 
 /// Where the numbers go next.
@@ -20,7 +20,8 @@ impl Schemas {
         value: &mut Value,
         numbers: Numbers,
     ) -> Result<(), Vec<Problem>> {
-        let mut walk = Completion { schemas: self, numbers, budget: Budget::new() };
+        let mut walk =
+            Completion { schemas: self, numbers, budget: Budget::new(), memo: Memo::new() };
         let outcome = walk.value(id, value);
         let outcome = if walk.budget.is_spent() { Err(Problem::too_intricate()) } else { outcome };
         outcome.map_err(|problem| vec![problem])
@@ -58,6 +59,8 @@ struct Completion<'a> {
     schemas: &'a Schemas,
     numbers: Numbers,
     budget: Budget,
+    /// What a part of an outer schema made of a container.
+    memo: Memo<(Id, Id), Value>,
 }
 
 impl Completion<'_> {
@@ -70,12 +73,28 @@ impl Completion<'_> {
         match value {
             Value::Number(_) => self.number(id, value),
             Value::Array(_) | Value::Object(_) if self.budget.enter() => {
-                let outcome = self.container(outer, id, value);
+                let outcome = if self.budget.allows_a_memo(self.schemas.node(id), value) {
+                    self.container_with_memo(outer, id, value)
+                } else {
+                    self.container(outer, id, value)
+                };
                 self.budget.leave();
                 outcome
             }
             _ => Ok(()),
         }
+    }
+
+    #[cold]
+    fn container_with_memo(&mut self, outer: Id, id: Id, value: &mut Value) -> Result<(), Problem> {
+        if let Some(completed) = self.memo.recall(&(outer, id), value) {
+            value.clone_from(completed);
+            return Ok(());
+        }
+        let given = value.clone();
+        self.container(outer, id, value)?;
+        self.memo.remember((outer, id), given, value.clone());
+        Ok(())
     }
 
     fn container(&mut self, outer: Id, id: Id, value: &mut Value) -> Result<(), Problem> {

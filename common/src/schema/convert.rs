@@ -1,7 +1,7 @@
 //! Repairs of what hosts commonly garble, made only where nothing is lost: JSON sent as a string
 //! where no string is allowed, and `null` sent for a field that is optional but not nullable.
 
-use super::{Budget, Id, Schemas, Types};
+use super::{Budget, Id, Memo, Schemas, Types};
 use serde_json::Value;
 
 impl Schemas {
@@ -10,10 +10,34 @@ impl Schemas {
     }
 
     pub(super) fn convert_within(&self, id: Id, value: &mut Value, budget: &mut Budget) {
-        if !budget.enter() {
+        Conversion { schemas: self, budget, memo: Memo::new() }.convert(id, value);
+    }
+}
+
+struct Conversion<'a> {
+    schemas: &'a Schemas,
+    budget: &'a mut Budget,
+    memo: Memo<Id, Value>,
+}
+
+impl Conversion<'_> {
+    fn convert(&mut self, id: Id, value: &mut Value) {
+        if !self.budget.allows_a_memo(self.schemas.node(id), value) {
+            self.convert_anew(id, value);
+        } else if let Some(converted) = self.memo.recall(&id, value) {
+            value.clone_from(converted);
+        } else {
+            let given = value.clone();
+            self.convert_anew(id, value);
+            self.memo.remember(id, given, value.clone());
+        }
+    }
+
+    fn convert_anew(&mut self, id: Id, value: &mut Value) {
+        if !self.budget.enter() {
             return;
         }
-        let node = self.node(id);
+        let node = self.schemas.node(id);
         if let Value::String(text) = value
             && !node.reach.meets(Types::STRING)
             && let Some(parsed) = parse_without_loss(text)
@@ -25,52 +49,52 @@ impl Schemas {
             Value::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
                     if let Some(id) = node.item(index) {
-                        self.convert_within(id, item, budget);
+                        self.convert(id, item);
                     }
                 }
             }
             Value::Object(entries) => entries.retain(|name, entry| {
-                let refuses_null = |id: &Id| !self.accepts_within(*id, entry, budget);
+                let refuses_null = |id: &Id| !self.schemas.accepts_within(*id, entry, self.budget);
                 if entry.is_null()
                     && !node.required.contains(name)
                     && node.properties.get(name).is_some_and(refuses_null)
                 {
                     return false;
                 }
-                node.property(name).for_each(|id| self.convert_within(id, entry, budget));
+                node.property(name).for_each(|id| self.convert(id, entry));
                 true
             }),
             _ => {}
         }
         for &part in &node.all_of {
-            self.convert_within(part, value, budget);
+            self.convert(part, value);
         }
         if let Some(condition) = node.condition {
-            let met = self.accepts_within(condition, value, budget);
+            let met = self.schemas.accepts_within(condition, value, self.budget);
             if let Some(consequence) = if met { node.then } else { node.otherwise } {
-                self.convert_within(consequence, value, budget);
+                self.convert(consequence, value);
             }
         }
         for branches in [&node.any_of, &node.one_of] {
-            self.convert_for_a_branch(branches, value, budget);
+            self.convert_for_a_branch(branches, value);
         }
-        budget.leave();
+        self.budget.leave();
     }
 
-    fn convert_for_a_branch(&self, branches: &[Id], value: &mut Value, budget: &mut Budget) {
+    fn convert_for_a_branch(&mut self, branches: &[Id], value: &mut Value) {
         // Only the types that the value already has: a string stays one if any branch takes strings.
-        let candidates = self.of_its_type(branches, value);
+        let candidates = self.schemas.of_its_type(branches, value);
         if let [only] = candidates[..] {
-            return self.convert_within(only, value, budget);
+            return self.convert(only, value);
         }
-        if candidates.iter().any(|&id| self.accepts_within(id, value, budget)) {
+        if candidates.iter().any(|&id| self.schemas.accepts_within(id, value, self.budget)) {
             return;
         }
         for id in candidates {
-            budget.charge(value);
+            self.budget.charge(value);
             let mut attempt = value.clone();
-            self.convert_within(id, &mut attempt, budget);
-            if self.accepts_within(id, &attempt, budget) {
+            self.convert(id, &mut attempt);
+            if self.schemas.accepts_within(id, &attempt, self.budget) {
                 *value = attempt;
                 return;
             }

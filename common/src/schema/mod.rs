@@ -4,10 +4,12 @@
 //! except for the integer widths in [`integer_format`].
 
 mod budget;
+mod closure;
 mod compile;
 mod complete;
 mod convert;
 mod mask;
+mod memo;
 mod node;
 mod number;
 mod pattern;
@@ -17,6 +19,7 @@ mod structure;
 mod types;
 mod validate;
 
+pub use closure::closure;
 pub use compile::{Document, TypeSource};
 pub use complete::Numbers;
 pub use number::{compare, equal, integer_format};
@@ -26,12 +29,13 @@ pub use structure::{Holds, holds, pointer_step};
 pub use types::Types;
 
 use budget::{Budget, weight};
+use memo::Memo;
 use node::{Count, Subschema, property_among};
 use serde_json::Value;
 use std::collections::HashMap;
 
 /// A compiled schema within its [`Schemas`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(usize);
 
 /// Compiled schemas that may refer to each other.
@@ -81,16 +85,7 @@ impl Schemas {
     where
         I: Iterator<Item = Id>,
     {
-        let mut ids = vec![id];
-        let mut next = 0;
-        while let Some(&current) = ids.get(next) {
-            for found in step(self.node(current)) {
-                if !ids.contains(&found) {
-                    ids.push(found);
-                }
-            }
-            next += 1;
-        }
+        let ids = closure(id, |id| id.0, |id| step(self.node(id)));
         ids.into_iter().map(|id| self.node(id)).collect()
     }
 }

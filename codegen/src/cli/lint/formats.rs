@@ -11,17 +11,18 @@ pub fn json(entries: &[Entry]) -> String {
 
 pub fn sarif(entries: &[Entry]) -> String {
     let rules = RULES.iter().map(|rule| {
+        let help = message_string(&rule.explained());
         json!({
             "id": rule.id,
-            "shortDescription": { "text": rule.summary },
-            "help": { "text": rule.explained(), "markdown": rule.explained() },
+            "shortDescription": { "text": message_string(rule.summary) },
+            "help": { "text": help, "markdown": help },
         })
     });
     let results = entries.iter().map(|entry| {
         json!({
             "ruleId": entry.rule,
             "level": entry.severity,
-            "message": { "text": format!("{}; {}", entry.message, entry.help) },
+            "message": { "text": message_string(&format!("{}; {}", entry.message, entry.help)) },
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri(&entry.file) },
                 "region": { "startLine": entry.line, "startColumn": entry.column },
@@ -42,6 +43,11 @@ pub fn sarif(entries: &[Entry]) -> String {
         }],
     });
     format!("{log:#}\n")
+}
+
+/// In SARIF, `{0}` is a placeholder, so a literal brace is doubled (section 3.11.5).
+fn message_string(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 fn uri(path: &str) -> String {

@@ -49,6 +49,13 @@ fn failed(method: &str, failure: &Failure) -> String {
     format!("`{method}` failed: {failure}")
 }
 
+/// Whether a page starts with an entry that the list already has. A server may list in any order.
+fn starts_over(page: &[Value], list: &[Value]) -> bool {
+    let Some(first) = page.first() else { return false };
+    list.iter()
+        .any(|known| ["name", "uri", "uriTemplate"].iter().all(|key| known[key] == first[key]))
+}
+
 struct Session<'a> {
     transport: &'a mut dyn Connection,
     last_id: u64,
@@ -93,19 +100,19 @@ impl Session<'_> {
     fn list(&mut self, method: &str, key: &str) -> Result<Vec<Value>, Failure> {
         let (mut entries, mut cursors, mut params) = (Vec::new(), HashSet::new(), json!({}));
         for _ in 0..MOST_PAGES {
-            let mut page = self.request(method, params)?;
-            self.bytes += page.to_string().len();
-            if self.bytes > LARGEST_MESSAGE {
-                return Err(Failure::Broken("the lists are larger than 16 MiB".into()));
+            // An empty cursor is a cursor like any other. But some servers write one on their last
+            // page, and then refuse it, have nothing more, or start over: that ends the list.
+            let may_be_past_the_end = params["cursor"] == "";
+            let (mut more, cursor) = match self.page(method, key, params) {
+                Err(Failure::Refused { .. }) if may_be_past_the_end => return Ok(entries),
+                page => page?,
+            };
+            let has_nothing_more = more.is_empty() && cursor == "";
+            if may_be_past_the_end && (has_nothing_more || starts_over(&more, &entries)) {
+                return Ok(entries);
             }
-            match page.get_mut(key) {
-                Some(Value::Array(more)) => entries.append(more),
-                // Go writes an empty list as null.
-                Some(Value::Null) => {}
-                _ => return Err(Failure::Broken(format!("the result has no list `{key}`"))),
-            }
-            let cursor = &page["nextCursor"];
-            if cursor.is_null() || cursor == "" {
+            entries.append(&mut more);
+            if cursor.is_null() {
                 return Ok(entries);
             }
             if !cursors.insert(cursor.to_string()) {
@@ -114,6 +121,27 @@ impl Session<'_> {
             params = json!({ "cursor": cursor });
         }
         Err(Failure::Broken(format!("the list has more than {MOST_PAGES} pages")))
+    }
+
+    /// The entries of one page, and the next cursor or null.
+    fn page(
+        &mut self,
+        method: &str,
+        key: &str,
+        params: Value,
+    ) -> Result<(Vec<Value>, Value), Failure> {
+        let mut page = self.request(method, params)?;
+        self.bytes += page.to_string().len();
+        if self.bytes > LARGEST_MESSAGE {
+            return Err(Failure::Broken("the lists are larger than 16 MiB".into()));
+        }
+        let entries = match page.get_mut(key).map(Value::take) {
+            Some(Value::Array(entries)) => entries,
+            // Go writes an empty list as null.
+            Some(Value::Null) => Vec::new(),
+            _ => return Err(Failure::Broken(format!("the result has no list `{key}`"))),
+        };
+        Ok((entries, page["nextCursor"].take()))
     }
 
     fn request(&mut self, method: &str, mut params: Value) -> Result<Value, Failure> {

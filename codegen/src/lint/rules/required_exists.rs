@@ -37,6 +37,14 @@ fn check(cx: &mut Check) {
                 return;
             }
             let object = spec.view(schema).with(node);
+            let own = object.closure(|part| {
+                part.in_place().filter(move |next| {
+                    part.target().is_none_or(|t| t.identity() != next.identity())
+                })
+            });
+            if !own.iter().any(|part| part.node.has("required")) {
+                return;
+            }
             let (declared, parts) = (object.properties(), object.closure(View::in_place));
             let takes_others = |part: &View| {
                 part.node.has("patternProperties")
@@ -45,11 +53,6 @@ fn check(cx: &mut Check) {
             if declared.is_empty() && !place.is_root() || parts.iter().any(takes_others) {
                 return;
             }
-            let own = object.closure(|part| {
-                part.in_place().filter(move |next| {
-                    part.target().is_none_or(|t| t.identity() != next.identity())
-                })
-            });
             let names = own
                 .iter()
                 .flat_map(|part| part.node.items_at("required"))

@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule {
     needs: Knowledge::Spec,
     summary: "A published schema is at most 1 MiB and 100 levels deep.",
     reason: "Portable schemas have their references inlined, and a few lines that each repeat the one \
-        before can grow without bound.",
+        before can grow without bound. A spec with handlers may also chain at most 500 shared types \
+        by `$ref` and `allOf`, since each gets a Rust type that is made from all that follow it.",
     bad: r##"# tools/example.yaml
 output:
   $ref: "#/$defs/f"

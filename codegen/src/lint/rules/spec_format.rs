@@ -8,7 +8,8 @@ pub const RULE: Rule = Rule {
     level: Level::Blocks,
     needs: Knowledge::Published,
     summary: "A definition has the keys of the format, and its names are valid, distinct and declared.",
-    reason: "A misspelt key would otherwise be ignored, and with it whatever it was meant to enforce.",
+    reason: "A misspelt key would otherwise be ignored, and with it whatever it was meant to enforce. \
+        A file that defines nothing is only a warning.",
     bad: "# tools/example.yaml
 efect: read",
     good: "# tools/example.yaml

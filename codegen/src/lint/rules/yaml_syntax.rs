@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule {
     needs: Knowledge::Published,
     summary: "Every file parses.",
     reason: "A file is YAML 1.2 in UTF-8 or UTF-16, of at most 16 MiB, 100 levels and 1,000,000 nodes \
-        once its aliases are expanded. A repeated key is an error, since one of its values would \
+        once its aliases are expanded. In all, the aliases of a spec may repeat 64 MiB. \
+        A repeated key is an error, since one of its values would \
         be lost.",
     bad: "# tools/example.yaml
 description: Lists deliveries: newest first.",

@@ -1,4 +1,3 @@
-
 use super::*;
 
 const RANDOM: &str = "k3Jq9ZxT7mWp2RvB8nLc4HdY6sFg1AeU5oXi";

@@ -4,7 +4,7 @@ mod branches;
 mod containers;
 mod scalars;
 
-use super::{Budget, Count, Id, Problem, Schemas, Subschema, Types, equal};
+use super::{Budget, Count, Id, Memo, Problem, Schemas, Subschema, Types, equal};
 use crate::text::{counted, excerpt, series};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -53,14 +53,60 @@ struct Validator<'a> {
     /// Verdicts on containers inside branches, without which a recursive union takes exponential
     /// time. A value's address identifies it, since nothing moves during validation.
     verdicts: Option<HashMap<(Id, usize), bool>>,
+    memo: Memo<Question, Verdict>,
+}
+
+/// A subschema, and what is wanted of it besides the verdict.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Question {
+    id: Id,
+    wants_problems: bool,
+    wants_evaluated: bool,
+}
+
+struct Verdict {
+    valid: bool,
+    problems: Vec<Problem>,
+    evaluated: Evaluated,
 }
 
 impl<'a> Validator<'a> {
     fn new(schemas: &'a Schemas, budget: &'a mut Budget) -> Self {
-        Self { schemas, budget, problems: None, verdicts: None }
+        Self { schemas, budget, problems: None, verdicts: None, memo: Memo::new() }
     }
 
     fn check(&mut self, id: Id, value: &Value, evaluated: &mut Evaluated) -> bool {
+        if self.budget.allows_a_memo(self.schemas.node(id), value) {
+            self.check_with_memo(id, value, evaluated)
+        } else {
+            self.check_anew(id, value, evaluated)
+        }
+    }
+
+    #[cold]
+    fn check_with_memo(&mut self, id: Id, value: &Value, evaluated: &mut Evaluated) -> bool {
+        let question = Question {
+            id,
+            wants_problems: self.problems.is_some(),
+            wants_evaluated: evaluated.wanted,
+        };
+        if let Some(verdict) = self.memo.recall(&question, value) {
+            evaluated.merge(&verdict.evaluated);
+            if let Some(problems) = &mut self.problems {
+                problems.extend_from_slice(&verdict.problems);
+            }
+            return verdict.valid;
+        }
+        let before = self.problems.as_ref().map_or(0, Vec::len);
+        let mut own = evaluated.fresh();
+        let valid = self.check_anew(id, value, &mut own);
+        evaluated.merge(&own);
+        let problems = self.problems.as_ref().map_or(Vec::new(), |all| all[before..].to_vec());
+        self.memo.remember(question, value.clone(), Verdict { valid, problems, evaluated: own });
+        valid
+    }
+
+    fn check_anew(&mut self, id: Id, value: &Value, evaluated: &mut Evaluated) -> bool {
         if !self.budget.enter() {
             return false;
         }

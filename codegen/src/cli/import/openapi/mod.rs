@@ -19,6 +19,8 @@ use arguments::Arguments;
 
 const METHODS: [&str; 8] = ["get", "head", "post", "put", "patch", "delete", "options", "trace"];
 const LONGEST_CHAIN: usize = 32;
+/// How many copies of types the published schemas may hold, for each imported tool or type.
+const MOST_COPIES_A_DEFINITION: usize = 50;
 
 /// Why an operation cannot be imported.
 type Reason = String;
@@ -57,10 +59,31 @@ pub fn read(root: &Node, only: &Selection, spec: &Spec, draft: &mut Draft) -> Re
     }
     let users = draft.tools.iter_mut().flat_map(|tool| schemas_mut(&mut tool.definition));
     draft.types.adopt(translator.finish(&mut draft.notes), users);
+    check_entanglement(draft)?;
     if spec.server.api.is_some() && !draft.tools.is_empty() {
         draft.notes.push(Remark::new("api", "the new tools call the address that the spec has"));
     }
     draft.api = Some(ImportedApi::of(root));
+    Ok(())
+}
+
+/// A published schema stands alone, so it holds a copy of every type that it leads to. Where most
+/// types lead to most others, the list of tools grows with the square of the description.
+fn check_entanglement(draft: &Draft) -> Result<(), String> {
+    let limit = MOST_COPIES_A_DEFINITION * (draft.tools.len() + draft.types.new.len());
+    let mut copies = 0;
+    for tool in &draft.tools {
+        let reached = draft.types.reached_by(&tool.definition).len();
+        copies += reached;
+        if copies > limit {
+            return Err(format!(
+                "its schemas link to each other so much that {} tools would publish more than {limit} \
+                 copies of them (`{}` leads to {reached}); choose fewer tools with `--only`",
+                draft.tools.len(),
+                tool.name
+            ));
+        }
+    }
     Ok(())
 }
 
