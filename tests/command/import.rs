@@ -1,12 +1,12 @@
-use crate::{Desk, assert_holds};
+use crate::support::{Project, assert_holds};
 use serde_json::{Value, json};
 
 fn tool(name: &str, properties: Value) -> Value {
     json!({ "name": name, "inputSchema": { "type": "object", "properties": properties } })
 }
 
-fn write_tools(desk: &Desk, tools: &[Value]) {
-    desk.write("tools.json", json!({ "result": { "tools": tools } }).to_string());
+fn write_tools(project: &Project, tools: &[Value]) {
+    project.write("tools.json", json!({ "result": { "tools": tools } }).to_string());
 }
 
 fn is_subsequence(short: &[u8], long: &[u8]) -> bool {
@@ -16,33 +16,33 @@ fn is_subsequence(short: &[u8], long: &[u8]) -> bool {
 
 #[test]
 fn an_import_only_adds_and_a_second_one_changes_nothing() {
-    let desk = Desk::with_project();
-    desk.write("demo/spec/tools/Wipe.yaml", "# mine\n");
-    write_tools(&desk, &[tool("greet", json!({})), tool("wipe", json!({}))]);
-    desk.write("api.yaml", crate::openapi::SWAGGER);
-    let before = desk.snapshot();
-    let printed = desk.expect(0, "import tools.json --into demo/spec");
+    let project = Project::with_demo();
+    project.write("demo/spec/tools/Wipe.yaml", "# mine\n");
+    write_tools(&project, &[tool("greet", json!({})), tool("wipe", json!({}))]);
+    project.write("api.yaml", crate::openapi::SWAGGER);
+    let before = project.snapshot();
+    let printed = project.expect(0, "import tools.json --into demo/spec");
     assert_holds(&printed, &["Imported 1 tool; 1 already in the spec", "Added `wipe`"]);
-    desk.expect(0, "import api.yaml --into demo/spec");
-    let after = desk.snapshot();
+    project.expect(0, "import api.yaml --into demo/spec");
+    let after = project.snapshot();
     for (path, old) in before {
         assert!(is_subsequence(&old, &after[&path]), "{path:?} lost something");
     }
-    assert_holds(&desk.read("demo/spec/tools/wipe2.yaml"), &["effect: write"]);
-    assert_holds(&desk.read("demo/src/main.rs"), &["rt::Confirmed", "not_implemented()"]);
-    assert_holds(&desk.read("demo/Cargo.toml"), &["\", features = [\"api\"] }"]);
-    let server = desk.read("demo/spec/server.yaml");
+    assert_holds(&project.read("demo/spec/tools/wipe2.yaml"), &["effect: write"]);
+    assert_holds(&project.read("demo/src/main.rs"), &["rt::Confirmed", "not_implemented()"]);
+    assert_holds(&project.read("demo/Cargo.toml"), &["\", features = [\"api\"] }"]);
+    let server = project.read("demo/spec/server.yaml");
     assert_holds(&server, &["rule: side-effects-stated\n    subject: wipe"]);
     assert!(!server.contains("write-confirmed") && !server.contains("subject: greet"));
-    desk.expect(0, "lint demo/spec");
-    desk.expect(0, "import tools.json --into demo/spec");
-    desk.expect(0, "import api.yaml --into demo/spec");
-    assert!(desk.snapshot() == after);
+    project.expect(0, "lint demo/spec");
+    project.expect(0, "import tools.json --into demo/spec");
+    project.expect(0, "import api.yaml --into demo/spec");
+    assert!(project.snapshot() == after);
 }
 
 #[test]
 fn what_cannot_load_is_listed_and_the_rest_is_imported() {
-    let desk = Desk::new();
+    let project = Project::empty();
     let remote = json!({ "a": { "$ref": "https://example.com/a.json" } });
     let tools = [
         tool(
@@ -55,8 +55,8 @@ fn what_cannot_load_is_listed_and_the_rest_is_imported() {
         json!({ "name": "list", "inputSchema": { "type": "array" } }),
         json!(7),
     ];
-    write_tools(&desk, &tools);
-    let printed = desk.expect(0, "import tools.json");
+    write_tools(&project, &tools);
+    let printed = project.expect(0, "import tools.json");
     assert_holds(
         &printed,
         &[
@@ -71,14 +71,14 @@ fn what_cannot_load_is_listed_and_the_rest_is_imported() {
         ],
     );
     assert!(!printed.contains('\u{1b}'));
-    desk.expect(0, "lint");
-    assert_holds(&desk.expect(2, "import tools.json --only fone"), &["did you mean `fine`?"]);
-    desk.expect(1, "import tools.json --only rem*");
+    project.expect(0, "lint");
+    assert_holds(&project.expect(2, "import tools.json --only fone"), &["did you mean `fine`?"]);
+    project.expect(1, "import tools.json --only rem*");
 }
 
 #[test]
 fn secrets_and_personal_data_are_not_copied() {
-    let desk = Desk::new();
+    let project = Project::empty();
     let token = ["ghp", "Zx81QmB4kT7vLc02NwYh5RjD9sFa3GuE6pKo"].join("_");
     let address = ["j.q.sample", "mailbox.org"].join("@");
     let properties = json!({
@@ -86,9 +86,10 @@ fn secrets_and_personal_data_are_not_copied() {
         "key": { "type": "string", "default": token },
         "password": { "type": "string", "examples": ["kT7vLc02NwYh"] },
     });
-    write_tools(&desk, &[tool("send", properties)]);
-    let printed = desk.expect(0, "import tools.json");
-    let written = printed + &desk.read("spec/tools/send.yaml") + &desk.read("spec/server.yaml");
+    write_tools(&project, &[tool("send", properties)]);
+    let printed = project.expect(0, "import tools.json");
+    let written =
+        printed + &project.read("spec/tools/send.yaml") + &project.read("spec/server.yaml");
     for unwanted in [&*token, &address, "kT7vLc02NwYh", "no-secrets", "no-personal-data"] {
         assert!(!written.contains(unwanted), "{written}");
     }
@@ -96,7 +97,7 @@ fn secrets_and_personal_data_are_not_copied() {
 
 #[test]
 fn equal_definitions_are_shared_and_namesakes_kept_apart() {
-    let desk = Desk::new();
+    let project = Project::empty();
     let with_leaf = |name, leaf| {
         let mut tool = tool(name, json!({ "box": { "$ref": "#/definitions/Box" } }));
         tool["inputSchema"]["definitions"] = json!({
@@ -106,20 +107,20 @@ fn equal_definitions_are_shared_and_namesakes_kept_apart() {
         tool
     };
     write_tools(
-        &desk,
+        &project,
         &[with_leaf("a", "string"), with_leaf("b", "integer"), with_leaf("c", "string")],
     );
-    assert_holds(&desk.expect(0, "import tools.json"), &["3 tools and 4 types"]);
-    desk.expect(0, "generate");
+    assert_holds(&project.expect(0, "import tools.json"), &["3 tools and 4 types"]);
+    project.expect(0, "generate");
     for (name, leaf) in [("a", "string"), ("b", "integer"), ("c", "string")] {
-        let schema = desk.json(&format!("generated/schemas/{name}.input.json"));
+        let schema = project.json(&format!("generated/schemas/{name}.input.json"));
         assert_eq!(schema["properties"]["box"]["items"]["type"], leaf);
     }
 }
 
 #[test]
 fn a_schema_too_large_to_inline_is_published_verbatim() {
-    let desk = Desk::new();
+    let project = Project::empty();
     let level = |depth: usize| json!({ "$ref": format!("#/$defs/L{depth}") });
     let mut doubling = tool("doubling", json!({ "a": level(0) }));
     for depth in 0..24 {
@@ -128,8 +129,8 @@ fn a_schema_too_large_to_inline_is_published_verbatim() {
             json!({ "type": "object", "properties": fields });
     }
     doubling["inputSchema"]["$defs"]["L24"] = json!({ "type": "string" });
-    write_tools(&desk, &[doubling]);
-    desk.expect(0, "import tools.json");
-    assert_holds(&desk.read("spec/tools/doubling.yaml"), &["publish: verbatim"]);
-    desk.expect(0, "generate");
+    write_tools(&project, &[doubling]);
+    project.expect(0, "import tools.json");
+    assert_holds(&project.read("spec/tools/doubling.yaml"), &["publish: verbatim"]);
+    project.expect(0, "generate");
 }

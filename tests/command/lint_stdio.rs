@@ -1,6 +1,6 @@
 //! Servers as shell scripts, which check each request and then print a fixed answer.
 
-use crate::{Project, Run, tool};
+use crate::support::{Project, Run, tool};
 use serde_json::{Value, json};
 
 /// Waits for a line that holds all of `parts`, in order.
@@ -29,7 +29,7 @@ fn handshake(greeting: Value) -> String {
 
 fn lint(script: &[String], options: &[&str]) -> Run {
     let script = script.concat();
-    Project::new()
+    Project::with_spec()
         .run(&[&["lint", "--format", "json"], options, &["--", "sh", "-c", &script]].concat())
 }
 
@@ -90,5 +90,34 @@ fn a_server_that_misbehaves_is_named_as_the_cause() {
     lint(&["head -c 17000000 /dev/zero".into()], &[]).gives(2, "larger than 16 MiB");
     let crash = "echo no login for k.osei@mailbox.org >&2; exit 3".into();
     lint(&[crash], &[]).gives(2, "(exit status: 3)\n  stderr: no login for ****");
-    Project::new().run(&["lint", "--", "./missing"]).gives(2, "cannot start `./missing`");
+    Project::with_spec().run(&["lint", "--", "./missing"]).gives(2, "cannot start `./missing`");
+}
+
+/// The tools that lint sees when the first page ends with an empty cursor, and `second` answers it.
+fn after_an_empty_cursor(second: String) -> Vec<String> {
+    let script = [
+        handshake(json!({})),
+        expects(&["tools/list"]) + &answers(2, json!({ "tools": [tool("a")], "nextCursor": "" })),
+        expects(&["tools/list", "\"cursor\":\"\""]) + &second,
+    ];
+    let findings = lint(&script, &[]).gives(1, "").findings();
+    findings
+        .iter()
+        .filter_map(|each| each.strip_prefix("description-declarative "))
+        .map(Into::into)
+        .collect()
+}
+
+#[test]
+fn an_empty_cursor_is_followed() {
+    assert_eq!(after_an_empty_cursor(answers(3, json!({ "tools": [tool("b")] }))), ["a", "b"]);
+}
+
+#[test]
+fn a_server_that_ends_its_list_with_an_empty_cursor_is_read_once() {
+    let starts_over = answers(3, json!({ "tools": [tool("a")], "nextCursor": "" }));
+    let has_no_more = answers(3, json!({ "tools": [], "nextCursor": "" }));
+    for second in [starts_over, has_no_more, refuses(3, -32602)] {
+        assert_eq!(after_an_empty_cursor(second), ["a"]);
+    }
 }

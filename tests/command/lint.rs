@@ -1,16 +1,16 @@
-use crate::{Project, TOOL, TOOL_FILE, tool};
+use crate::support::{Project, TOOL, TOOL_FILE, assert_holds, tool};
 use serde_json::json;
 use std::process::Stdio;
 
 fn with_a_noun_title() -> Project {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.write(TOOL_FILE, TOOL.replace("List notes", "Notes"));
     project
 }
 
 #[test]
 fn the_exit_status_tells_clean_from_faulty_from_unreadable() {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.run(&["lint"]).gives(0, "0 errors, 0 warnings.\n1 tool, about 26 tokens");
     project.run(&["lint", "."]).gives(0, "0 errors");
     project.run(&["lint", "--tool-token-budget", "5"]).gives(0, "0 errors, 1 warning");
@@ -53,7 +53,7 @@ fn each_format_has_the_finding_and_its_place() {
 
 #[test]
 fn a_file_of_tools_may_have_three_shapes() {
-    let (project, tools) = (Project::new(), json!([tool("a")]));
+    let (project, tools) = (Project::with_spec(), json!([tool("a")]));
     let result = json!({ "tools": tools });
     for shape in [&tools, &result, &json!({ "jsonrpc": "2.0", "id": 1, "result": result })] {
         project.write("a.json", format!("{shape:#}"));
@@ -67,14 +67,14 @@ fn a_file_of_tools_may_have_three_shapes() {
 
 #[test]
 fn hosts_choose_the_limits() {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.write(TOOL_FILE, TOOL.replace("list_notes", &"n".repeat(58)));
     project.run(&["lint"]).gives(0, "reported for cursor");
     project.run(&["lint", "--hosts", "codex,vscode"]).gives(0, "0 warnings");
 }
 
 fn with_many_faults() -> Project {
-    let project = Project::new();
+    let project = Project::with_spec();
     let tools: Vec<_> = (0..100).map(|n| tool(&format!("t{n}"))).collect();
     project.write("a.json", format!("{:#}", json!(tools)));
     project
@@ -102,7 +102,7 @@ fn a_closed_pipe_changes_nothing() {
 
 #[test]
 fn escape_sequences_come_only_from_color_that_was_asked_for() {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.write("a.json", json!([tool("a\u{1b}[2J")]).to_string().replace("\\u001b", "\u{1b}"));
     let has_escapes = |variables: &[&str]| {
         let mut command = project.command(&["lint", "a.json"]);
@@ -116,11 +116,29 @@ fn escape_sequences_come_only_from_color_that_was_asked_for() {
 
 #[test]
 fn rules_and_commands_explain_themselves() {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.run(&["explain"]).gives(0, "no-secrets");
     project.run(&["explain", "boolean-polarity"]).gives(0, "Good:");
     project.run(&["explain", "confirm-every-writing-tool"]).gives(0, "write-confirmed");
     project.run(&["explain", "no-secret"]).gives(2, "did you mean `no-secrets`?");
     project.run(&["completions", "zsh"]).gives(0, "--deny-warnings");
     project.run(&["--version"]).gives(0, env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn sarif_doubles_every_brace_of_a_message() {
+    let project = Project::with_spec();
+    project.write("spec/prompts/a.yaml", "name: a\nmessages: [{ text: '{{ 0' }]\n\"{0}\": 1");
+    let log = project.run(&["lint", "--format", "sarif"]).gives(1, "").json();
+    let run = &log["runs"][0];
+    let results =
+        run["results"].as_array().unwrap().iter().map(|result| &result["message"]["text"]);
+    let rules = run["tool"]["driver"]["rules"].as_array().unwrap().iter().flat_map(|rule| {
+        [&rule["shortDescription"]["text"], &rule["help"]["text"], &rule["help"]["markdown"]]
+    });
+    let texts: Vec<_> = results.chain(rules).map(|text| text.as_str().unwrap()).collect();
+    for text in &texts {
+        assert!(!text.replace("{{", "").replace("}}", "").contains(['{', '}']), "{text}");
+    }
+    assert_holds(&texts.concat(), &["unknown key `{{0}}`", "write `{{{{ name }}}}` for a value"]);
 }

@@ -1,4 +1,5 @@
-use crate::{Desk, assert_holds};
+use crate::support::{Project, assert_holds};
+use serde_json::{Value, json};
 
 pub const SWAGGER: &str = r##"
 swagger: "2.0"
@@ -73,9 +74,9 @@ components:
 
 #[test]
 fn an_operation_becomes_a_bound_tool_without_body_defaults() {
-    let desk = Desk::new();
-    desk.write("api.yaml", OPENAPI);
-    let printed = desk.expect(0, "import api.yaml");
+    let project = Project::empty();
+    project.write("api.yaml", OPENAPI);
+    let printed = project.expect(0, "import api.yaml");
     assert_holds(&printed, &["removeBook: `common.yaml#/Force` is in another file", "and 1 type;"]);
     let expected = r#"# yaml-language-server: $schema=../../generated/editor/tool.schema.json
 name: editBook
@@ -99,9 +100,9 @@ http:
   query: { dry-run: "{{ _args['dry-run'] }}" }
   headers: { If-Match: "{{ _args['If-Match'] }}", Content-Type: application/merge-patch+json }
 "#;
-    assert_eq!(desk.read("spec/tools/editBook.yaml"), expected);
-    assert!(!desk.read("spec/types/Shelf.yaml").contains("default"));
-    let replace = desk.read("spec/tools/replaceBook.yaml");
+    assert_eq!(project.read("spec/tools/editBook.yaml"), expected);
+    assert!(!project.read("spec/types/Shelf.yaml").contains("default"));
+    let replace = project.read("spec/tools/replaceBook.yaml");
     assert_holds(
         &replace,
         &[
@@ -111,7 +112,7 @@ http:
         ],
     );
     assert_holds(
-        &desk.read("spec/server.yaml"),
+        &project.read("spec/server.yaml"),
         &[
             "book-keeping: Keep books in order.",
             "books:write: Change books.",
@@ -120,24 +121,24 @@ http:
             "Authorization: \"Bearer {{ settings.api_token }}\"",
         ],
     );
-    desk.expect(0, "lint");
+    project.expect(0, "lint");
 }
 
 #[test]
 fn only_chooses_by_tag_and_a_credential_that_all_demand_is_required() {
-    let desk = Desk::new();
-    desk.write("api.yaml", OPENAPI);
-    assert_holds(&desk.expect(0, "import api.yaml --only book*"), &["Imported 1 tool and"]);
-    assert!(!desk.read("spec/server.yaml").contains("optional"));
+    let project = Project::empty();
+    project.write("api.yaml", OPENAPI);
+    assert_holds(&project.expect(0, "import api.yaml --only book*"), &["Imported 1 tool and"]);
+    assert!(!project.read("spec/server.yaml").contains("optional"));
 }
 
 #[test]
 fn swagger_gives_forms_joined_lists_and_a_base_path() {
-    let desk = Desk::new();
-    desk.write("api.yaml", SWAGGER);
-    assert_holds(&desk.expect(0, "import api.yaml"), &["upload: it uploads the file `scan`"]);
+    let project = Project::empty();
+    project.write("api.yaml", SWAGGER);
+    assert_holds(&project.expect(0, "import api.yaml"), &["upload: it uploads the file `scan`"]);
     assert_holds(
-        &desk.read("spec/tools/get_notes.yaml"),
+        &project.read("spec/tools/get_notes.yaml"),
         &[
             "description: Lists the notes.",
             "use_cases: [笔记]\neffect: read",
@@ -145,10 +146,30 @@ fn swagger_gives_forms_joined_lists_and_a_base_path() {
             r#"query: { ids: "{{ ids | join(',') }}", in: "{{ _args['in'] }}" }"#,
         ],
     );
-    assert_holds(&desk.read("spec/tools/add_note.yaml"), &[r#"form: { text: "{{ text }}" }"#]);
-    assert_holds(&desk.read("spec/types/Note.yaml"), &[r#"type: [string, "null"]"#]);
-    let server = desk.read("spec/server.yaml");
+    assert_holds(&project.read("spec/tools/add_note.yaml"), &[r#"form: { text: "{{ text }}" }"#]);
+    assert_holds(&project.read("spec/types/Note.yaml"), &[r#"type: [string, "null"]"#]);
+    let server = project.read("spec/server.yaml");
     assert_holds(&server, &["base_path: /api/v1", "X-Token: \"{{ settings.api_key }}\""]);
     assert!(!server.contains("default:") && !server.contains("Basic"));
-    desk.expect(0, "lint");
+    project.expect(0, "lint");
+}
+
+#[test]
+fn schemas_that_all_link_to_each_other_are_refused_unless_few_tools_are_chosen() {
+    let to = |n: usize| json!({ "$ref": format!("#/definitions/S{}", n % 200) });
+    let schema =
+        |n: usize| json!({ "type": "object", "properties": { "a": to(n + 1), "b": to(n * 7) } });
+    let read = |n| json!({ "get": { "operationId": format!("get_{n}"), "responses": { "200": { "schema": to(n) } } } });
+    let description = json!({
+        "swagger": "2.0",
+        "paths": (0..200).map(|n| (format!("/{n}"), read(n))).collect::<Value>(),
+        "definitions": (0..200).map(|n| (format!("S{n}"), schema(n))).collect::<Value>(),
+    });
+    let project = Project::empty();
+    project.write("api.json", description.to_string());
+    let printed = project.expect(2, "import api.json");
+    assert_holds(&printed, &["200 tools would publish more than 20000 copies", "`--only`"]);
+    assert!(!project.path("spec").exists());
+    let printed = project.expect(0, "import api.json --only get_1 get_2");
+    assert_holds(&printed, &["Imported 2 tools and 200 types"]);
 }

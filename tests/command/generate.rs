@@ -1,8 +1,8 @@
-use crate::{Project, TOOL, TOOL_FILE};
+use crate::support::{Project, TOOL, TOOL_FILE};
 
 #[test]
 fn the_output_follows_the_spec_and_survives_its_errors() {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.run(&["generate", "--check"]).gives(1, "server.rs is out of date");
     assert!(!project.path("generated").exists());
     project.run(&["generate"]).gives(0, "Updated");
@@ -25,7 +25,7 @@ fn the_output_follows_the_spec_and_survives_its_errors() {
 #[test]
 fn a_server_links_the_engines_that_its_spec_uses_and_no_others() {
     let linked = |file: &str, yaml: &str| {
-        let project = Project::new();
+        let project = Project::with_spec();
         project.write(file, yaml);
         project.run(&["generate"]).gives(0, "Updated");
         let rust = project.read("generated/server.rs");
@@ -39,7 +39,7 @@ fn a_server_links_the_engines_that_its_spec_uses_and_no_others() {
     for tool in [format!("{TOOL}input: {coded}"), format!("{TOOL}output: {keyed}")] {
         assert_eq!(linked(TOOL_FILE, &tool), [true, false], "{tool}");
     }
-    let project = Project::new();
+    let project = Project::with_spec();
     project.write(TOOL_FILE, shared);
     project.write("spec/types/note.yaml", format!("name: Note\nschema: {coded}"));
     project.run(&["generate"]).gives(0, "Updated");
@@ -68,4 +68,20 @@ fn a_server_links_the_engines_that_its_spec_uses_and_no_others() {
     for (folder, yaml) in templated {
         assert_eq!(linked(&format!("spec/{folder}/more.yaml"), &yaml), [false, true], "{yaml}");
     }
+}
+
+#[test]
+fn each_field_of_a_uris_variables_warns_of_paths() {
+    let project = Project::with_spec();
+    let resource = "name: note\nuri: 'notes://{name}/{+path}{?page}'\n\
+        variables: { name: { description: The note's name. } }";
+    project.write("spec/resources/note.yaml", resource);
+    project.run(&["generate"]).gives(0, "Updated");
+    let warning = "    /// The value is percent-decoded, and may hold `/` or `..`.\n    \
+        /// To use it in a path, call `toolcharter_runtime::join_within(folder, value)`.\n";
+    let rust = project.read("generated/server.rs");
+    assert_eq!(rust.matches(warning).count(), 3, "{rust}");
+    assert!(
+        rust.contains(&format!("/// The note's name.\n    ///\n{warning}    pub name: String"))
+    );
 }

@@ -1,6 +1,6 @@
 //! Servers on a loopback port of the test's own.
 
-use crate::{Project, Run, tool};
+use crate::support::{Project, Run, tool};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -59,7 +59,7 @@ fn reply(mut stream: &TcpStream, status: u16, headers: &str, body: &str) {
 const EVENTS: &str = "content-type: text/event-stream\r\n";
 
 fn lint(url: &str, options: &[&str]) -> Run {
-    Project::new().run(&[&["lint", "--format", "json", "--url", url], options].concat())
+    Project::with_spec().run(&[&["lint", "--format", "json", "--url", url], options].concat())
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_server_without_a_handshake_gets_its_headers_and_its_lists_can_be_saved() {
         Some("initialize") => reply(&stream, 400, "", r#"{"error":{"code":-32020,"message":""}}"#),
         _ => reply(&stream, 200, "", &request.answer().unwrap().to_string()),
     });
-    let project = Project::new();
+    let project = Project::with_spec();
     project.run(&["lint", "--url", &url, "--save", "a.json"]).gives(1, "--> a.json:");
     let last = requests.try_iter().last().unwrap();
     assert!(last.head.contains("mcp-method: tools/list") && last.head.contains("2026-07-28"));

@@ -1,6 +1,6 @@
 //! Real definitions import, lint, compile without a warning, and list as they came.
 
-use crate::{Server, build, corpus, new_project, read_json, run, toolcharter};
+use crate::support::{Server, build, corpus, new_project, read_json, run, toolcharter};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -1,9 +1,6 @@
-//! Tests that import the corpus and compile whole projects. `.ci/steps/corpus.sh` runs them.
+//! Makes projects from the corpus, compiles them, and talks to their servers.
 
-mod corpus;
-mod differential;
-mod values;
-
+use super::toolcharter;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +8,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::{env, fs};
 
 /// The files in one folder of the corpus, in order.
-fn corpus(folder: &str) -> Vec<PathBuf> {
+pub fn corpus(folder: &str) -> Vec<PathBuf> {
     let shared = env::var_os("TOOLCHARTER_SHARED").expect("TOOLCHARTER_SHARED names the corpus");
     let entries = fs::read_dir(Path::new(&shared).join("corpus").join(folder)).unwrap();
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
@@ -20,12 +17,12 @@ fn corpus(folder: &str) -> Vec<PathBuf> {
     files
 }
 
-fn read_json(path: &Path) -> Value {
+pub fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
 
 #[track_caller]
-fn run(command: &mut Command) -> String {
+pub fn run(command: &mut Command) -> String {
     let output = command.output().unwrap();
     let [out, errors] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -33,17 +30,13 @@ fn run(command: &mut Command) -> String {
     out
 }
 
-fn toolcharter() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_toolcharter"))
-}
-
 /// Returns what the import printed.
-fn new_project(project: &Path, from: &Path) -> String {
+pub fn new_project(project: &Path, from: &Path) -> String {
     run(toolcharter().arg("new").arg(project).arg("--from").arg(from))
 }
 
 /// Compiles a project with rustc's warnings denied, and returns its binary.
-fn build(project: &Path) -> PathBuf {
+pub fn build(project: &Path) -> PathBuf {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let target = env::var_os("CARGO_TARGET_DIR").map_or(workspace.join("target"), PathBuf::from);
     // With the workspace's versions, its dependencies need not be compiled again.
@@ -56,13 +49,13 @@ fn build(project: &Path) -> PathBuf {
 }
 
 /// A server on stdio.
-struct Server {
+pub struct Server {
     child: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Server {
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         command.args(["--log-level", "error"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let answers = BufReader::new(child.stdout.take().unwrap());
@@ -79,7 +72,7 @@ impl Server {
         self.child.stdin.as_ref().unwrap().write_all(format!("{message}\n").as_bytes()).unwrap();
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Value {
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
@@ -89,7 +82,7 @@ impl Server {
     }
 
     /// The text of the result, or of the refusal.
-    fn call(&mut self, tool: &str, arguments: &Value) -> Result<String, String> {
+    pub fn call(&mut self, tool: &str, arguments: &Value) -> Result<String, String> {
         let result = self.request("tools/call", json!({ "name": tool, "arguments": arguments }));
         let text = result["content"][0]["text"].as_str().unwrap().to_owned();
         if result["isError"] == true { Err(text) } else { Ok(text) }

@@ -1,7 +1,7 @@
 //! The generated types and the gate against an independent validator, the crate `jsonschema`.
 
-use crate::values::Generator;
-use crate::{Server, build, corpus, new_project, read_json, run, toolcharter};
+use super::values::Generator;
+use crate::support::{Server, build, corpus, new_project, read_json, run, toolcharter};
 use quote::ToTokens;
 use serde_json::{Value, json};
 use std::collections::HashMap;

@@ -1,4 +1,4 @@
-use crate::{Project, TOOL, TOOL_FILE, tool};
+use crate::support::{Project, TOOL, TOOL_FILE, tool};
 use serde_json::json;
 use std::process::Command;
 
@@ -13,7 +13,7 @@ fn commit(project: &Project) {
 
 #[test]
 fn a_side_may_be_a_git_revision() {
-    let project = Project::new();
+    let project = Project::with_spec();
     commit(&project);
     project.run(&["diff", "HEAD"]).gives(0, "No changes.");
     project.write(TOOL_FILE, TOOL.replace("effect: read", "effect: write"));
@@ -23,7 +23,7 @@ fn a_side_may_be_a_git_revision() {
     commit(&project);
     project.run(&["diff", "HEAD~1", "HEAD"]).gives(1, notes);
     project.run(&["diff", "HEAD~1:spec", "spec"]).gives(1, notes);
-    let elsewhere = Project::new();
+    let elsewhere = Project::with_spec();
     elsewhere.run(&["diff", "HEAD~1", project.path("spec").to_str().unwrap()]).gives(1, notes);
 
     project.run(&["diff", "v9"]).gives(2, "neither a path nor a git revision");
@@ -35,7 +35,7 @@ fn a_side_may_be_a_git_revision() {
 
 #[test]
 fn a_side_may_be_a_file_of_tools() {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.write("a.json", json!([tool("a")]).to_string());
     project.write("b.json", json!([tool("a"), tool("b")]).to_string());
     project.run(&["diff", "a.json", "b.json"]).gives(0, "### Added\n\n- Tool `b` is new.");

@@ -1,4 +1,4 @@
-use crate::{Project, TOOL, TOOL_FILE};
+use crate::support::{Project, TOOL, TOOL_FILE};
 use std::fs;
 
 const DESCRIPTION: &str = "description: Lists the notes, newest first.";
@@ -6,7 +6,7 @@ const DESCRIPTION: &str = "description: Lists the notes, newest first.";
 /// Checks that `--fix` turns `before` into `after`, and then changes nothing more.
 #[track_caller]
 fn check(path: &str, before: &[u8], after: &[u8]) {
-    let project = Project::new();
+    let project = Project::with_spec();
     project.write(path, before);
     let target = if path.ends_with(".json") { path } else { "spec" };
     for _ in 0..2 {
@@ -64,7 +64,7 @@ fn a_file_of_tools_is_fixed_too() {
 #[test]
 fn a_link_stays_a_link_and_a_read_only_file_stays_as_it_is() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let (project, faulty) = (Project::new(), TOOL.replace("Lists", "List"));
+    let (project, faulty) = (Project::with_spec(), TOOL.replace("Lists", "List"));
     project.write("real.yaml", &faulty);
     fs::remove_file(project.path(TOOL_FILE)).unwrap();
     symlink(project.path("real.yaml"), project.path(TOOL_FILE)).unwrap();

@@ -1,0 +1,49 @@
+use crate::support::{Project, assert_holds};
+
+#[test]
+fn a_new_project_has_no_finding_and_its_output_is_fresh() {
+    let project = Project::with_demo();
+    assert_eq!(project.expect(0, "lint demo/spec --format json").trim(), "[]");
+    project.expect(0, "generate demo/spec --out demo/generated --check");
+    for file in ["demo/spec/server.yaml", "demo/spec/tools/greet.yaml"] {
+        let text = project.read(file);
+        let (_, schema) = text.lines().next().unwrap().split_once("$schema=").unwrap();
+        assert!(project.path(file).with_file_name(schema).exists(), "{schema}");
+    }
+    assert_holds(&project.read("demo/Cargo.toml"), &["name = \"demo\"", "path = ", "[workspace]"]);
+    let workflow = project.read("demo/.github/workflows/ci.yml");
+    assert_holds(&workflow, &["toolcharter lint", "toolcharter diff", "cargo test"]);
+}
+
+#[test]
+fn a_git_source_reaches_the_manifest_and_the_workflow() {
+    let project = Project::empty();
+    assert_holds(&project.expect(0, "new local"), &["from this machine"]);
+    let said = project.expect(0, "new demo --source https://example.com/tools.git#c0ffee");
+    assert!(!said.contains("from this machine"), "{said}");
+    let keys = r#"git = "https://example.com/tools.git", rev = "c0ffee""#;
+    assert_eq!(project.read("demo/Cargo.toml").matches(keys).count(), 2);
+    let install = "--git https://example.com/tools.git --rev c0ffee";
+    assert_holds(&project.read("demo/.github/workflows/ci.yml"), &[install]);
+}
+
+#[test]
+fn a_failure_writes_nothing() {
+    let project = Project::empty();
+    project.write("taken/README.md", "mine");
+    project.write("broken.json", "{\n  \"tools\": [}");
+    project.write("other.yaml", "a: 1");
+    let before = project.snapshot();
+    for (arguments, cause) in [
+        ("new taken", "README.md exists already"),
+        ("new 9lives", "cannot name a binary"),
+        ("new build", "is taken"),
+        ("new demo --source taken", "does not hold the crates"),
+        ("new demo --from gone.json", "cannot read gone.json"),
+        ("new demo --from broken.json", "broken.json:2:"),
+        ("new demo --from other.yaml", "neither a `tools/list` result"),
+    ] {
+        assert_holds(&project.expect(2, arguments), &[cause]);
+    }
+    assert!(project.snapshot() == before);
+}
