@@ -142,3 +142,22 @@ fn sarif_doubles_every_brace_of_a_message() {
     }
     assert_holds(&texts.concat(), &["unknown key `{{0}}`", "write `{{{{ name }}}}` for a value"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn links_in_a_spec_are_followed_and_a_circle_is_named() {
+    let project = Project::with_spec();
+    let link =
+        |target: &str, path: &str| std::os::unix::fs::symlink(target, project.path(path)).unwrap();
+    project.write("elsewhere/find.YML", TOOL.replace("list_notes", "find_notes"));
+    link("../../elsewhere", "spec/tools/more");
+    link("nowhere", "spec/tools/.#list.yaml");
+    link("nowhere", "spec/notes.txt");
+    link(".", "spec/.here");
+    project.run(&["lint"]).gives(0, "2 tools");
+    link("nowhere", "spec/tools/gone.yaml");
+    project.run(&["lint"]).gives(1, "spec/tools/gone.yaml:1:1");
+    link("..", "spec/tools/up");
+    project.run(&["lint"]).gives(2, "spec/tools/up: this link is circular");
+    project.run(&["generate", TOOL_FILE]).gives(2, "cannot read the spec");
+}

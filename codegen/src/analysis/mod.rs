@@ -1,7 +1,7 @@
 //! A spec taken through every layer before the output: read, loaded, mapped and linted.
 
 use crate::finding::{Finding, Findings, Level};
-use crate::model::date::Date;
+use crate::model::date;
 use crate::model::{Demands, Knowledge, Spec};
 use crate::shapes::Shapes;
 use crate::source::Sources;
@@ -52,7 +52,7 @@ impl Analysis {
         own.tool_token_budget = demands.tool_token_budget.or(own.tool_token_budget);
         let is_whole = spec.knowledge == Knowledge::Whole;
         let shapes = if is_whole { Shapes::of(&spec) } else { Shapes::default() };
-        let findings = lint::run(&spec, &shapes, Date::today(), findings);
+        let findings = lint::run(&spec, &shapes, date::today(), findings);
         let is_listing = spec.knowledge == Knowledge::Published;
         Self { sources, spec, shapes, findings, is_listing }
     }

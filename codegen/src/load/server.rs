@@ -2,7 +2,7 @@
 
 use super::{flag, text, texts};
 use crate::finding::{Findings, Span};
-use crate::model::date::Date;
+use crate::model::date;
 use crate::model::{Api, Code, Demands, Distribution, Exception, Labelled, Server};
 use crate::released::names::{RESERVED_CODES, RESERVED_FLAGS};
 use crate::tree::{Node, Text};
@@ -196,7 +196,7 @@ fn exception(node: &Node, findings: &mut Findings) -> Option<Exception> {
             .malformed(reason.span, "this exception gives no reason")
             .help("say why the rule cannot be met");
     }
-    let Some(review_by) = Date::parse(&date) else {
+    let Some(review_by) = date::parse(&date) else {
         findings
             .malformed(date.span, format!("`{date}` is not a date"))
             .help("write it as `YYYY-MM-DD`");

@@ -1,63 +1,73 @@
-//! The ways in which editors save text.
+//! From a file's bytes to its text, and back in the same encoding.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8WithMark,
-    Utf16 {
-        big_endian: bool,
-        marked: bool,
-    },
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Encoding {
+    charset: &'static encoding_rs::Encoding,
+    has_mark: bool,
 }
 
-/// On failure, the text before the fault and the reason.
-pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), (String, String)> {
-    let (big_endian, marked) = match bytes[..] {
-        [0xff, 0xfe, ..] => (false, true),
-        [0xfe, 0xff, ..] => (true, true),
-        [1..=0x7f, 0, ..] => (false, false),
-        [0, 1..=0x7f, ..] => (true, false),
-        _ => return decode_utf8(bytes),
-    };
-    let units = bytes[usize::from(marked) * 2..].chunks(2).map(|pair| match (pair, big_endian) {
-        (&[high, low], true) | (&[low, high], false) => u16::from_be_bytes([high, low]),
-        // Half a unit is as broken as half a surrogate pair.
-        _ => 0xd800,
-    });
-    let mut text = String::new();
-    for unit in char::decode_utf16(units) {
-        match unit {
-            Ok(c) => text.push(c),
-            Err(_) => return Err((text, "it is broken UTF-16; save it as UTF-8".into())),
-        }
+impl Default for Encoding {
+    fn default() -> Self {
+        Self { charset: UTF_8, has_mark: false }
     }
-    Ok((text, Encoding::Utf16 { big_endian, marked }))
 }
 
-fn decode_utf8(bytes: Vec<u8>) -> Result<(String, Encoding), (String, String)> {
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let readable = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let reason = "it is neither UTF-8 nor UTF-16; save it as UTF-8";
-        (String::from_utf8_lossy(readable).into_owned(), reason.to_owned())
-    })?;
-    Ok(match text.strip_prefix('\u{feff}') {
-        Some(rest) => (rest.trim_start_matches('\u{feff}').into(), Encoding::Utf8WithMark),
-        None => (text, Encoding::Utf8),
-    })
+/// Why a file gave no text.
+pub struct Unreadable {
+    /// The text before the fault.
+    pub readable: String,
+    pub reason: String,
 }
 
-#[cfg(feature = "cli")]
 impl Encoding {
+    fn of(bytes: &[u8]) -> Self {
+        if let Some((charset, _)) = encoding_rs::Encoding::for_bom(bytes) {
+            return Self { charset, has_mark: true };
+        }
+        // YAML 1.2, section 5.2: without a mark, the first character is ASCII, and its zero byte
+        // gives UTF-16 away.
+        let charset = match bytes {
+            [1..=0x7f, 0, ..] => UTF_16LE,
+            [0, 1..=0x7f, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        Self { charset, has_mark: false }
+    }
+
+    /// encoding_rs does not write UTF-16, so the standard library does.
+    #[cfg(feature = "cli")]
     pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8WithMark => format!("\u{feff}{text}").into_bytes(),
-            Self::Utf16 { big_endian, marked } => {
-                let units = marked.then_some(0xfeff).into_iter().chain(text.encode_utf16());
-                let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                units.flat_map(order).collect()
-            }
+        let text = if self.has_mark { format!("{BYTE_ORDER_MARK}{text}") } else { text.into() };
+        if self.charset == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.charset == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
         }
     }
+}
+
+pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), Unreadable> {
+    let encoding = Encoding::of(bytes);
+    let mut decoder = encoding.charset.new_decoder_without_bom_handling();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or_default());
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    let text = without_marks(&text).to_owned();
+    let reason = match result {
+        DecoderResult::InputEmpty => return Ok((text, encoding)),
+        _ if encoding.charset == UTF_8 => "it is neither UTF-8 nor UTF-16; save it as UTF-8",
+        _ => "it is broken UTF-16; save it as UTF-8",
+    };
+    Err(Unreadable { readable: text, reason: reason.into() })
+}
+
+/// `text` without its byte order mark. Some tools add a second one each time they save.
+pub fn without_marks(text: &str) -> &str {
+    text.trim_start_matches(BYTE_ORDER_MARK)
 }

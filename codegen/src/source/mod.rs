@@ -3,14 +3,14 @@
 pub mod encoding;
 
 use crate::finding::{Findings, Span};
-use encoding::{Encoding, decode};
+use encoding::{Encoding, Unreadable, decode};
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use walkdir::WalkDir;
 
 const LARGEST_FILE: u64 = 16 << 20;
-/// Also ends a cycle of links.
-const DEEPEST_FOLDER: usize = 32;
 
 /// What a file defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,9 +67,7 @@ pub struct Sources {
 impl Sources {
     /// Reads every YAML file under `root`, in a fixed order.
     pub fn read(root: &Path, findings: &mut Findings) -> io::Result<Self> {
-        let mut paths = Vec::new();
-        list_yaml(root, "", &mut paths)?;
-        paths.sort();
+        let paths = yaml_files(root)?;
         let mut sources = Self { root: root.into(), files: Vec::with_capacity(paths.len()) };
         for path in paths {
             let bytes = read_bounded(&root.join(&path));
@@ -86,12 +84,15 @@ impl Sources {
         findings: &mut Findings,
     ) -> u32 {
         let file = self.files.len() as u32;
-        let decoded = bytes.map_err(|error| (String::new(), error.to_string())).and_then(decode);
-        let (text, encoding) = decoded.unwrap_or_else(|(readable, reason)| {
+        let decoded = match bytes {
+            Ok(bytes) => decode(&bytes),
+            Err(error) => Err(Unreadable { readable: String::new(), reason: error.to_string() }),
+        };
+        let (text, encoding) = decoded.unwrap_or_else(|Unreadable { readable, reason }| {
             let at = Span::new(file, readable.len()..readable.len());
             findings.error("yaml-syntax", at, format!("cannot read this file: {reason}"));
             findings.unreadable.push(file);
-            (readable, Encoding::Utf8)
+            (readable, Encoding::default())
         });
         self.files.push(File { path, text, encoding });
         file
@@ -119,29 +120,40 @@ impl Sources {
     }
 }
 
-fn list_yaml(root: &Path, folder: &str, paths: &mut Vec<String>) -> io::Result<()> {
-    let here = root.join(folder);
-    let name_folder =
-        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", here.display()));
-    if folder.matches('/').count() > DEEPEST_FOLDER {
-        return Err(name_folder(io::Error::other("folders nest too deeply; is a link circular?")));
-    }
-    for entry in fs::read_dir(&here).map_err(name_folder)? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        // Editors and macOS leave hidden companions that end in `.yaml`.
-        if name.starts_with('.') {
-            continue;
+/// The sorted paths within `root`, with forward slashes.
+fn yaml_files(root: &Path) -> io::Result<Vec<String>> {
+    let failure = |path: &Path, reason: &dyn Display| {
+        io::Error::other(format!("{}: {reason}", path.display()))
+    };
+    // A walk would take a file for an empty folder.
+    fs::read_dir(root).map_err(|error| failure(root, &error))?;
+    let mut paths = Vec::new();
+    let walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+        let path = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => entry.into_path(),
+            Err(error) => match (error.path().unwrap_or(root), error.io_error()) {
+                (path, _) if error.depth() > 0 && is_hidden(path) => continue,
+                // A broken link matters only if it is named like a definition: then reading it fails.
+                (path, _) if !path.is_dir() => path.into(),
+                (path, Some(reason)) => return Err(failure(path, reason)),
+                (path, None) => return Err(failure(path, &"this link is circular")),
+            },
+        };
+        let extension = path.extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml") {
+            let within = path.strip_prefix(root).unwrap_or(&path);
+            paths.push(within.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
         }
-        let (path, kind) = (format!("{folder}{name}"), entry.file_type()?);
-        let lower = name.to_ascii_lowercase();
-        if kind.is_dir() || kind.is_symlink() && entry.path().is_dir() {
-            list_yaml(root, &format!("{path}/"), paths)?;
-        } else if lower.ends_with(".yaml") || lower.ends_with(".yml") {
-            paths.push(path);
-        }
     }
-    Ok(())
+    paths.sort();
+    Ok(paths)
+}
+
+/// Editors and macOS leave hidden companions that end in `.yaml`.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {

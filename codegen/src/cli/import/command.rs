@@ -8,7 +8,7 @@ use crate::cli::{Outcome, features, scaffold};
 use crate::finding::Findings;
 use crate::load::is_valid_name;
 use crate::model::Demands;
-use crate::model::date::Date;
+use crate::model::date;
 use crate::source::{Kind, Sources, read_bounded};
 use std::fs;
 use std::io;
@@ -62,7 +62,7 @@ pub fn plan(file: &Path, only: Vec<String>, spec: &Path, name: &str) -> Result<P
     if let Some(error) = crate::report::entries(&existing, &findings.list).first() {
         return Err(format!("the spec does not load, so nothing was added to it: {error}"));
     }
-    super::plan(&root, &Selection(only), existing, name, Date::today())
+    super::plan(&root, &Selection(only), existing, name, date::today())
         .map_err(|error| one_line(&error).into())
 }
 

@@ -11,9 +11,10 @@ use crate::schema_tree::for_each_child_mut;
 use crate::shapes::names::Namer;
 use crate::source::{File, Kind, Sources};
 use crate::tree::{Node, write, yaml};
+use jiff::ToSpan;
 use std::collections::{BTreeSet, HashSet};
 
-const DAYS_TO_REVIEW: u64 = 30;
+const DAYS_TO_REVIEW: i64 = 30;
 /// A definition that breaks one of these is not imported.
 const NEVER_WAIVED: [&str; 2] = ["write-confirmed", "no-secrets"];
 /// Signs of a hostile source. They stop no build, and stay in sight until a person has looked.
@@ -221,7 +222,7 @@ fn finish(
             debts.insert((subject, finding.rule));
         }
     }
-    let review_by = today.plus_days(DAYS_TO_REVIEW).to_string();
+    let review_by = today.saturating_add(DAYS_TO_REVIEW.days()).to_string();
     let exceptions = debts.iter().map(|&(subject, rule)| {
         Node::map([
             ("rule", rule.into()),

@@ -1,6 +1,7 @@
 //! A server on Streamable HTTP, or on the HTTP+SSE transport that came before it.
 
 use super::{Connection, Failure, LARGEST_MESSAGE, events, quoted, too_large};
+use crate::source::encoding::without_marks;
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::redirect::Policy;
@@ -102,7 +103,7 @@ impl Endpoint {
         if read.map_err(|error| broken(&error, self.deadline))? > LARGEST_MESSAGE {
             return Err(Failure::Broken(too_large().to_string()));
         }
-        parse(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'))
+        parse(without_marks(&String::from_utf8_lossy(&bytes)))
     }
 }
 

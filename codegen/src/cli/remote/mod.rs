@@ -8,6 +8,7 @@ mod stdio;
 pub use http::Header;
 
 use crate::lint::sensitive::masked;
+use crate::source::encoding::without_marks;
 use serde_json::Value;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -86,7 +87,7 @@ fn read_line(reader: &mut impl BufRead) -> io::Result<Option<String>> {
         length if length > LARGEST_MESSAGE => Err(too_large()),
         _ => {
             let line = String::from_utf8_lossy(&line);
-            Ok(Some(line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).into()))
+            Ok(Some(without_marks(&line).trim_end_matches(['\r', '\n']).into()))
         }
     }
 }

@@ -14,6 +14,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use toolcharter_common::text::{counted, series};
+use walkdir::{DirEntry, WalkDir};
 
 /// Folders whose Rust is not the server's own.
 const FOREIGN: [&str; 5] = ["target", "generated", "tests", "benches", "examples"];
@@ -79,7 +80,7 @@ pub fn add_handlers(
 ) -> Result<Scaffolded, String> {
     let files = match file {
         Some(file) => vec![file.into()],
-        None => rust_files(project, true)?,
+        None => rust_files(project)?,
     };
     let mut found = Vec::new();
     for file in files {
@@ -127,21 +128,22 @@ pub fn add_handlers(
     Ok(Scaffolded { file, added: missing.iter().map(|each| each.name.clone()).collect(), orphans })
 }
 
-fn rust_files(folder: &Path, is_root: bool) -> Result<Vec<PathBuf>, String> {
+fn rust_files(project: &Path) -> Result<Vec<PathBuf>, String> {
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder).map_err(|error| failure("read", folder, error))?.flatten() {
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        if name.starts_with('.') || is_root && FOREIGN.contains(&&*name) {
-            continue;
-        }
-        // Another package, or a cache such as a target folder under another name.
-        let is_apart = ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| path.join(mark).exists());
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !is_apart {
-            files.extend(rust_files(&path, false)?);
-        } else if name.ends_with(".rs") {
-            files.push(path);
+    let walk = WalkDir::new(project).min_depth(1).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| !is_foreign(entry)) {
+        let entry = entry.map_err(|error| failure("read", project, error))?;
+        if !entry.file_type().is_dir() && entry.path().extension().is_some_and(|end| end == "rs") {
+            files.push(entry.into_path());
         }
     }
-    files.sort();
     Ok(files)
+}
+
+/// Whether `entry` is hidden, generated, another package, or a cache such as a renamed `target`.
+fn is_foreign(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    name.starts_with('.')
+        || entry.depth() == 1 && FOREIGN.contains(&&*name)
+        || ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| entry.path().join(mark).exists())
 }

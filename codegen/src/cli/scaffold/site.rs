@@ -1,5 +1,6 @@
 //! An `impl Handlers` in the author's source, and what the names around it mean.
 
+use crate::source::encoding::without_marks;
 use syn::ext::IdentExt;
 use syn::{ImplItem, Item, ItemImpl, UseTree};
 
@@ -28,7 +29,7 @@ pub struct Import {
 impl Site {
     /// The implementations in a file, but for those that only tests compile.
     pub fn all_in(text: &str) -> syn::Result<Vec<Self>> {
-        let code = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let code = without_marks(text);
         let file = syn::parse_file(code)?;
         let skipped = text.len() - code.len() + file.shebang.as_ref().map_or(0, String::len);
         let mut sites = Vec::new();
