@@ -859,6 +859,9 @@ pub type UpdatePrincipleOutput = Principle;
 #[serde(crate = "rt::serde", deny_unknown_fields)]
 pub struct SessionStateVariables {
     /// The session's name.
+    ///
+    /// The value is percent-decoded, and may hold `/` or `..`.
+    /// To use it in a path, call `toolcharter_runtime::join_within(folder, value)`.
     pub name: String,
 }
 
