@@ -11,6 +11,9 @@ if [[ -e $CARGO_TARGET_DIR/debug/toolcharter ]]; then
   trap 'mv -f "$scratch/own-command" "$CARGO_TARGET_DIR/debug/toolcharter"; rm -rf "$scratch"' EXIT
 fi
 
+# `cargo install --git` would take these from an earlier run, even one of another revision.
+cargo clean --quiet --package toolcharter --package toolcharter-common
+
 # The working tree, as a repository of its own. A fixed date gives equal trees one revision.
 mkdir "$scratch/clone"
 git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$scratch/clone"
