@@ -163,7 +163,21 @@ fn a_remembered_verdict_keeps_what_it_evaluated_and_fits_only_its_own_value() {
     let nested = |next| json!({"allOf": [{"items": next}, {"items": next}]});
     let (schemas, id) = diamond(nested, json!({"type": "integer"}));
     let holding = |items| json!({"a": (1..40).fold(items, |inner, _| json!([inner]))});
-    assert!(schemas.accepts(id, &holding(json!([1, 2]))));
+    assert_eq!(schemas.admit(id, &mut holding(json!([1, 2])), Numbers::Rust), Ok(()));
     let pair = (2..40).fold(json!([[1], ["x"]]), |inner, _| json!([inner]));
     assert!(!schemas.accepts(id, &json!({"a": pair})));
+}
+
+#[test]
+fn every_side_of_a_diamond_gives_its_default() {
+    let to = |number: usize| json!({"$ref": format!("#/$defs/{number}")});
+    let side =
+        |name: String, next| json!({"allOf": [to(next)], "properties": {name: {"default": 1}}});
+    let level = |n: usize| json!({"allOf": [side(format!("left{n}"), n + 1), side(format!("right{n}"), n + 1)]});
+    let levels = (0..30).map(level).chain([json!({"type": "object"})]);
+    let definitions: Value = levels.enumerate().map(|(n, each)| (n.to_string(), each)).collect();
+    let (schemas, id) = input(json!({"$ref": "#/$defs/0", "$defs": definitions}));
+    let mut value = json!({"left3": 2});
+    assert_eq!(schemas.admit(id, &mut value, Numbers::Rust), Ok(()));
+    assert_eq!((value.as_object().unwrap().len(), &value["left3"]), (60, &json!(2)));
 }

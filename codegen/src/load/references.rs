@@ -78,7 +78,7 @@ pub fn check_chains(spec: &Spec, findings: &mut Findings) {
     if let Some((name, _)) = too_long {
         findings.subject = Some(name.value.clone());
         let message = format!(
-            "`{name}` starts a chain of more than {LONGEST_CHAIN} types, by `$ref` and `allOf`"
+            "`{name}` starts a chain of more than {LONGEST_CHAIN} types that describe one value"
         );
         findings
             .error("schema-size", name.span, message)
@@ -86,12 +86,13 @@ pub fn check_chains(spec: &Spec, findings: &mut Findings) {
     }
 }
 
-/// The shared types that a value of `schema` must fit as well, without those that they lead to.
+/// The shared types that describe the same value as `schema`, without those that they lead to.
 fn extended_types(schema: View<'_>) -> Vec<View<'_>> {
     let is_local =
         |view: &View| view.node.str_at("$ref").is_some_and(|target| target.starts_with('#'));
     let own_parts = schema.closure(|view| {
-        view.target().filter(|_| is_local(&view)).into_iter().chain(view.list("allOf"))
+        let branches = ["allOf", "anyOf", "oneOf"].map(|keyword| view.list(keyword));
+        view.target().filter(|_| is_local(&view)).into_iter().chain(branches.into_iter().flatten())
     });
     own_parts.into_iter().filter(|part| !is_local(part)).filter_map(View::target).collect()
 }

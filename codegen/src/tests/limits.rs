@@ -76,7 +76,11 @@ input: { properties: { a: { $ref: T0, description: A number. } } }
 
 #[test]
 fn a_chain_too_long_for_rust_types_is_refused_and_builds_without_handlers() {
-    let links: [fn(Value) -> Value; 2] = [|next| next, |next| json!({ "allOf": [next] })];
+    let links: [fn(Value) -> Value; 3] = [
+        |next| next,
+        |next| json!({ "allOf": [next] }),
+        |next| json!({ "anyOf": [next, { "type": "null" }] }),
+    ];
     for link in links {
         let found = lines(&analyse(&(chain(2000, link) + USER)));
         let refusal = "types/all.yaml:1:7: `T0` starts a chain of more than 500 types";

@@ -33,6 +33,21 @@ impl Entries {
         positions.get(key).copied()
     }
 
+    /// A plain loop for a small map: this is the hottest code of an unoptimised build script.
+    pub fn find(&self, key: &str) -> Option<&(Text, Node)> {
+        if self.list.len() > FEW {
+            return self.list.get(self.position(key)?);
+        }
+        let mut rest = self.list.as_slice();
+        while let [entry, later @ ..] = rest {
+            if *entry.0.value == *key {
+                return Some(entry);
+            }
+            rest = later;
+        }
+        None
+    }
+
     pub fn value_mut(&mut self, position: usize) -> &mut Node {
         &mut self.list[position].1
     }

@@ -143,7 +143,7 @@ impl Node {
 
     pub fn entry(&self, key: &str) -> Option<&(Text, Node)> {
         let Data::Map(entries) = &self.data else { return None };
-        Some(&entries[entries.position(key)?])
+        entries.find(key)
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {

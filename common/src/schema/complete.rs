@@ -3,6 +3,7 @@
 use super::number::whole;
 use super::{Budget, Id, Memo, Problem, Schemas, Subschema, Types};
 use serde_json::{Number, Value};
+use std::collections::BTreeSet;
 
 /// Where the numbers go next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,25 +60,49 @@ struct Completion<'a> {
     schemas: &'a Schemas,
     numbers: Numbers,
     budget: Budget,
-    /// What a part of an outer schema made of a container.
-    memo: Memo<(Id, Id), Value>,
+    memo: Memo<Id, Value>,
+}
+
+/// One value's way through the parts of its schema.
+struct Parts {
+    outer: Id,
+    applied: usize,
+    /// The parts that were applied after the first [`Self::FEW`].
+    later: Option<BTreeSet<Id>>,
+}
+
+impl Parts {
+    /// A schema with more than this reaches its parts by many paths. Each default that is added
+    /// changes the value, so no memo would spare those.
+    const FEW: usize = 256;
+
+    fn is_due(&mut self, part: Id) -> bool {
+        self.applied += 1;
+        self.applied <= Self::FEW || self.later.get_or_insert_default().insert(part)
+    }
 }
 
 impl Completion<'_> {
     fn value(&mut self, id: Id, value: &mut Value) -> Result<(), Problem> {
-        self.part(id, id, value)
+        let mut parts = Parts { outer: id, applied: 0, later: None };
+        if !self.budget.allows_a_memo(self.schemas.node(id), value) {
+            self.part(&mut parts, id, value)?;
+        } else if let Some(completed) = self.memo.recall(&id, value) {
+            value.clone_from(completed);
+        } else {
+            let given = value.clone();
+            self.part(&mut parts, id, value)?;
+            self.memo.remember(id, given, value.clone());
+        }
+        Ok(())
     }
 
-    /// Applies `id`, which is `outer` or a part of it.
-    fn part(&mut self, outer: Id, id: Id, value: &mut Value) -> Result<(), Problem> {
+    /// Applies `id`, which is the outer schema or a part of it.
+    fn part(&mut self, parts: &mut Parts, id: Id, value: &mut Value) -> Result<(), Problem> {
         match value {
             Value::Number(_) => self.number(id, value),
-            Value::Array(_) | Value::Object(_) if self.budget.enter() => {
-                let outcome = if self.budget.allows_a_memo(self.schemas.node(id), value) {
-                    self.container_with_memo(outer, id, value)
-                } else {
-                    self.container(outer, id, value)
-                };
+            Value::Array(_) | Value::Object(_) if parts.is_due(id) && self.budget.enter() => {
+                let outcome = self.container(parts, id, value);
                 self.budget.leave();
                 outcome
             }
@@ -85,19 +110,7 @@ impl Completion<'_> {
         }
     }
 
-    #[cold]
-    fn container_with_memo(&mut self, outer: Id, id: Id, value: &mut Value) -> Result<(), Problem> {
-        if let Some(completed) = self.memo.recall(&(outer, id), value) {
-            value.clone_from(completed);
-            return Ok(());
-        }
-        let given = value.clone();
-        self.container(outer, id, value)?;
-        self.memo.remember((outer, id), given, value.clone());
-        Ok(())
-    }
-
-    fn container(&mut self, outer: Id, id: Id, value: &mut Value) -> Result<(), Problem> {
+    fn container(&mut self, parts: &mut Parts, id: Id, value: &mut Value) -> Result<(), Problem> {
         let (schemas, node) = (self.schemas, self.schemas.node(id));
         // Branches are chosen on what the caller sent, before any default could sway them.
         let chosen = [&node.any_of, &node.one_of].map(|branches| {
@@ -113,7 +126,7 @@ impl Completion<'_> {
             for (name, &property) in &node.properties {
                 if let Some(default) = schemas.default_of(property)
                     && !entries.contains_key(name)
-                    && schemas.allows_field(outer, name, default)
+                    && schemas.allows_field(parts.outer, name, default)
                 {
                     self.budget.charge(default);
                     entries.insert(name.clone(), default.clone());
@@ -127,8 +140,8 @@ impl Completion<'_> {
                 }
             }
         }
-        let mut parts = node.all_of.iter().copied().chain(chosen.into_iter().flatten());
-        parts.try_for_each(|part| self.part(outer, part, value))
+        let mut inner = node.all_of.iter().copied().chain(chosen.into_iter().flatten());
+        inner.try_for_each(|part| self.part(parts, part, value))
     }
 
     fn number(&self, id: Id, value: &mut Value) -> Result<(), Problem> {

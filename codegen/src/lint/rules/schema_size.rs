@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     summary: "A published schema is at most 1 MiB and 100 levels deep.",
     reason: "Portable schemas have their references inlined, and a few lines that each repeat the one \
         before can grow without bound. A spec with handlers may also chain at most 500 shared types \
-        by `$ref` and `allOf`, since each gets a Rust type that is made from all that follow it.",
+        by `$ref`, `allOf`, `anyOf` and `oneOf`, since each gets a Rust type that is made from all that follow it.",
     bad: r##"# tools/example.yaml
 output:
   $ref: "#/$defs/f"
