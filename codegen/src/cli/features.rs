@@ -5,7 +5,7 @@ use crate::build_script::features::needed_features;
 use crate::model::Spec;
 use std::fs;
 use std::path::Path;
-use toml_edit::{DocumentMut, InlineTable, Item, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
 const RUNTIME: &str = "toolcharter-runtime";
 
@@ -28,12 +28,15 @@ pub fn enable(manifest: &Path, spec: &Spec) -> Result<Vec<String>, String> {
         *runtime = Item::Value(table.into());
     }
     // The space before a closing brace belongs to the last value.
-    if let Some(table) = runtime.as_inline_table_mut().filter(|t| !t.contains_key("features")) {
-        table.iter_mut().last().into_iter().for_each(|(_, last)| last.decor_mut().set_suffix(""));
+    if let Some(table) = runtime.as_inline_table_mut()
+        && !table.contains_key("features")
+        && let Some((_, last)) = table.iter_mut().last()
+    {
+        last.decor_mut().set_suffix("");
     }
     let unusable = || format!("in Cargo.toml, add the feature `{}` to `{RUNTIME}`", missing[0].0);
     let table = runtime.as_table_like_mut().ok_or_else(unusable)?;
-    let features = table.entry("features").or_insert(Item::Value(Value::Array(<_>::default())));
+    let features = table.entry("features").or_insert(Item::Value(Value::Array(Array::new())));
     let features = features.as_array_mut().ok_or_else(unusable)?;
     missing.iter().for_each(|(feature, _)| features.push(*feature));
     let mut edited = document.to_string();

@@ -26,7 +26,8 @@ pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
         used.extend(covering.copied());
         covering.is_none()
     });
-    // Lint cannot see which method a handler uses, so there the exception is the permission.
+    // Lint cannot see which HTTP method a handler uses. An exception that names such a tool lets it
+    // use any, and so counts as used.
     for tool in spec.tools.iter().filter(|tool| tool.http.is_none() && !tool.writes()) {
         used.extend(first.get(&("method-matches-effect", Some(&*tool.about.name))));
     }

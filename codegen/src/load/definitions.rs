@@ -145,15 +145,14 @@ fn variables(uri: &Text, node: &Node, findings: &mut Findings) -> Vec<Argument> 
         && scheme.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'));
     let parsed = UriTemplate::parse(uri).and_then(|template| {
         let mut seen = std::collections::HashSet::new();
-        match () {
-            () if !has_scheme => Err("it has no scheme".into()),
-            () if uri.contains(|c: char| c.is_whitespace() || c.is_control()) => {
-                Err("it holds a space".into())
-            }
-            () if !template.variables().all(|name| seen.insert(name)) => {
-                Err("it repeats a variable".into())
-            }
-            () => Ok(template.clone()),
+        if !has_scheme {
+            Err("it has no scheme".into())
+        } else if uri.contains(|c: char| c.is_whitespace() || c.is_control()) {
+            Err("it holds a space".into())
+        } else if !template.variables().all(|name| seen.insert(name)) {
+            Err("it repeats a variable".into())
+        } else {
+            Ok(template.clone())
         }
     });
     let template = match parsed {

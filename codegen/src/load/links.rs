@@ -21,7 +21,9 @@ pub fn check(spec: &mut Spec, findings: &mut Findings) {
     let mut cycles = Cycles::default();
     let published: Vec<_> =
         spec.tools.iter().map(|tool| links.check_tool(tool, &mut cycles, findings)).collect();
-    spec.tools.iter_mut().zip(published).for_each(|(tool, published)| tool.published = published);
+    for (tool, published) in spec.tools.iter_mut().zip(published) {
+        tool.published = published;
+    }
 }
 
 struct Links<'a> {
@@ -99,11 +101,9 @@ impl Links<'_> {
                 arguments: Some(&names(&prompt.arguments)),
                 secrets: false,
             };
-            prompt
-                .messages
-                .iter()
-                .flatten()
-                .for_each(|(_, text)| visible.check(text, text.span, findings));
+            for (_, text) in prompt.messages.iter().flatten() {
+                visible.check(text, text.span, findings);
+            }
         }
     }
 

@@ -77,11 +77,11 @@ fn named(kind: Kind, node: &Node, spec: &mut Spec, findings: &mut Findings) -> O
         Some(name) => {
             spec.documents.push(Definition { kind, name: name.clone(), node: node.clone() })
         }
-        None => drop(
+        None => {
             findings
                 .malformed(node.span, format!("this {} has no `name`", kind.noun()))
-                .help("add one"),
-        ),
+                .help("add one");
+        }
     }
     name
 }

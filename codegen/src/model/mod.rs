@@ -68,7 +68,7 @@ pub struct Server {
     pub exceptions: Vec<Exception>,
 }
 
-/// What lint holds a server to, where that is a choice.
+/// The options of lint: whose limits apply, and the token budgets.
 #[derive(Clone, Default)]
 pub struct Demands {
     /// Empty for all of them.

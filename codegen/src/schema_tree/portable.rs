@@ -140,5 +140,6 @@ pub fn close(schema: &mut Node, original: View) {
         && !branches[1..]
             .iter()
             .any(|view| view.node.has_any(&opening) || view.node.has("patternProperties"));
-    schema.set(opening[usize::from(!all_at_root)], false);
+    // `additionalProperties` sees only the `properties` beside it.
+    schema.set(if all_at_root { "additionalProperties" } else { "unevaluatedProperties" }, false);
 }

@@ -114,10 +114,11 @@ impl<'a> View<'a> {
 
     /// The value of `keyword` in the first part that has it.
     pub fn find(self, keyword: &str) -> Option<&'a Node> {
-        self.node.get(keyword).or_else(|| {
-            let has_parts = self.node.has_any(&["$ref", "allOf"]);
-            has_parts.then(|| self.parts().into_iter().find_map(|part| part.node.get(keyword)))?
-        })
+        let own = self.node.get(keyword);
+        if own.is_some() || !self.node.has_any(&["$ref", "allOf"]) {
+            return own;
+        }
+        self.parts().into_iter().find_map(|part| part.node.get(keyword))
     }
 
     pub fn description(self) -> Option<&'a str> {
@@ -220,12 +221,21 @@ impl<'a> View<'a> {
                     return;
                 }
                 let mut steps = place.properties();
-                steps.splice(..0, Some(&*prefix).filter(|prefix| !prefix.is_empty()));
+                if !prefix.is_empty() {
+                    steps.insert(0, &prefix);
+                }
                 let path = steps.join(".");
-                reached.extend(target.map(Self::identity));
-                documents.extend(target.map(|target| (path.clone(), target)));
-                let name = name.map(|name| Text { value: name.into(), span: place.span });
-                fields.extend(name.map(|name| NestedField { name, path, view }));
+                if let Some(target) = target {
+                    reached.insert(target.identity());
+                    documents.push((path.clone(), target));
+                }
+                if let Some(name) = name {
+                    fields.push(NestedField {
+                        name: Text { value: name.into(), span: place.span },
+                        path,
+                        view,
+                    });
+                }
             });
             next += 1;
         }

@@ -81,17 +81,14 @@ fn descend<'a>(schema: &'a Node, place: &Place, visit: &mut impl FnMut(&'a Node,
         match holds(keyword) {
             Some(Holds::One) => enter(value, Step::None, keyword.span),
             Some(Holds::List) => {
-                value
-                    .items()
-                    .iter()
-                    .enumerate()
-                    .for_each(|(i, item)| enter(item, Step::Index(i), item.span));
+                for (index, item) in value.items().iter().enumerate() {
+                    enter(item, Step::Index(index), item.span);
+                }
             }
             Some(Holds::Map) => {
-                value
-                    .entries()
-                    .iter()
-                    .for_each(|(key, entry)| enter(entry, Step::Key(key), key.span));
+                for (key, entry) in value.entries() {
+                    enter(entry, Step::Key(key), key.span);
+                }
             }
             None => {}
         }

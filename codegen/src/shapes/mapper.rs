@@ -204,13 +204,14 @@ impl Mapper {
 
     fn map_array(&mut self, all: &Conjunction, hint: Hint) -> Ty {
         let items: Vec<_> = all.parts.iter().filter_map(|part| part.get("items")).collect();
-        Ty::List(Box::new(match () {
-            () if all.find("prefixItems").is_some() => {
-                self.give_up(all, "use an object in place of a tuple")
-            }
-            () if items.is_empty() => Ty::Any,
-            () => self.map(&items, Hint::named(&format!("{}Item", hint.name))),
-        }))
+        let item = if all.find("prefixItems").is_some() {
+            self.give_up(all, "use an object in place of a tuple")
+        } else if items.is_empty() {
+            Ty::Any
+        } else {
+            self.map(&items, Hint::named(&format!("{}Item", hint.name)))
+        };
+        Ty::List(Box::new(item))
     }
 
     /// A value that may be of several JSON types.

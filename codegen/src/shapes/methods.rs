@@ -62,7 +62,9 @@ pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
     let tools: Vec<_> = spec.tools.iter().filter(|tool| tool.http.is_none()).collect();
     let names =
         distinct(&tools.iter().map(|tool| &*tool.about.name).collect::<Vec<_>>(), Case::Snake);
-    tools.into_iter().zip(names).for_each(|(tool, name)| collector.tool(tool, name));
+    for (tool, name) in tools.into_iter().zip(names) {
+        collector.tool(tool, name);
+    }
     collector.resources();
     collector.prompts();
     collector.methods

@@ -42,7 +42,8 @@ impl Kind {
         let Some((folder, _)) = path.split_once('/') else {
             return (stem == "server").then_some(Self::Server);
         };
-        Self::ALL[1..].iter().copied().find(|kind| folder.strip_suffix('s') == Some(kind.noun()))
+        let mut in_folders = Self::ALL.into_iter().filter(|kind| *kind != Self::Server);
+        in_folders.find(|kind| folder.strip_suffix('s') == Some(kind.noun()))
     }
 }
 

@@ -82,6 +82,8 @@ fn pretty(value: &serde_json::Value) -> String {
 
 /// An object without its null members, which neither format allows.
 fn without_nulls(mut object: serde_json::Value) -> serde_json::Value {
-    object.as_object_mut().into_iter().for_each(|all| all.retain(|_, value| !value.is_null()));
+    if let Some(members) = object.as_object_mut() {
+        members.retain(|_, value| !value.is_null());
+    }
     object
 }

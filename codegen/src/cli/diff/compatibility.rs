@@ -89,7 +89,9 @@ impl Comparison {
         found.truncate(MOST_DIFFERENCES);
         if self.assumed.remove(&pair) && !found.is_empty() {
             // The inner results rest on an assumption that was wrong.
-            self.order.drain(first_inner..).for_each(|inner| drop(self.known.remove(&inner)));
+            for inner in self.order.drain(first_inner..) {
+                self.known.remove(&inner);
+            }
         }
         self.known.insert(pair, Some(found.clone()));
         found

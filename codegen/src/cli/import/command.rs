@@ -4,7 +4,7 @@ use super::{Plan, Selection};
 use crate::analysis::Analysis;
 use crate::cli::files::{create, failure, replace};
 use crate::cli::terminal::say;
-use crate::cli::{Outcome, features, scaffold};
+use crate::cli::{Outcome, features, scaffold, status};
 use crate::finding::Findings;
 use crate::load::is_valid_name;
 use crate::model::Demands;
@@ -13,7 +13,6 @@ use crate::source::{Kind, Sources, read_bounded};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use toolcharter_common::text::{counted, one_line};
 
 /// Add the tools of an API description, or of another server, to a spec
@@ -46,7 +45,7 @@ pub fn run(args: ImportArgs) -> Outcome {
     if !plan.imported.is_empty() && project.join("Cargo.toml").exists() {
         complete_project(project, &Analysis::of_folder(&args.into, &Demands::default())?)?;
     }
-    Ok(ExitCode::from(u8::from(plan.imported.is_empty() && plan.present.is_empty())))
+    status(plan.imported.is_empty() && plan.present.is_empty())
 }
 
 pub fn plan(file: &Path, only: Vec<String>, spec: &Path, name: &str) -> Result<Plan, String> {
@@ -68,14 +67,26 @@ pub fn plan(file: &Path, only: Vec<String>, spec: &Path, name: &str) -> Result<P
 
 pub fn apply(plan: &Plan, spec: &Path) -> Result<(), String> {
     let mut created = Vec::new();
-    let outcome = plan.files.iter().try_for_each(|(path, text)| {
-        create(&spec.join(path), text).map(|()| created.push(spec.join(path)))
-    });
-    let outcome = outcome.and_then(|()| {
-        plan.server.iter().try_for_each(|file| replace(&spec.join(&file.path), &file.encoded()))
-    });
-    // Half an import would not load, and a second run would take its tools for finished.
-    outcome.inspect_err(|_| created.iter().for_each(|path| drop(fs::remove_file(path))))
+    let outcome = write_files(plan, spec, &mut created);
+    if outcome.is_err() {
+        // Half an import would not load, and a second run would take its tools for finished.
+        for path in created {
+            let _ = fs::remove_file(path);
+        }
+    }
+    outcome
+}
+
+fn write_files(plan: &Plan, spec: &Path, created: &mut Vec<PathBuf>) -> Result<(), String> {
+    for (path, text) in &plan.files {
+        let path = spec.join(path);
+        create(&path, text)?;
+        created.push(path);
+    }
+    match &plan.server {
+        Some(server) => replace(&spec.join(&server.path), &server.encoded()),
+        None => Ok(()),
+    }
 }
 
 pub fn report(plan: &Plan) -> io::Result<()> {
@@ -88,9 +99,15 @@ pub fn report(plan: &Plan) -> io::Result<()> {
     let (tools, present, skipped) = (plan.imported.len(), plan.present.len(), plan.skipped.len());
     let mut summary = format!("Imported {}", counted(tools, "tool"));
     let types = plan.files.len() - tools;
-    summary.extend((types > 0).then(|| format!(" and {}", counted(types, "type"))));
-    summary.extend((present > 0).then(|| format!("; {present} already in the spec")));
-    summary.extend((skipped > 0).then(|| format!("; {skipped} not imported")));
+    if types > 0 {
+        summary += &format!(" and {}", counted(types, "type"));
+    }
+    if present > 0 {
+        summary += &format!("; {present} already in the spec");
+    }
+    if skipped > 0 {
+        summary += &format!("; {skipped} not imported");
+    }
     lines.push(summary + ".");
     if tools > 0 && plan.exceptions > 0 {
         let exceptions = counted(plan.exceptions, "exception");

@@ -64,7 +64,9 @@ fn types(schema: &mut Node) {
     };
     let names: Vec<Node> = given.one_or_many().iter().map(standard).collect();
     match &names[..] {
-        _ if names.iter().any(|name| name.as_str() == Some("any")) => drop(schema.remove("type")),
+        _ if names.iter().any(|name| name.as_str() == Some("any")) => {
+            schema.remove("type");
+        }
         [one] => schema.set("type", one.clone()),
         _ => schema.set("type", Node::list(names)),
     }
@@ -128,7 +130,9 @@ fn annotations(schema: &mut Node) {
     for keyword in ["title", "description", "$comment"] {
         match text_at(schema, keyword) {
             Some(text) => schema.set(keyword, text),
-            None => drop(schema.remove(keyword)),
+            None => {
+                schema.remove(keyword);
+            }
         }
     }
     let examples = schema.remove("examples").unwrap_or_default();

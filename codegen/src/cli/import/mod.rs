@@ -15,6 +15,7 @@ pub use select::Selection;
 use crate::finding::Findings;
 use crate::model::date::Date;
 use crate::model::{Knowledge, Spec};
+use crate::source::encoding::Encoding;
 use crate::source::{File, Kind, Sources};
 use crate::tree::{Node, json, write, yaml};
 use crate::{load, report};
@@ -75,7 +76,9 @@ impl Draft {
         let mut names =
             spec.tools.iter().flat_map(|tool| tool.aliases.iter().chain([&tool.about.name]));
         let present = names.any(|known| &**known == name);
-        self.present.extend(present.then(|| name.into()));
+        if present {
+            self.present.push(name.into());
+        }
         present
     }
 }
@@ -120,7 +123,11 @@ pub fn plan(
     let server = existing.files.iter().position(is_server).unwrap_or(existing.files.len());
     if is_new {
         let text = new_server(name, Vec::new());
-        existing.files.push(File { path: "server.yaml".into(), text, encoding: <_>::default() });
+        existing.files.push(File {
+            path: "server.yaml".into(),
+            text,
+            encoding: Encoding::default(),
+        });
     }
     let mut findings = Findings::default();
     let spec = load(&existing, &mut findings);

@@ -9,6 +9,7 @@ use crate::model::date::Date;
 use crate::model::{Demands, Labelled, Spec};
 use crate::schema_tree::for_each_child_mut;
 use crate::shapes::names::Namer;
+use crate::source::encoding::Encoding;
 use crate::source::{File, Kind, Sources};
 use crate::tree::{Node, write, yaml};
 use jiff::ToSpan;
@@ -88,7 +89,7 @@ fn assemble(draft: &Draft, target: &Destination) -> Result<Trial, String> {
         let number = &stems.claim(stem.to_lowercase())[stem.len()..];
         let text = editor_line(kind) + &write::document(&definition);
         let path = format!("{stem}{number}.yaml");
-        trial.sources.files.push(File { path, text, encoding: <_>::default() });
+        trial.sources.files.push(File { path, text, encoding: Encoding::default() });
         trial.added.push((kind, name.into()));
     }
     Ok(trial)
@@ -137,10 +138,14 @@ fn mend(draft: &mut Draft, trial: &Trial, faults: Vec<&Finding>, or_skip: bool) 
         let before = definition.to_json();
         for fault in &faults {
             let note = repair(&mut definition, fault);
-            draft.notes.extend(note.map(|note| Remark::new(name, note)));
+            if let Some(note) = note {
+                draft.notes.push(Remark::new(name, note));
+            }
         }
         if definition.to_json() == before {
-            broken.extend(or_skip.then_some((*kind, name, faults[0])));
+            if or_skip {
+                broken.push((*kind, name, faults[0]));
+            }
             continue;
         }
         changed = true;
@@ -208,8 +213,10 @@ fn finish(
     today: Date,
 ) -> Result<Plan, String> {
     let mut subjects: HashSet<&str> = trial.added.iter().map(|(_, name)| &**name).collect();
-    subjects.extend(target.is_new.then_some(&*target.spec.server.name));
-    let mut debts = BTreeSet::new();
+    if target.is_new {
+        subjects.insert(&target.spec.server.name);
+    }
+    let mut needed_exceptions = BTreeSet::new();
     for finding in findings.iter().filter(|finding| finding.level != Level::Warns) {
         let Some(subject) = finding.subject.as_deref().filter(|name| subjects.contains(name))
         else {
@@ -219,11 +226,11 @@ fn finish(
             let text = format!("review this, which fails `lint`: {}", finding.message);
             draft.notes.push(Remark::new(subject, text));
         } else if finding.rule != "exception-current" {
-            debts.insert((subject, finding.rule));
+            needed_exceptions.insert((subject, finding.rule));
         }
     }
     let review_by = today.saturating_add(DAYS_TO_REVIEW.days()).to_string();
-    let exceptions = debts.iter().map(|&(subject, rule)| {
+    let exceptions = needed_exceptions.iter().map(|&(subject, rule)| {
         Node::map([
             ("rule", rule.into()),
             ("subject", subject.into()),
@@ -233,7 +240,7 @@ fn finish(
     });
     let added = trial.sources.files.split_off(target.sources.files.len());
     let mut server = trial.sources.files.swap_remove(target.server);
-    if !debts.is_empty() {
+    if !needed_exceptions.is_empty() {
         let exceptions = Node::map([("exceptions", Node::list(exceptions))]);
         server.text = insert::merged(&server.text, &exceptions)?;
     }
@@ -254,7 +261,7 @@ fn finish(
         present: draft.present,
         skipped: draft.skipped,
         notes: draft.notes,
-        exceptions: debts.len(),
+        exceptions: needed_exceptions.len(),
     })
 }
 

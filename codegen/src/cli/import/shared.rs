@@ -41,8 +41,15 @@ pub struct Translator<'a> {
 
 impl<'a> Translator<'a> {
     pub fn new(document: &'a Node, root_name: &'a str, of_an_api: bool) -> Self {
-        let (names, namer, pending, notes) = Default::default();
-        Self { document, root_name, of_an_api, names, namer, pending, notes }
+        Self {
+            document,
+            root_name,
+            of_an_api,
+            names: HashMap::new(),
+            namer: Namer::default(),
+            pending: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// `schema` as the loader takes it. What had to go is noted under `subject`.
@@ -146,7 +153,9 @@ impl Library {
         let mut names: HashMap<String, String> =
             types.iter().map(|(name, _)| (name.clone(), name.clone())).collect();
         let mut namer = Namer::default();
-        types.iter().for_each(|(name, _)| drop(namer.claim(name.clone())));
+        for (name, _) in &types {
+            namer.claim(name.clone());
+        }
         let renamed = |schema: &Node, names: &HashMap<String, String>| {
             let mut schema = schema.clone();
             rename(&mut schema, names);
@@ -174,7 +183,11 @@ impl Library {
         while let Some(schema) = pending.pop() {
             walk(schema, &mut |node, _| {
                 let target = node.str_at("$ref").and_then(|name| self.new.get_key_value(name));
-                pending.extend(target.filter(|(name, _)| reached.insert(&***name)).map(|t| t.1));
+                if let Some((name, target)) = target
+                    && reached.insert(name.as_str())
+                {
+                    pending.push(target);
+                }
             });
         }
         reached

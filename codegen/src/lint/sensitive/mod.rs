@@ -19,10 +19,9 @@ fn star_out(text: &mut String, range: Range<usize>) {
 /// `text` with a star for each byte of anything sensitive.
 pub fn masked(text: &str) -> String {
     let mut masked = text.to_owned();
-    secrets(text)
-        .into_iter()
-        .chain(personal_data(text))
-        .for_each(|(_, range)| star_out(&mut masked, range));
+    for (_, range) in secrets(text).into_iter().chain(personal_data(text)) {
+        star_out(&mut masked, range);
+    }
     masked
 }
 
@@ -44,7 +43,9 @@ impl Hidden {
             .filter(|(_, word)| looks_random(word))
             .map(|(start, word)| *start..start + word.len())
             .collect();
-        random.into_iter().for_each(|range| star_out(&mut line, range));
+        for range in random {
+            star_out(&mut line, range);
+        }
         for span in self.0.iter().filter(|span| span.file == file) {
             let within = |at: u32| (at as usize).saturating_sub(offset).min(line.len());
             let range = within(span.start)..within(span.end);

@@ -152,7 +152,9 @@ impl ImportedApi {
     pub fn declarations(&self, tools: &[&Credentials], server: &Server) -> (Node, Node) {
         let (mut settings, mut api) = (Node::map([]), Node::map([]));
         let mut names = Namer::default();
-        server.settings.iter().for_each(|(_, setting)| drop(names.claim(setting.name.clone())));
+        for (_, setting) in &server.settings {
+            names.claim(setting.name.clone());
+        }
         if server.api.is_none() {
             let (name, (default, path)) = (names.claim(ADDRESS.into()), self.default_or_path());
             let description = Some("Address of the API.".into());
