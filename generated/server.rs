@@ -176,92 +176,92 @@ impl<H: Handlers> rt::support::Dispatch for Dispatcher<H> {
         &'a self,
         call: rt::support::Invocation<'a>,
     ) -> rt::support::Pending<'a> {
-        use rt::support::{Answer, Target};
+        use rt::support::{Output, Target};
         match call.target() {
             Target::Tool("chronicle") => {
-                call.read(Answer::json, |cx, input| H::chronicle(&self.0, cx, input))
+                call.read(Output::json, |cx, input| H::chronicle(&self.0, cx, input))
             }
             Target::Tool("create_principle") => {
                 call.write(
-                    Answer::json,
+                    Output::json,
                     |cx, yes, input| H::create_principle(&self.0, cx, yes, input),
                 )
             }
             Target::Tool("create_session") => {
                 call.write(
-                    Answer::json,
+                    Output::json,
                     |cx, yes, input| H::create_session(&self.0, cx, yes, input),
                 )
             }
             Target::Tool("delete_principle") => {
                 call.write(
-                    Answer::json,
+                    Output::json,
                     |cx, yes, input| H::delete_principle(&self.0, cx, yes, input),
                 )
             }
             Target::Tool("delete_session") => {
                 call.write(
-                    Answer::json,
+                    Output::json,
                     |cx, yes, input| H::delete_session(&self.0, cx, yes, input),
                 )
             }
             Target::Tool("distill") => {
-                call.read(Answer::json, |cx, input| H::distill(&self.0, cx, input))
+                call.read(Output::json, |cx, input| H::distill(&self.0, cx, input))
             }
             Target::Tool("examine") => {
-                call.read(Answer::json, |cx, input| H::examine(&self.0, cx, input))
+                call.read(Output::json, |cx, input| H::examine(&self.0, cx, input))
             }
             Target::Tool("list_principles") => {
                 call.read(
-                    Answer::json,
+                    Output::json,
                     |cx, input| H::list_principles(&self.0, cx, input),
                 )
             }
             Target::Tool("list_sessions") => {
-                call.read(Answer::json, |cx, input| H::list_sessions(&self.0, cx, input))
+                call.read(Output::json, |cx, input| H::list_sessions(&self.0, cx, input))
             }
             Target::Tool("pin_files") => {
                 call.write(
-                    Answer::json,
+                    Output::json,
                     |cx, yes, input| H::pin_files(&self.0, cx, yes, input),
                 )
             }
             Target::Tool("rank_files") => {
-                call.read(Answer::json, |cx, input| H::rank_files(&self.0, cx, input))
+                call.read(Output::json, |cx, input| H::rank_files(&self.0, cx, input))
             }
             Target::Tool("unpin_files") => {
                 call.write(
-                    Answer::json,
+                    Output::json,
                     |cx, yes, input| H::unpin_files(&self.0, cx, yes, input),
                 )
             }
             Target::Tool("update_principle") => {
                 call.write(
-                    Answer::json,
+                    Output::json,
                     |cx, yes, input| H::update_principle(&self.0, cx, yes, input),
                 )
             }
             Target::Resource("config") => {
                 call.read(
-                    Answer::Resource,
+                    Output::Resource,
                     |cx, rt::support::NoInput {}| H::read_config(&self.0, cx),
                 )
             }
             Target::Resource("principles") => {
                 call.read(
-                    Answer::Resource,
+                    Output::Resource,
                     |cx, rt::support::NoInput {}| H::read_principles(&self.0, cx),
                 )
             }
             Target::Resource("session_state") => {
                 call.read(
-                    Answer::Resource,
+                    Output::Resource,
                     |cx, input| H::read_session_state(&self.0, cx, input),
                 )
             }
             Target::Instances("session_state") => {
                 call.read(
-                    Answer::json,
+                    Output::json,
                     |cx, rt::support::NoInput {}| H::list_session_state_instances(
                         &self.0,
                         cx,
@@ -270,13 +270,13 @@ impl<H: Handlers> rt::support::Dispatch for Dispatcher<H> {
             }
             Target::VariableCompletion("session_state", "name") => {
                 call.read(
-                    Answer::json,
+                    Output::Completions,
                     |cx, input| H::complete_session_state_name(&self.0, cx, input),
                 )
             }
             Target::Resource("sessions") => {
                 call.read(
-                    Answer::Resource,
+                    Output::Resource,
                     |cx, rt::support::NoInput {}| H::read_sessions(&self.0, cx),
                 )
             }

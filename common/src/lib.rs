@@ -6,6 +6,7 @@ pub mod bytes;
 pub mod codes;
 pub mod hosts;
 pub mod instructions;
+pub mod json_cost;
 pub mod limits;
 pub mod listing;
 pub mod manifest;

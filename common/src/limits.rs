@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// How deep a message may nest.
 pub const MESSAGE_DEPTH: usize = 128;
+/// The memory that a message may take once it is parsed, unless `message_bytes` is raised.
+pub const PARSED_MESSAGE_BYTES: usize = 48 << 20;
 
 /// The values of `limits` in `server.yaml`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -32,5 +34,17 @@ impl Default for Limits {
             // Some hosts read only the first page.
             page_size: 500,
         }
+    }
+}
+
+impl Limits {
+    /// The memory that one message may take once it is parsed. It grows with `message_bytes`.
+    pub fn parsed_message_bytes(&self) -> usize {
+        self.message_bytes.saturating_mul(3).max(PARSED_MESSAGE_BYTES)
+    }
+
+    /// The same for an API's answer. It is higher, since an answer is never copied.
+    pub fn parsed_answer_bytes(&self) -> usize {
+        self.message_bytes.saturating_mul(8).max(128 << 20)
     }
 }

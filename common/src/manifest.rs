@@ -139,7 +139,7 @@ pub struct Api {
 }
 
 /// The use cases and permissions that a definition reaches.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reach {
     pub use_cases: Vec<String>,
     pub permissions: Vec<String>,
@@ -167,7 +167,7 @@ impl Effect {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tool {
     pub name: String,
     pub title: String,
@@ -201,7 +201,7 @@ pub enum Confirm {
     Question(String),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Output {
     /// As the author wrote it.
     pub schema: Json,
@@ -211,13 +211,13 @@ pub struct Output {
 }
 
 /// An argument that HTTP clients repeat in an `Mcp-Param-*` header.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HeaderArgument {
     pub header: String,
     pub path: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Binding {
     pub method: String,
     pub path: String,
@@ -239,7 +239,7 @@ pub enum Rest {
     Body,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Example {
     pub arguments: Value,
     pub contains: Option<String>,
@@ -247,7 +247,7 @@ pub struct Example {
     pub refusal: Option<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Resource {
     pub name: String,
     pub title: String,
@@ -268,7 +268,7 @@ impl Resource {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Content {
     Text(String),
@@ -279,7 +279,7 @@ pub enum Content {
 }
 
 /// A prompt's argument or a URI's variable.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Argument {
     pub name: String,
     pub description: Option<String>,
@@ -299,7 +299,7 @@ pub struct Prompt {
     pub messages: Option<Vec<Message>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
     pub role: Role,
     pub text: String,

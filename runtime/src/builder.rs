@@ -1,58 +1,52 @@
 //! Sets up a server.
 
+use crate::cli;
 use crate::engines::Engines;
-use crate::gate::Scope;
-use crate::server::{Core, Options, Server};
-use crate::settings::Settings;
-use crate::support::Dispatch;
+use crate::server::{Blueprint, Choices, Server};
+use crate::sources::handler::Dispatch;
+use crate::util::StartError;
 use serde::de::DeserializeOwned;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 use std::sync::Arc;
-use toolcharter_common::manifest::Manifest;
-
-/// Why a server could not start. Any error converts to it with `?`.
-pub type StartError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Sets up a server in code. The generated `builder()` makes one, with the settings `S` and the
 /// handlers `H`. Each method stands for a flag of the command line.
 #[must_use]
 pub struct Builder<S, H> {
-    pub(crate) plan: Plan,
-    pub(crate) dispatcher: fn(H) -> Box<dyn Dispatch>,
-    pub(crate) settings: PhantomData<fn() -> S>,
+    generated: Generated,
+    choices: Choices,
+    dispatcher: fn(H) -> Box<dyn Dispatch>,
+    settings: PhantomData<fn() -> S>,
 }
 
-/// The part of a builder that is not generic, and so is compiled once.
-pub(crate) struct Plan {
-    pub manifest: &'static str,
-    pub version: &'static str,
-    pub engines: Engines,
-    pub options: Options,
+/// What the generator has put into the binary.
+struct Generated {
+    manifest: &'static str,
+    version: &'static str,
+    engines: Engines,
 }
 
-/// A server that lacks only its handlers.
-pub(crate) struct Prepared {
-    pub manifest: Manifest,
-    pub version: &'static str,
-    pub engines: Engines,
-    pub options: Options,
-    pub settings: Settings,
-}
-
-impl Plan {
-    pub fn parse_manifest(&self) -> Result<Manifest, StartError> {
-        serde_json::from_str(self.manifest).map_err(|error| {
+impl Generated {
+    /// Not generic, so that it is compiled once, and not in each server's build.
+    fn blueprint(self, choices: Choices) -> Result<Blueprint, StartError> {
+        let manifest = serde_json::from_str(self.manifest).map_err(|error| {
             format!("`toolcharter` and `toolcharter-runtime` must have the same version ({error})")
-                .into()
-        })
+        })?;
+        let Self { version, engines, .. } = self;
+        Ok(Blueprint { manifest: Arc::new(manifest), version, engines, choices })
     }
+}
 
-    pub fn prepare(self, manifest: Manifest) -> Result<Prepared, StartError> {
-        self.options.scope.check(&manifest)?;
-        let settings = Settings::resolve(&manifest.settings, &self.options.settings)?;
-        let Self { version, engines, options, .. } = self;
-        Ok(Prepared { manifest, version, engines, options, settings })
+impl<S, H> Builder<S, H> {
+    pub(crate) fn new(
+        manifest: &'static str,
+        version: &'static str,
+        engines: Engines,
+        dispatcher: fn(H) -> Box<dyn Dispatch>,
+    ) -> Self {
+        let generated = Generated { manifest, version, engines };
+        Self { generated, choices: Choices::default(), dispatcher, settings: PhantomData }
     }
 }
 
@@ -63,41 +57,37 @@ fn owned(ids: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
 impl<S: DeserializeOwned, H> Builder<S, H> {
     /// Gives a setting, in place of its variable and its default.
     pub fn setting(mut self, name: &str, value: impl Into<String>) -> Self {
-        self.plan.options.settings.insert(name.into(), value.into());
+        self.choices.settings.insert(name.into(), value.into());
         self
-    }
-
-    fn scope(&mut self) -> &mut Scope {
-        &mut self.plan.options.scope
     }
 
     /// Hides and refuses the writing tools.
     pub fn read_only(mut self) -> Self {
-        self.scope().read_only = true;
+        self.choices.scope.read_only = true;
         self
     }
 
     /// Keeps only what serves one of these use cases.
     pub fn use_cases(mut self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.scope().use_cases = Some(owned(ids));
+        self.choices.scope.use_cases = Some(owned(ids));
         self
     }
 
     /// Keeps only what needs no other permission.
     pub fn permissions(mut self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.scope().permissions = Some(owned(ids));
+        self.choices.scope.permissions = Some(owned(ids));
         self
     }
 
     /// Takes no yes from the host, only from the approval page and from `approve`.
     pub fn confirm_outside(mut self) -> Self {
-        self.plan.options.confirm_outside = true;
+        self.choices.confirm_outside = true;
         self
     }
 
     /// Drops these undeclared arguments, which some hosts add, in place of refusing them.
     pub fn ignore_arguments(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.plan.options.ignored_arguments = owned(names);
+        self.choices.ignored_arguments = owned(names);
         self
     }
 
@@ -106,20 +96,18 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
         self,
         start: impl AsyncFnOnce(S) -> Result<H, StartError>,
     ) -> Result<Server, StartError> {
-        let manifest = self.plan.parse_manifest()?;
-        let prepared = self.plan.prepare(manifest)?;
-        let handlers = start(S::deserialize(&prepared.settings.all)?).await?;
-        Ok(Server(Arc::new(Core::new(prepared, (self.dispatcher)(handlers))?)))
+        let blueprint = self.generated.blueprint(self.choices)?;
+        let settings = blueprint.resolve_settings()?;
+        let handlers = start(S::deserialize(&settings.all)?).await?;
+        blueprint.assemble(settings, (self.dispatcher)(handlers))
     }
 
     /// Runs the command line. Flags narrow or override what was set here.
     pub fn run(self, start: impl AsyncFnOnce(S) -> Result<H, StartError>) -> ExitCode {
         let dispatcher = self.dispatcher;
-        crate::cli::main(
-            self.plan,
-            Box::new(move |settings| {
-                Box::pin(async move { Ok(dispatcher(start(S::deserialize(settings)?).await?)) })
-            }),
-        )
+        let make_handlers: cli::MakeHandlers = Box::new(move |settings| {
+            Box::pin(async move { Ok(dispatcher(start(S::deserialize(settings)?).await?)) })
+        });
+        cli::main(self.generated.blueprint(self.choices), make_handlers)
     }
 }

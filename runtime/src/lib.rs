@@ -33,44 +33,57 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-// What only a transport or the API client uses is dead without its feature.
-#![cfg_attr(
-    not(all(feature = "http", feature = "api", feature = "sampling-and-roots")),
-    allow(dead_code)
-)]
 
-#[cfg(feature = "api")]
-pub mod api;
-mod author;
-mod builder;
-mod cli;
-mod confirm;
-mod engines;
-mod gate;
-mod log;
-mod platform;
-mod protocol;
-mod server;
-mod settings;
+// The layers, from top to bottom. Each names only those below it.
+
 #[doc(hidden)]
 pub mod support;
+
+mod builder;
+
+mod cli;
 pub mod testing;
-mod threads;
+
+mod server;
+
 mod transport;
+
+mod protocol;
+
+mod gate;
+
+mod confirm;
+mod sources;
+
+mod store;
+
+mod call;
+
+mod engines;
+mod redact;
+mod settings;
+mod signer;
+mod values;
+
+mod log;
+mod platform;
+
 mod util;
 
-pub use author::announcer::Announcer;
-pub use author::ask;
-pub use author::content::{Content, Message, ResourceContent};
-pub use author::context::{Completing, Confirmed, Context, LogLevel, ReadContext};
-pub use author::refusal::{NoCode, ProblemCode, Refusal};
-pub use author::values::{Map, Nullable, Secret};
-pub use builder::{Builder, StartError};
+pub use builder::Builder;
+pub use call::{Announcer, Confirmed, Content, LogLevel, Message, ResourceContent};
 pub use platform::state_folder;
 pub use serde_json;
 pub use server::Server;
+pub use sources::handler::{
+    Completing, Context, NoCode, ProblemCode, ReadContext, Refusal, ask, join_within,
+};
+#[cfg(feature = "api")]
+pub use sources::http::client as api;
 #[cfg(feature = "http")]
 pub use transport::http;
+pub use util::StartError;
+pub use values::{Map, Nullable, Secret};
 
 #[doc(hidden)]
 pub use serde::{self, Deserialize, Serialize};

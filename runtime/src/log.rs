@@ -8,13 +8,14 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant, SystemTime};
 use toolcharter_common::text::one_line;
 
-/// An index into [`LEVELS`].
+/// In the order of [`LEVELS`].
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Level {
-    Error = 0,
-    Info = 2,
-    Debug = 3,
-    Trace = 4,
+    Error,
+    Warn,
+    Info,
+    Debug,
+    Trace,
 }
 
 pub const LEVELS: [&str; 5] = ["error", "warn", "info", "debug", "trace"];

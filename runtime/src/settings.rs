@@ -1,5 +1,6 @@
 //! A server's settings, from flags, the environment and defaults, in that order.
 
+use crate::platform::home_folder;
 use crate::util::variable;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -11,63 +12,74 @@ pub struct Settings {
     pub all: Value,
     /// The same without the secrets.
     pub shown: Value,
+    /// The secrets' values, as they were typed.
     pub secrets: Vec<String>,
 }
 
 impl Settings {
     /// The error names everything that is missing or wrong.
     pub fn resolve(declared: &[Setting], given: &BTreeMap<String, String>) -> Result<Self, String> {
-        let names = || declared.iter().map(|setting| &*setting.name);
-        let unknown =
-            given.keys().filter(|name| !names().any(|known| known == *name)).map(|name| {
-                let hint = nearest(name, names()).map(|near| format!("; did you mean `{near}`?"));
-                format!("there is no setting `{name}`{}", hint.unwrap_or_default())
-            });
-        let mut faults: Vec<String> = unknown.collect();
-        let (mut all, mut shown, mut secrets) = (Map::new(), Map::new(), Vec::new());
+        let mut errors = unknown_names(declared, given);
+        let mut all = Map::new();
+        let mut shown = Map::new();
+        let mut secrets = Vec::new();
         for setting in declared {
-            let text = given
-                .get(&setting.name)
-                .cloned()
-                .or_else(|| variable(&setting.env))
-                .or(setting.default.clone());
-            let Setting { name, env, .. } = setting;
-            let flag = if setting.secret {
-                String::new()
-            } else {
-                format!(" or pass --{}", setting.flag())
+            let Setting { name, env, default, .. } = setting;
+            let Some(text) = given.get(name).cloned().or_else(|| variable(env)).or(default.clone())
+            else {
+                if !setting.optional {
+                    errors.push(format!("the setting `{name}` is missing: {}", remedy(setting)));
+                }
+                continue;
             };
-            match text.map(|text| parse(setting, &text)) {
-                None if setting.optional => {}
-                None => faults.push(format!("the setting `{name}` is missing: set {env}{flag}")),
-                Some(Err(wanted)) => {
-                    faults.push(format!("the setting `{name}` must be {wanted}: set {env}{flag}"))
+            let value = match parse(setting, &text) {
+                Ok(value) => value,
+                Err(wanted) => {
+                    let remedy = remedy(setting);
+                    errors.push(format!("the setting `{name}` must be {wanted}: {remedy}"));
+                    continue;
                 }
-                Some(Ok(value)) => {
-                    match setting.secret {
-                        true => secrets.extend(value.as_str().map(str::to_owned)),
-                        false => drop(shown.insert(name.clone(), value.clone())),
-                    }
-                    all.insert(name.clone(), value);
-                }
+            };
+            if setting.secret {
+                secrets.push(value.as_str().map_or(text, str::to_owned));
+            } else {
+                shown.insert(name.clone(), value.clone());
             }
+            all.insert(name.clone(), value);
         }
-        if faults.is_empty() {
-            Ok(Self { all: all.into(), shown: shown.into(), secrets })
-        } else {
-            Err(faults.join("\n"))
+        if !errors.is_empty() {
+            return Err(errors.join("\n"));
         }
+        Ok(Self { all: all.into(), shown: shown.into(), secrets })
     }
 }
 
-/// A path becomes absolute: a yes for one folder's `.` is none for another's.
+/// An error for each given name that no setting has.
+fn unknown_names(declared: &[Setting], given: &BTreeMap<String, String>) -> Vec<String> {
+    let names = || declared.iter().map(|setting| &*setting.name);
+    let unknown = given.keys().filter(|name| !names().any(|known| known == *name));
+    let describe = |name: &String| match nearest(name, names()) {
+        Some(near) => format!("there is no setting `{name}`; did you mean `{near}`?"),
+        None => format!("there is no setting `{name}`"),
+    };
+    unknown.map(describe).collect()
+}
+
+fn remedy(setting: &Setting) -> String {
+    if setting.secret {
+        format!("set {}", setting.env)
+    } else {
+        format!("set {} or pass --{}", setting.env, setting.flag())
+    }
+}
+
+/// Reads a setting's value. A path becomes absolute, so that a yes for `.` in one folder does not
+/// cover `.` in another.
 pub fn parse(setting: &Setting, text: &str) -> Result<Value, &'static str> {
     if setting.kind != SettingKind::Path {
         return setting.kind.parse(text);
     }
-    let in_home = text
-        .strip_prefix("~/")
-        .and_then(|rest| Some(crate::platform::Folders::CURRENT.home().ok()?.join(rest)));
+    let in_home = text.strip_prefix("~/").and_then(|rest| Some(home_folder().ok()?.join(rest)));
     let absolute = std::path::absolute(in_home.unwrap_or(text.into())).map_err(|_| "a path")?;
     absolute.to_str().map(Value::from).ok_or("a path in UTF-8")
 }

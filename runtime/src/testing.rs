@@ -15,12 +15,14 @@
 //! }
 //! ```
 
-use crate::author::content::{Content, Message, ResourceContent};
-use crate::author::context::LogLevel;
-use crate::gate::{self, Asked, Call, Caller, CompletionOf, Denial, Query, ToolResult};
+use crate::call::{
+    self, Answer, CompletionOf, Content, Denial, FormAnswer, Message, Query, Request,
+    ResourceContent,
+};
+use crate::gate::Respondent;
 use crate::server::Server;
 use crate::util::lock;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
@@ -31,7 +33,7 @@ use std::sync::{Arc, Mutex};
 /// assert_eq!(toolcharter_runtime::testing::block_on(async { 6 * 7 }), 42);
 /// ```
 pub fn block_on<T>(test: impl Future<Output = T>) -> T {
-    crate::threads::runtime().expect("a test can start an async runtime").block_on(test)
+    crate::platform::threads::runtime().expect("a test can start an async runtime").block_on(test)
 }
 
 /// A client in the server's own process. It says no to every confirmation, unless told otherwise.
@@ -39,13 +41,16 @@ pub fn block_on<T>(test: impl Future<Output = T>) -> T {
 #[must_use]
 pub struct Client {
     server: Server,
-    person: Person,
+    person: ScriptedPerson,
+}
+
+/// Answers the server's questions as the test has said.
+#[derive(Clone, Default)]
+struct ScriptedPerson {
+    says_yes: bool,
     forms: BTreeMap<String, Value>,
     confirmations: Arc<Mutex<Vec<String>>>,
 }
-
-/// Reads a confirmation, and says yes or no. `None` where nobody can be asked.
-type Person = Option<fn(&str) -> bool>;
 
 /// What a tool returned.
 #[derive(Clone, Debug)]
@@ -101,77 +106,68 @@ impl std::error::Error for Refused {}
 impl Client {
     /// A client of `server`.
     pub fn new(server: &Server) -> Self {
-        Self::for_person(server, Some(|_| false))
-    }
-
-    pub(crate) fn for_person(server: &Server, person: Person) -> Self {
-        Self {
-            server: server.clone(),
-            person,
-            forms: BTreeMap::new(),
-            confirmations: Arc::default(),
-        }
+        Self { server: server.clone(), person: ScriptedPerson::default() }
     }
 
     /// Says yes to every confirmation.
-    pub fn saying_yes(self) -> Self {
-        Self { person: Some(|_| true), ..self }
+    pub fn saying_yes(mut self) -> Self {
+        self.person.says_yes = true;
+        self
     }
 
     /// Says no to every confirmation.
-    pub fn saying_no(self) -> Self {
-        Self { person: Some(|_| false), ..self }
+    pub fn saying_no(mut self) -> Self {
+        self.person.says_yes = false;
+        self
     }
 
     /// Fills in the form that a handler asks under `key`.
     pub fn filling_in(mut self, key: &str, values: Value) -> Self {
-        self.forms.insert(key.into(), values);
+        self.person.forms.insert(key.into(), values);
         self
     }
 
     /// What the person was shown for each confirmation so far.
     pub fn confirmations(&self) -> Vec<String> {
-        lock(&self.confirmations).clone()
+        lock(&self.person.confirmations).clone()
     }
 
     /// Calls a tool.
     pub async fn call(&self, tool: &str, arguments: Value) -> Result<Reply, Refused> {
-        let tool = tool.to_owned();
-        Ok(
-            match self
-                .through_the_gate(|call| async move { gate::tool(&call, &tool, arguments).await })
-                .await?
-            {
-                ToolResult::Content(content) => Reply { content, output: Value::Null },
-                ToolResult::Structured(json) => Reply {
-                    output: serde_json::from_str(&json).unwrap_or_default(),
-                    content: vec![Content::text(json)],
-                },
-            },
-        )
+        match self.send(Request::Tool { name: tool.into(), arguments }).await? {
+            call::Reply::Content(content) => Ok(Reply { content, output: Value::Null }),
+            call::Reply::Structured(json) => {
+                let output = serde_json::from_str(&json).unwrap_or_default();
+                Ok(Reply { output, content: vec![Content::text(json)] })
+            }
+            other => mismatched(&other),
+        }
     }
 
     /// Reads a resource.
     pub async fn read(&self, uri: &str) -> Result<ResourceContent, Refused> {
-        let uri = uri.to_owned();
-        self.through_the_gate(|call| async move { gate::read(&call, &uri).await }).await
+        match self.send(Request::Resource { uri: uri.into() }).await? {
+            call::Reply::Resource(content) => Ok(content),
+            other => mismatched(&other),
+        }
     }
 
     /// Gets a prompt.
     pub async fn prompt(&self, name: &str, arguments: Value) -> Result<Vec<Message>, Refused> {
-        let name = name.to_owned();
-        self.through_the_gate(
-            |call| async move { Ok(gate::prompt(&call, &name, arguments).await?.1) },
-        )
-        .await
+        match self.send(Request::Prompt { name: name.into(), arguments }).await? {
+            call::Reply::Prompt { messages, .. } => Ok(messages),
+            other => mismatched(&other),
+        }
     }
 
     /// The URIs of the instances that handlers list for their templates.
     pub async fn instances(&self) -> Result<Vec<String>, Refused> {
-        self.through_the_gate(|call| async move {
-            Ok(gate::instances(&call).await?.into_iter().map(|instance| instance.uri).collect())
-        })
-        .await
+        match self.send(Request::Instances).await? {
+            call::Reply::Instances(all) => {
+                Ok(all.into_iter().map(|instance| instance.uri).collect())
+            }
+            other => mismatched(&other),
+        }
     }
 
     /// Completes an argument of the prompt with the name `of`, or a variable of the URI template `of`.
@@ -187,81 +183,42 @@ impl Client {
         } else {
             CompletionOf::Prompt(of.into())
         };
-        let (argument, typed) = (argument.to_owned(), typed.to_owned());
-        self.through_the_gate(|call| async move {
-            gate::complete(&call, &of, &argument, &typed, json!({})).await
-        })
-        .await
+        let (argument, typed) = (argument.into(), typed.into());
+        match self
+            .send(Request::Completion { of, argument, typed, others: BTreeMap::new() })
+            .await?
+        {
+            call::Reply::Completions(values) => Ok(values),
+            other => mismatched(&other),
+        }
     }
 
-    async fn through_the_gate<T: Send + 'static, F>(
-        &self,
-        work: impl FnOnce(Arc<Call>) -> F,
-    ) -> Result<T, Refused>
-    where
-        F: Future<Output = Result<T, Denial>> + Send + 'static,
-    {
-        let (core, (gave_up, mut giving_up)) =
-            (&self.server.0, tokio::sync::mpsc::unbounded_channel());
-        // A task of its own, so that a handler that blocks can still be given up on.
-        let task = tokio::spawn(work(Call::new(
-            core.clone(),
-            Direct { client: self.clone(), gave_up: gave_up.clone() },
-        )));
-        let mut given_up = None;
-        let finished = crate::util::unless(async { given_up = giving_up.recv().await }, task).await;
-        let outcome = finished
-            .and_then(Result::ok)
-            .unwrap_or_else(|| Err(given_up.unwrap_or(Denial::Cancelled)));
-        outcome.map_err(|denial| Refused {
-            text: denial.text(&core.manifest),
+    async fn send(&self, request: Request) -> Result<call::Reply, Refused> {
+        let endpoint = &self.server.0;
+        let outcome = endpoint.gate.answer_in_process(request, self.person.clone()).await;
+        outcome.map_err(|denial: Denial| Refused {
+            text: denial.text(&endpoint.manifest),
             code: denial.code().map(str::to_owned),
         })
     }
 }
 
-struct Direct {
-    client: Client,
-    gave_up: tokio::sync::mpsc::UnboundedSender<Denial>,
+fn mismatched(reply: &call::Reply) -> ! {
+    unreachable!("the gate gives each kind of request its own kind of reply, not {reply:?}")
 }
 
-impl Caller for Direct {
-    fn principal(&self) -> &str {
-        ""
-    }
-
-    fn progress(&self, _: f64, _: Option<f64>, _: Option<&str>) {}
-
-    fn log(&self, _: LogLevel, _: &str) {}
-
+impl Respondent for ScriptedPerson {
     fn can_answer(&self, query: &Query) -> bool {
-        match query {
-            Query::Confirmation(_) => self.client.person.is_some(),
-            Query::Form { .. } => !self.client.forms.is_empty(),
-            Query::Sample { .. } | Query::Roots => false,
+        let is_form = matches!(query, Query::Form { .. });
+        matches!(query, Query::Confirmation(_)) || (is_form && !self.forms.is_empty())
+    }
+
+    fn answer(&self, key: &str, query: &Query) -> Option<Answer> {
+        if let Query::Confirmation(text) = query {
+            lock(&self.confirmations).push(text.clone());
+            return Some(Answer::Confirmation { is_yes: self.says_yes });
         }
-    }
-
-    fn ask(&self, key: &str, query: &Query, _: &dyn Fn(&Value) -> bool) -> Asked {
-        let Query::Confirmation(text) = query else {
-            let values = self.client.forms.get(key);
-            return values.map_or(Asked::Unable, |values| {
-                Asked::Answered(json!({ "action": "accept", "content": values }))
-            });
-        };
-        lock(&self.client.confirmations).push(text.clone());
-        self.client
-            .person
-            .map_or(Asked::Unable, |says| Asked::Answered(crate::confirm::reply(says(text))))
-    }
-
-    fn recall(&self, _: &str) -> Option<Value> {
-        None
-    }
-
-    fn keep(&self, _: &str, _: Value) {}
-
-    fn give_up(&self, denial: Denial) {
-        let _ = self.gave_up.send(denial);
+        let values = self.forms.get(key)?.as_object().cloned().unwrap_or_default();
+        Some(Answer::Form(FormAnswer::Accepted(values)))
     }
 }

@@ -1,10 +1,14 @@
 //! Small helpers that several layers use.
 
+use serde::{Deserialize, Deserializer};
 use std::pin::{Pin, pin};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
+/// Why a server could not start. Any error converts to it with `?`.
+pub type StartError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Locks, also after a panic: one call's failure must not take the server with it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -13,7 +17,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Runs `work`, unless `stop` is ready first.
 pub async fn unless<T>(stop: impl Future, work: impl Future<Output = T>) -> Option<T> {
-    let (mut stop, mut work) = (pin!(stop), pin!(work));
+    let mut stop = pin!(stop);
+    let mut work = pin!(work);
     std::future::poll_fn(|cx| match stop.as_mut().poll(cx) {
         Poll::Ready(_) => Poll::Ready(None),
         Poll::Pending => work.as_mut().poll(cx).map(Some),
@@ -35,4 +40,16 @@ pub fn random_token() -> std::io::Result<String> {
 /// A variable of the environment, where empty is as good as unset.
 pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The bytes after a UTF-8 byte order mark, which Windows programs put before JSON.
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// Reads an optional field without taking `null` for its absence.
+pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
 }

@@ -1,6 +1,8 @@
 //! Bounds a walk, so that no schema and no value can exhaust the stack or stall the server.
 
 use super::Subschema;
+use crate::json_cost::JsonCost;
+use crate::limits::PARSED_MESSAGE_BYTES;
 use serde_json::Value;
 
 pub struct Budget {
@@ -8,6 +10,8 @@ pub struct Budget {
     depth: u32,
     /// How much more may be copied and compared for memos, in values.
     memo_credit: usize,
+    /// How much more memory the JSON inside strings may take once it is parsed.
+    parse_credit: usize,
 }
 
 impl Budget {
@@ -18,7 +22,12 @@ impl Budget {
     const MEMO_CREDIT: usize = 100_000;
 
     pub fn new() -> Self {
-        Self { steps: Self::STEPS, depth: 0, memo_credit: Self::MEMO_CREDIT }
+        Self {
+            steps: Self::STEPS,
+            depth: 0,
+            memo_credit: Self::MEMO_CREDIT,
+            parse_credit: PARSED_MESSAGE_BYTES,
+        }
     }
 
     /// Takes a step down, or reports that the budget is spent.
@@ -32,6 +41,13 @@ impl Budget {
         self.steps -= 1;
         self.depth += 1;
         true
+    }
+
+    /// Pays for parsing the JSON inside a string, which no limit on its message has counted.
+    pub fn may_parse(&mut self, json: &str) -> bool {
+        let left = self.parse_credit.checked_sub(JsonCost::of(json.as_bytes()).memory);
+        self.parse_credit = left.unwrap_or(0);
+        left.is_some()
     }
 
     pub fn leave(&mut self) {

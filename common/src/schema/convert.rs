@@ -40,6 +40,7 @@ impl Conversion<'_> {
         let node = self.schemas.node(id);
         if let Value::String(text) = value
             && !node.reach.meets(Types::STRING)
+            && self.budget.may_parse(text)
             && let Some(parsed) = parse_without_loss(text)
             && (node.reach - Types::NULL).meets(Types::of(&parsed))
         {

@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use crate::log;
-use crate::server::Options;
+use crate::server::Choices;
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, ValueHint, value_parser};
 use toolcharter_common::hosts::Host;
 use toolcharter_common::manifest::{Manifest, Setting, SettingKind, Transport};
@@ -44,31 +44,13 @@ pub fn command(manifest: &Manifest, version: &'static str) -> Command {
         option("log-level", "LEVEL", "What to log on stderr; never a value [default: info]")
             .value_parser(log::LEVELS),
     ];
-    let (secret, open): (Vec<_>, Vec<_>) =
-        manifest.settings.iter().partition(|setting| setting.secret);
-    let secrets: String = secret
-        .iter()
-        .map(|setting| format!("\n  {}  {}", setting.env, prose_line(&setting.description)))
-        .collect();
-    let ids = |label: &str, ids: &[String]| {
-        if ids.is_empty() { String::new() } else { format!("{label}: {}\n", ids.join(", ")) }
-    };
-    let secrets = if secrets.is_empty() {
-        secrets
-    } else {
-        format!("Secrets, from the environment only:{secrets}\n\n")
-    };
-    Command::new(manifest.name.clone())
+    let built_in = Command::new(manifest.name.clone())
         .version(version)
         .about(format!(
             "{}\n\nWithout a command, it serves the Model Context Protocol.",
             prose_line(&manifest.description)
         ))
-        .after_help(format!(
-            "{secrets}{}{}",
-            ids("Use cases", &manifest.use_cases),
-            ids("Permissions", &manifest.permissions)
-        ))
+        .after_help(after_help(manifest))
         .arg(
             flag("http", "Serve Streamable HTTP at /mcp, in place of stdio")
                 .hide(lacks(Transport::Http)),
@@ -79,8 +61,44 @@ pub fn command(manifest: &Manifest, version: &'static str) -> Command {
             arg.requires("listener").hide(lacks(Transport::Http) && lacks(Transport::Sse))
         }))
         .args(gate.map(|arg| arg.global(true)))
-        .args(open.into_iter().map(setting))
-        .subcommands(subcommands())
+        .subcommands(subcommands());
+    let settings = manifest.settings.iter().filter(|setting| !setting.secret);
+    yield_to_settings(built_in, manifest).args(settings.map(setting))
+}
+
+/// The flag that stands for the built-in option `name`. A later release may add an option that an
+/// author's setting already names. The setting then keeps its flag, and the option gets a prefix.
+pub fn built_in_flag(manifest: &Manifest, name: &str) -> String {
+    let mut flag = name.to_owned();
+    while manifest.settings.iter().any(|setting| !setting.secret && setting.flag() == flag) {
+        flag.insert_str(0, "toolcharter-");
+    }
+    flag
+}
+
+fn yield_to_settings(command: Command, manifest: &Manifest) -> Command {
+    let rename = |arg: Arg| match arg.get_long().map(|name| built_in_flag(manifest, name)) {
+        Some(flag) => arg.long(flag),
+        None => arg,
+    };
+    command.mut_args(rename).mut_subcommands(|subcommand| yield_to_settings(subcommand, manifest))
+}
+
+fn after_help(manifest: &Manifest) -> String {
+    let mut help = String::new();
+    for secret in manifest.settings.iter().filter(|setting| setting.secret) {
+        help.push_str(&format!("  {}  {}\n", secret.env, prose_line(&secret.description)));
+    }
+    if !help.is_empty() {
+        help = format!("Secrets, from the environment only:\n{help}\n");
+    }
+    for (label, ids) in [("Use cases", &manifest.use_cases), ("Permissions", &manifest.permissions)]
+    {
+        if !ids.is_empty() {
+            help.push_str(&format!("{label}: {}\n", ids.join(", ")));
+        }
+    }
+    help
 }
 
 fn setting(setting: &Setting) -> Arg {
@@ -154,23 +172,26 @@ pub fn list(matches: &ArgMatches, name: &str) -> Option<Vec<String>> {
 }
 
 /// A flag can narrow what the author set in code, and never widen it.
-pub fn apply(matches: &ArgMatches, manifest: &Manifest, options: &mut Options) {
+pub fn apply(matches: &ArgMatches, manifest: &Manifest, choices: &mut Choices) {
     let narrow = |own: &mut Option<Vec<String>>, name| {
         if let Some(mut given) = list(matches, name) {
             given.retain(|id| own.as_ref().is_none_or(|own| own.contains(id)));
             *own = Some(given);
         }
     };
-    narrow(&mut options.scope.use_cases, "use-cases");
-    narrow(&mut options.scope.permissions, "permissions");
-    options.scope.read_only |= matches.get_flag("read-only");
-    options.confirm_outside |=
+    narrow(&mut choices.scope.use_cases, "use-cases");
+    narrow(&mut choices.scope.permissions, "permissions");
+    choices.scope.read_only |= matches.get_flag("read-only");
+    choices.confirm_outside |=
         matches.get_one::<String>("confirm").is_some_and(|place| place == "outside");
-    options.ignored_arguments.extend(list(matches, "ignore-arguments").into_iter().flatten());
-    matches.get_one::<String>("log-level").inspect(|level| log::set_level(level));
+    choices.ignored_arguments.extend(list(matches, "ignore-arguments").into_iter().flatten());
+    if let Some(level) = matches.get_one::<String>("log-level") {
+        log::set_level(level);
+    }
     for setting in manifest.settings.iter().filter(|setting| !setting.secret) {
-        let given = matches.get_one::<String>(&format!("setting {}", setting.name));
-        options.settings.extend(given.map(|value| (setting.name.clone(), value.clone())));
+        if let Some(value) = matches.get_one::<String>(&format!("setting {}", setting.name)) {
+            choices.settings.insert(setting.name.clone(), value.clone());
+        }
     }
 }
 
@@ -184,4 +205,54 @@ pub fn print_completions(
     clap_complete::generate(shell, &mut command(manifest, version), &manifest.name, &mut script);
     super::terminal::print(&String::from_utf8_lossy(&script));
     Ok(std::process::ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+    use toolcharter_common::limits::Limits;
+    use toolcharter_common::manifest::Prefixes;
+
+    fn manifest_with_setting(name: &str) -> Manifest {
+        let setting = json!({
+            "name": name, "description": "", "kind": "string", "env": "X",
+            "secret": false, "optional": true,
+        });
+        let manifest = json!({
+            "name": "notes", "title": "", "description": "", "transports": [], "use_cases": [],
+            "permissions": [], "prefixes": Prefixes::default(), "codes": {}, "settings": [setting],
+            "limits": Limits::default(), "types": {}, "tools": [], "resources": [], "prompts": [],
+        });
+        serde_json::from_str(&manifest.to_string()).unwrap()
+    }
+
+    /// Today's flags stand in for those of a later release, whose names a spec may already use.
+    #[test]
+    fn every_built_in_flag_yields_to_a_setting_of_its_name() {
+        let plain = command(&manifest_with_setting("other"), "1");
+        let commands = std::iter::once(&plain).chain(plain.get_subcommands());
+        let flags: Vec<&str> =
+            commands.flat_map(Command::get_arguments).filter_map(Arg::get_long).collect();
+        assert!(flags.contains(&"read-only") && flags.contains(&"print"));
+        for flag in flags {
+            let name = flag.replace('-', "_");
+            let manifest = manifest_with_setting(&name);
+            let words =
+                ["notes", "install", "cursor", &format!("--{flag}"), "mine"].map(String::from);
+            let matches = command(&manifest, "1").try_get_matches_from(words).unwrap();
+            let mut choices = Choices::default();
+            apply(matches.subcommand().unwrap().1, &manifest, &mut choices);
+            assert_eq!(choices.settings[&name], "mine");
+            assert!(!choices.scope.read_only);
+        }
+    }
+
+    #[test]
+    fn a_flag_that_has_yielded_is_still_there_under_a_prefix() {
+        let manifest = manifest_with_setting("read_only");
+        let matches =
+            command(&manifest, "1").get_matches_from(["notes", "--toolcharter-read-only"]);
+        assert!(matches.get_flag("read-only"));
+    }
 }

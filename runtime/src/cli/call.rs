@@ -1,8 +1,9 @@
 //! `call`: one call from the shell.
 
-use super::{Outcome, shell_client, terminal};
-use crate::author::content::{Block, Content};
+use super::{Outcome, shell, terminal};
+use crate::call::{Block, Content};
 use crate::server::Server;
+use crate::util::without_bom;
 use clap::ArgMatches;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -14,18 +15,17 @@ pub async fn run(server: &Server, matches: &ArgMatches) -> Outcome {
         "-" => io::read_to_string(io::stdin())?,
         json => json.into(),
     };
-    let arguments = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+    let arguments = serde_json::from_slice(without_bom(json.as_bytes()))
         .map_err(|error| format!("the arguments are not JSON: {error}\n{QUOTING}"))?;
-    let outcome = shell_client(server)
-        .call(matches.get_one::<String>("tool").map_or("", String::as_str), arguments)
-        .await;
+    let tool = matches.get_one::<String>("tool").map_or("", String::as_str);
+    let outcome = shell::call_tool(server, tool, arguments).await;
     crate::log::flush();
     terminal::print(&match &outcome {
-        Ok(reply) if reply.output().is_object() && io::stdout().is_terminal() => {
-            format!("{:#}", reply.output())
+        Ok(result) if result.structure.is_object() && io::stdout().is_terminal() => {
+            format!("{:#}", result.structure)
         }
-        Ok(reply) => reply.content().iter().map(describe).collect::<Vec<_>>().join("\n"),
-        Err(refused) => refused.text().into(),
+        Ok(result) => result.content.iter().map(describe).collect::<Vec<_>>().join("\n"),
+        Err(denial) => denial.text(&server.0.manifest),
     });
     Ok(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

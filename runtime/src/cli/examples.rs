@@ -1,88 +1,110 @@
 //! `test`: runs the examples in the spec.
 
-use super::{shell_client, terminal};
+use super::shell::{self, ToolResult};
+use super::terminal;
+use crate::call::{Content, Denial};
 use crate::server::Server;
-use crate::testing::{Refused, Reply};
 use serde_json::Value;
 use std::process::ExitCode;
-use toolcharter_common::manifest::{Confirm, Example, Tool};
+use toolcharter_common::manifest::{Confirm, Example, Manifest, Tool};
 use toolcharter_common::schema::equal;
 use toolcharter_common::text::excerpt;
 
+enum ExampleOutcome {
+    Passed,
+    /// With what was expected, and what came.
+    Failed(String),
+    /// It writes, and nobody said yes.
+    Skipped,
+}
+
 pub async fn run(server: &Server) -> ExitCode {
-    let (core, client) = (&server.0, shell_client(server));
+    let manifest = &server.0.manifest;
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
-    for tool in core.options.scope.tools(&core.manifest) {
+    for tool in server.0.gate.scope.tools(manifest) {
         for (index, example) in tool.examples.iter().enumerate() {
-            let is_unasked = tool.effect.writes() && tool.confirm == Confirm::Waived;
-            let allowed = || {
-                terminal::is_attended()
-                    && terminal::ask_yes_or_no(&format!(
-                        "Run an example of `{}`? It writes.",
-                        tool.name
-                    )) == Some(true)
+            let report = match run_example(server, tool, example).await {
+                ExampleOutcome::Passed => {
+                    passed += 1;
+                    "ok".into()
+                }
+                ExampleOutcome::Failed(reason) => {
+                    failed += 1;
+                    format!("FAILED: {reason}")
+                }
+                ExampleOutcome::Skipped => {
+                    skipped += 1;
+                    let prefix = &manifest.prefixes.confirmation;
+                    format!("skipped: {prefix} it writes, and runs only after a person's yes")
+                }
             };
-            let outcome = if is_unasked && !allowed() {
-                None
-            } else {
-                Some(client.call(&tool.name, example.arguments.clone()).await)
-            };
-            let lacks_a_yes = |outcome: &Result<Reply, Refused>| {
-                outcome
-                    .as_ref()
-                    .is_err_and(|no| no.text().starts_with(&core.manifest.prefixes.confirmation))
-            };
-            let (count, verdict) = match outcome
-                .map(|outcome| (fault(tool, example, &outcome), lacks_a_yes(&outcome)))
-            {
-                Some((None, _)) => (&mut passed, "ok".into()),
-                Some((Some(fault), false)) => (&mut failed, format!("FAILED: {fault}")),
-                _ => (
-                    &mut skipped,
-                    format!(
-                        "skipped: {} it writes, and runs only after a person's yes",
-                        core.manifest.prefixes.confirmation
-                    ),
-                ),
-            };
-            *count += 1;
-            terminal::print(&format!("{} example {} ... {verdict}", tool.name, index + 1));
+            terminal::print(&format!("{} example {} ... {report}", tool.name, index + 1));
         }
     }
     terminal::print(&format!("\n{passed} passed, {failed} failed, {skipped} skipped"));
     if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// How an outcome falls short of what its example expects.
-fn fault(tool: &Tool, example: &Example, outcome: &Result<Reply, Refused>) -> Option<String> {
-    let text = outcome.as_ref().map_or_else(|refused| refused.text().into(), Reply::text);
-    let is_named = |refused: &Refused, name: &str| {
-        refused.code() == Some(name)
-            || text.starts_with(name) && name.contains(':')
-            || text.split(':').next() == Some(name)
-    };
-    let wrapper = tool.output.as_ref().and_then(|output| output.wrapper.as_ref());
-    let has_output = |expected: &Value| {
-        outcome.as_ref().is_ok_and(|reply| {
-            includes(reply.output(), expected)
-                || wrapper.is_some_and(|key| includes(&reply.output()[key], expected))
-        })
-    };
-    let expected = match (outcome, &example.refusal) {
-        (Err(_), None) => "a result".into(),
-        (_, Some(name)) if !outcome.as_ref().is_err_and(|refused| is_named(refused, name)) => {
-            format!("the refusal `{name}`")
+async fn run_example(server: &Server, tool: &Tool, example: &Example) -> ExampleOutcome {
+    // The gate would run this tool unasked, but an example should not.
+    if tool.confirm == Confirm::Waived {
+        let question = format!("Run an example of `{}`? It writes.", tool.name);
+        if !terminal::is_attended() || terminal::ask_yes_or_no(&question) != Some(true) {
+            return ExampleOutcome::Skipped;
         }
-        _ => match (
-            example.contains.as_ref().filter(|part| !text.contains(*part)),
-            example.output.as_ref().filter(|all| !has_output(all)),
-        ) {
-            (Some(part), _) => format!("text that contains {part:?}"),
-            (_, Some(output)) => format!("output that includes {output}"),
-            _ => return None,
-        },
-    };
-    Some(format!("expected {expected}, but got {}", excerpt(&text, 600)))
+    }
+    let outcome = shell::call_tool(server, &tool.name, example.arguments.clone()).await;
+    let text = text_of(&outcome, &server.0.manifest);
+    match unmet_expectation(tool, example, &outcome, &text) {
+        None => ExampleOutcome::Passed,
+        Some(_) if matches!(outcome, Err(Denial::Confirmation(_))) => ExampleOutcome::Skipped,
+        Some(expected) => {
+            ExampleOutcome::Failed(format!("expected {expected}, but got {}", excerpt(&text, 600)))
+        }
+    }
+}
+
+/// What a model would read.
+fn text_of(outcome: &Result<ToolResult, Denial>, manifest: &Manifest) -> String {
+    match outcome {
+        Ok(result) => {
+            result.content.iter().filter_map(Content::as_text).collect::<Vec<_>>().join("\n")
+        }
+        Err(denial) => denial.text(manifest),
+    }
+}
+
+fn unmet_expectation(
+    tool: &Tool,
+    example: &Example,
+    outcome: &Result<ToolResult, Denial>,
+    text: &str,
+) -> Option<String> {
+    match (&example.refusal, outcome) {
+        (None, Ok(_)) => {}
+        (None, Err(_)) => return Some("a result".into()),
+        (Some(name), Err(denial)) if is_refusal_named(denial, text, name) => {}
+        (Some(name), _) => return Some(format!("the refusal `{name}`")),
+    }
+    if let Some(part) = &example.contains
+        && !text.contains(part)
+    {
+        return Some(format!("text that contains {part:?}"));
+    }
+    let expected = example.output.as_ref()?;
+    let wrapper = tool.output.as_ref().and_then(|output| output.wrapper.as_ref());
+    let has_output = outcome.as_ref().is_ok_and(|ToolResult { structure, .. }| {
+        includes(structure, expected)
+            || wrapper.is_some_and(|key| includes(&structure[key], expected))
+    });
+    (!has_output).then(|| format!("output that includes {expected}"))
+}
+
+/// An example names a refusal by its code, or by its prefix with or without the colon.
+fn is_refusal_named(denial: &Denial, text: &str, name: &str) -> bool {
+    denial.code() == Some(name)
+        || (name.contains(':') && text.starts_with(name))
+        || text.split(':').next() == Some(name)
 }
 
 /// An object includes a subset of its fields, and a list a subset of its items, in order.

@@ -8,51 +8,60 @@ use std::process::ExitCode;
 use toolcharter_common::manifest::Transport;
 
 pub fn run(launcher: Launcher, matches: &ArgMatches) -> Outcome {
-    let (manifest, runtime) = (&launcher.manifest, launcher.runtime);
-    let chosen = [Transport::Http, Transport::Sse]
-        .into_iter()
-        .find(|transport| matches.get_flag(transport.key()));
-    let transport = chosen.unwrap_or(Transport::Stdio);
-    if !manifest.transports.contains(&transport) {
-        let declared: Vec<_> =
-            manifest.transports.iter().map(|transport| transport.key()).collect();
+    let declared = &launcher.blueprint.manifest.transports;
+    let mut with_flags = [Transport::Http, Transport::Sse].into_iter();
+    let transport =
+        with_flags.find(|each| matches.get_flag(each.key())).unwrap_or(Transport::Stdio);
+    if !declared.contains(&transport) {
+        let declared: Vec<_> = declared.iter().map(|transport| transport.key()).collect();
+        let (wanted, declared) = (transport.key(), declared.join(", "));
         return Err(format!(
-            "this server does not serve {}; its `transports` are: {}",
-            transport.key(),
-            declared.join(", ")
+            "this server does not serve {wanted}; its `transports` are: {declared}"
         )
         .into());
     }
+    // The build refuses these transports where their feature is off.
     #[cfg(feature = "http")]
     if transport != Transport::Stdio {
-        use super::arguments;
-        use crate::transport::http::{Options, listen};
-        let options = arguments::list(matches, "allow-host")
-            .into_iter()
-            .flatten()
-            .fold(Options::new(), Options::allow_host);
-        let options = arguments::list(matches, "allow-origin")
-            .into_iter()
-            .flatten()
-            .fold(options, Options::allow_origin);
-        let host = matches.get_one::<String>("host").map_or("127.0.0.1", String::as_str);
-        let listening =
-            listen::prepare(host, matches.get_one("port").copied().unwrap_or(8080), options)?;
-        runtime.block_on(listen::serve(launcher.launch()?.0, transport, listening))?;
-        return Ok(ExitCode::SUCCESS);
+        return serve_http(launcher, transport, matches);
     }
-    let by_hand = io::stdin().is_terminal().then(|| {
-        let name = &manifest.name;
-        format!(
-            "{name} is waiting for an MCP host to send JSON-RPC on stdin. Ctrl-C stops it.\n\
-             `{name} install HOST` adds it to a host, `{name} call TOOL` tries a tool, \
-             and `{name} --help` lists the rest."
-        )
-    });
+    serve_stdio(launcher)
+}
+
+#[cfg(feature = "http")]
+fn serve_http(launcher: Launcher, transport: Transport, matches: &ArgMatches) -> Outcome {
+    use super::arguments::list;
+    use crate::transport::http::{Options, listen};
+
+    let mut options = Options::new();
+    for host in list(matches, "allow-host").unwrap_or_default() {
+        options = options.allow_host(host);
+    }
+    for origin in list(matches, "allow-origin").unwrap_or_default() {
+        options = options.allow_origin(origin);
+    }
+    let host = matches.get_one::<String>("host").map_or("127.0.0.1", String::as_str);
+    let port = matches.get_one("port").copied().unwrap_or(8080);
+    let (address, options) = listen::resolve(host, port, options)?;
+    let runtime = launcher.runtime;
+    runtime.block_on(listen::serve(launcher.launch()?.0, transport, address, options))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn serve_stdio(launcher: Launcher) -> Outcome {
+    let is_started_by_hand = io::stdin().is_terminal();
+    let runtime = launcher.runtime.handle().clone();
     // Taken before the author's code runs, since that may print too.
     let streams = crate::platform::take_stdio()?;
     let server = launcher.launch()?;
-    by_hand.inspect(|notice| terminal::note(notice));
-    stdio::serve(server.0, streams, runtime.handle().clone())?;
+    if is_started_by_hand {
+        let name = &server.0.manifest.name;
+        terminal::note(&format!(
+            "{name} is waiting for an MCP host to send JSON-RPC on stdin. Ctrl-C stops it.\n\
+             `{name} install HOST` adds it to a host, `{name} call TOOL` tries a tool, \
+             and `{name} --help` lists the rest."
+        ));
+    }
+    stdio::serve(server.0, streams, runtime)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,193 +1,142 @@
 //! A person's yes: for one call, once, within ten minutes.
+//!
+//! The person is asked in their host where it can show a form, and otherwise outside it: on a page
+//! in their browser, or by the command `approve`.
 
-mod ledger;
+mod in_host;
 mod notice;
+mod outside;
 mod page;
-#[cfg(feature = "redis")]
-mod shared_ledger;
-mod signer;
-mod store;
+mod waiting;
 
 pub use notice::Notice;
-pub use signer::Signer;
-pub use store::{Standing, Store};
+pub use waiting::WaitingWrites;
 
-use crate::builder::StartError;
-use crate::gate::{Asked, Call, Denial, Query};
-use crate::log::{self, Level};
-use crate::util::{random_token, variable};
-use ledger::Ledger;
-use serde_json::{Value, json};
+use crate::call::{Call, Contract, Denial, Principal, Query};
+use crate::engines::Engines;
+use crate::settings::Settings;
+use crate::signer::{Signer, Sorted};
+use crate::store::{Folder, Memory, Store};
+use crate::util::{StartError, random_token, variable};
+use in_host::InHost;
+use outside::Outside;
+use serde::Serialize;
+use serde_json::Value;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use toolcharter_common::codes::BuiltIn;
-use toolcharter_common::manifest::Manifest;
-
-pub const VALIDITY: Duration = Duration::from_secs(600);
-/// Short of the minute after which many hosts give up on a call.
-const WAIT_FOR_A_CLICK: Duration = Duration::from_secs(45);
+use toolcharter_common::manifest::{Manifest, Tool};
 
 const SIGNING_KEY: &str = "TOOLCHARTER_SIGNING_KEY";
+const SHORTEST_SIGNING_KEY: usize = 32;
 const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
-/// The key of the question, and of the form's one field.
-const CONFIRM: &str = "confirm";
-const TICKET: &str = "ticket";
 
 pub struct Confirmations {
-    /// Signs what travels through the client.
-    pub signer: Signer,
-    ledger: Ledger,
-    store: Store,
-    pages: page::Pages,
-    /// Keeps an approval for a remote caller to the process that asked for it.
-    process: String,
+    server: String,
+    settings: Arc<Settings>,
+    engines: Engines,
+    /// The operator takes no yes from a host.
+    distrusts_hosts: bool,
+    in_host: InHost,
+    outside: Outside,
+}
+
+/// All that one yes is valid for. Its digest is stored, so the fields and their order are a format.
+#[derive(Serialize)]
+struct Covered<'a>(
+    /// The server's name.
+    &'a str,
+    /// Its settings.
+    Sorted<'a>,
+    /// The caller's principal.
+    &'a str,
+    /// The tool's name.
+    &'a str,
+    /// The arguments.
+    Sorted<'a>,
+);
+
+/// The key for what travels through clients: the one that replicas share, or one for this process.
+pub fn signer_from_environment() -> Result<Signer, StartError> {
+    let key = match (variable(SIGNING_KEY), variable(REDIS_URL)) {
+        (Some(key), _) if key.len() >= SHORTEST_SIGNING_KEY => key,
+        (None, None) => random_token()? + &random_token()?,
+        _ => {
+            let wanted = format!("{SIGNING_KEY} of at least {SHORTEST_SIGNING_KEY} characters");
+            return Err(format!("replicas need a shared {wanted}").into());
+        }
+    };
+    Ok(Signer::new(key.as_bytes()))
 }
 
 impl Confirmations {
-    pub fn new(manifest: &Manifest) -> Result<Self, StartError> {
-        let key = match (variable(SIGNING_KEY), variable(REDIS_URL)) {
-            (Some(key), _) if key.len() >= 32 => key,
-            (None, None) => random_token()? + &random_token()?,
-            _ => {
-                return Err(format!(
-                    "replicas need a shared {SIGNING_KEY} of at least 32 characters"
-                )
-                .into());
-            }
-        };
+    pub fn new(
+        manifest: &Manifest,
+        settings: Arc<Settings>,
+        engines: Engines,
+        signer: Signer,
+        distrusts_hosts: bool,
+    ) -> Result<Self, StartError> {
         let most = manifest.limits.waiting_confirmations;
+        let tickets = match variable(REDIS_URL) {
+            Some(url) => {
+                shared_store(&url, manifest).map_err(|why| format!("{REDIS_URL}: {why}"))?
+            }
+            None => Store::new(Memory::default(), most),
+        };
         Ok(Self {
-            signer: Signer::new(key.as_bytes()),
-            ledger: Ledger::new(variable(REDIS_URL), &manifest.name, most)
-                .map_err(|reason| format!("{REDIS_URL}: {reason}"))?,
-            store: Store::new(&manifest.name, most),
-            pages: page::Pages::default(),
-            process: random_token()?,
+            server: manifest.name.clone(),
+            settings,
+            engines,
+            distrusts_hosts,
+            in_host: InHost::new(tickets, signer),
+            outside: Outside::new(Folder::of_server(&manifest.name), most)?,
         })
     }
-}
 
-/// Returns once the person has said yes to exactly this call.
-pub async fn obtain(call: &Arc<Call>, notice: Notice, arguments: &Value) -> Result<(), Denial> {
-    let core = &call.core;
-    let covered = json!([
-        core.manifest.name,
-        core.settings.all,
-        call.caller.principal(),
-        notice.tool,
-        arguments
-    ]);
-    let query = Query::Confirmation(notice.text());
-    if !core.options.confirm_outside && call.caller.can_answer(&query) {
-        through_the_host(call, &notice, &query, &covered).await
-    } else {
-        core.confirmations.ledger.check().await?;
-        outside(call, &notice, covered).await
-    }
-}
-
-/// The schema of the form that asks.
-pub fn form() -> Value {
-    let field =
-        json!({ "type": "boolean", "title": "Confirm", "description": "Yes, make this change." });
-    json!({ "type": "object", "properties": { CONFIRM: field }, "required": [CONFIRM] })
-}
-
-/// The reply to [`form`] of someone who says `yes`.
-pub fn reply(yes: bool) -> Value {
-    json!({ "action": "accept", "content": { CONFIRM: yes } })
-}
-
-async fn through_the_host(
-    call: &Arc<Call>,
-    notice: &Notice,
-    query: &Query,
-    covered: &Value,
-) -> Result<(), Denial> {
-    let (Confirmations { signer, ledger, .. }, caller) = (&call.core.confirmations, &call.caller);
-    let returning = caller.recall(TICKET).and_then(|ticket| ticket.as_str().map(str::to_owned));
-    let ticket = returning.clone().map_or_else(random_token, Ok).map_err(failed)?;
-    let entry = signer.digest(&json!([ticket, covered]));
-    if returning.is_none() {
-        ledger.issue(&entry).await?;
-        caller.keep(TICKET, ticket.into());
-    }
-    // A reply that arrives before the question was put answers nothing.
-    let reply = match caller
-        .ask(CONFIRM, query, &|reply| returning.is_some() && reply.get("action").is_some())
-    {
-        Asked::NextRound => return Err(Denial::NextRound),
-        Asked::Answered(reply) => Some(reply),
-        Asked::Waiting(reply) => call.wait_for_the_person(reply).await.flatten(),
-        Asked::Unable => None,
-    };
-    let is_live = ledger.redeem(&entry).await?;
-    let is_yes =
-        reply.is_some_and(|reply| reply["action"] == "accept" && reply["content"][CONFIRM] == true);
-    match (is_live, is_yes) {
-        (true, true) => Ok(()),
-        (false, _) if returning.is_some() => Err(Denial::BadState),
-        _ => Err(Denial::Confirmation(format!(
-            "{} No yes came back, so nothing was changed. If the person never saw the question, their host may be \
-             answering for them: start the server with `--confirm outside`.",
-            notice.summary()
-        ))),
-    }
-}
-
-async fn outside(call: &Arc<Call>, notice: &Notice, mut covered: Value) -> Result<(), Denial> {
-    let Confirmations { store, pages, process, .. } = &call.core.confirmations;
-    if !call.caller.principal().is_empty() {
-        covered = json!([process, covered]);
-    }
-    let id = store.identify(&covered).map_err(failed)?;
-    if store.redeem(&id).map_err(failed)? {
-        return Ok(());
-    }
-    if store.standing(&id) == Standing::Gone {
-        pages.close(&id);
-    }
-    if !store.ask(&id, notice).map_err(failed)? {
-        return Err(Denial::limited(
-            "waiting_confirmations",
-            call.core.manifest.limits.waiting_confirmations,
-        ));
-    }
-    let has_page = pages.show(store, &id).await;
-    if has_page {
-        let began = Instant::now();
-        while store.standing(&id) == Standing::Waiting && began.elapsed() < WAIT_FOR_A_CLICK {
-            call.wait_for_the_person(tokio::time::sleep(Duration::from_millis(50)))
-                .await
-                .ok_or(Denial::Cancelled)?;
-        }
-        if store.redeem(&id).map_err(failed)? {
-            return Ok(());
-        }
-        if store.standing(&id) != Standing::Waiting {
-            return Err(Denial::Confirmation(format!(
-                "{} It was not approved, so nothing was changed.",
-                notice.summary()
-            )));
+    /// Returns once the person has said yes to exactly this call.
+    pub async fn obtain(
+        &self,
+        call: &Call,
+        tool: &Tool,
+        contract: &Contract,
+        arguments: &Value,
+    ) -> Result<(), Denial> {
+        let notice = &self.notice(tool, contract, arguments);
+        let principal = call.caller.principal();
+        let settings = Sorted(&self.settings.all);
+        let covered =
+            Covered(&self.server, settings, principal.as_str(), &tool.name, Sorted(arguments));
+        // While Redis is down no write runs, however its yes would be given.
+        self.in_host.check_store().await?;
+        let query = Query::Confirmation(notice.text());
+        if !self.distrusts_hosts && call.caller.can_answer(&query) {
+            self.in_host.obtain(call, notice, &query, &covered).await
+        } else {
+            self.outside.obtain(call, notice, &covered).await
         }
     }
-    let page = if has_page { "on the page that has opened in their browser, or " } else { "" };
-    Err(Denial::Confirmation(format!(
-        "{} Nothing has been changed yet. The person approves {page}by running `{} approve {}` in their own terminal. \
-         The same call then passes once, within ten minutes.",
-        notice.summary(),
-        call.core.manifest.name,
-        Store::short(&id),
-    )))
+
+    fn notice(&self, tool: &Tool, contract: &Contract, arguments: &Value) -> Notice {
+        let mut shown = arguments.clone();
+        contract.mask_secrets(&mut shown);
+        Notice::new(&self.server, tool, &shown, &self.settings.shown, self.engines)
+    }
 }
 
-fn failed(error: std::io::Error) -> Denial {
-    log::write(
-        Level::Error,
-        format_args!("event=confirmation_store_failed kind={:?}", error.kind()),
-    );
-    Denial::built_in(BuiltIn::InternalError).with(format!(
-        "It cannot keep confirmations in its state folder ({}), so it changed nothing.",
-        error.kind()
-    ))
+#[cfg(feature = "redis")]
+fn shared_store(url: &str, manifest: &Manifest) -> Result<Store, &'static str> {
+    let redis = crate::store::Redis::new(url, &manifest.name)?;
+    Ok(Store::new(redis, manifest.limits.waiting_confirmations))
+}
+
+#[cfg(not(feature = "redis"))]
+fn shared_store(_: &str, _: &Manifest) -> Result<Store, &'static str> {
+    Err("this server was built without the `redis` feature of toolcharter-runtime")
+}
+
+/// What stands for `principal` in a stored key.
+fn owner_of(principal: &Principal, signer: &Signer) -> String {
+    if *principal == Principal::LOCAL {
+        return String::new();
+    }
+    signer.digest(&("owner", principal.as_str()))[..16].to_owned()
 }

@@ -1,12 +1,16 @@
 //! What the person is shown. Every part is one line of plain text, so no value can pose as the
 //! server's words.
 
-use crate::server::Core;
+use crate::engines::Engines;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolcharter_common::manifest::{Confirm, Effect, Tool};
 use toolcharter_common::text::{excerpt, one_line, prose_line, unwrapped};
 
+/// A long value is whole among the arguments; in the question it would push them out of view.
+const LONGEST_QUESTION: usize = 400;
+
+/// A waiting write is stored as this, in JSON, so its fields are a format.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Notice {
     pub server: String,
@@ -19,25 +23,29 @@ pub struct Notice {
 }
 
 impl Notice {
-    /// `arguments` have their secrets masked already.
-    pub fn new(core: &Core, tool: &Tool, arguments: &Value) -> Self {
+    /// Neither `arguments` nor `settings` may hold a secret.
+    pub fn new(
+        server: &str,
+        tool: &Tool,
+        arguments: &Value,
+        settings: &Value,
+        engines: Engines,
+    ) -> Self {
         let rendered = match &tool.confirm {
-            Confirm::Question(template) => {
-                (core.engines.question)(template, arguments, &core.settings.shown).ok()
-            }
+            Confirm::Question(template) => (engines.question)(template, arguments, settings).ok(),
             _ => None,
         };
-        // The whole of a long value is among the arguments; here it would push them out of view.
-        let question = rendered.map(|question| excerpt(&unwrapped(&question), 400));
+        let question = match rendered {
+            Some(question) => excerpt(&unwrapped(&question), LONGEST_QUESTION),
+            None => format!("{}?", prose_line(tool.title.trim_end_matches(['.', '?']))),
+        };
         Self {
-            server: core.manifest.name.clone(),
+            server: server.into(),
             tool: tool.name.clone(),
             destructive: tool.effect == Effect::Destructive,
-            question: question.unwrap_or_else(|| {
-                format!("{}?", prose_line(tool.title.trim_end_matches(['.', '?'])))
-            }),
+            question,
             side_effects: tool.side_effects.iter().map(|effect| prose_line(effect)).collect(),
-            settings: pairs(&core.settings.shown),
+            settings: pairs(settings),
             arguments: pairs(arguments),
         }
     }

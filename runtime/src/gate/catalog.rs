@@ -1,70 +1,191 @@
-//! Finds definitions by what a client calls them, and compiles a tool's schemas on its first call.
+//! Finds the definition that a request names. Each is made on first use, so that a server with
+//! thousands starts as quickly as one with few.
 
-use serde_json::Value;
+use super::Scope;
+use super::definition::{Attempt, Definition, Gives};
+use crate::call::{CompletionOf, Denial, Kind, Request};
+use crate::sources::Sources;
+use crate::sources::handler::Target;
+use serde_json::json;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
-use toolcharter_common::manifest::{Json, Manifest, Resource, Tool};
-use toolcharter_common::schema::{Id, Schemas};
+use std::sync::{Arc, OnceLock};
+use toolcharter_common::manifest::{Argument, Manifest, Reach, Resource};
 use toolcharter_common::uri_template::UriTemplate;
 
+type Lazy<T> = OnceLock<Box<T>>;
+
 pub struct Catalog {
-    tools: HashMap<String, usize>,
-    contracts: Vec<OnceLock<Contract>>,
-    templates: Vec<UriTemplate>,
-    new_schemas: fn() -> Schemas,
+    manifest: Arc<Manifest>,
+    sources: Sources,
+    /// Each name and alias, with the tool's index.
+    tool_names: HashMap<String, usize>,
+    // These three are in the manifest's order.
+    tools: Vec<Lazy<Definition>>,
+    resources: Vec<(UriTemplate, Completable)>,
+    prompts: Vec<Completable>,
+    instances: Lazy<Definition>,
 }
 
-/// What a tool takes and gives.
-pub struct Contract {
-    pub schemas: Schemas,
-    pub input: Id,
-    pub output: Option<Id>,
+/// A resource or prompt, and the completions of its arguments.
+#[derive(Default)]
+struct Completable {
+    definition: Lazy<Definition>,
+    completions: Lazy<Completions>,
+}
+
+struct Completions {
+    by_argument: HashMap<String, Definition>,
+    of_unknown_argument: Definition,
 }
 
 impl Catalog {
-    pub fn new(manifest: &Manifest, new_schemas: fn() -> Schemas) -> Self {
-        let names = manifest.tools.iter().enumerate().flat_map(|(index, tool)| {
-            std::iter::once(&tool.name).chain(&tool.aliases).map(move |name| (name.clone(), index))
-        });
-        let template = |resource: &Resource| UriTemplate::parse(&resource.uri).unwrap_or_default();
+    pub fn new(manifest: Arc<Manifest>, sources: Sources) -> Self {
+        let mut tool_names = HashMap::new();
+        for (index, tool) in manifest.tools.iter().enumerate() {
+            for name in std::iter::once(&tool.name).chain(&tool.aliases) {
+                tool_names.insert(name.clone(), index);
+            }
+        }
+        let with_template = |resource: &Resource| {
+            (UriTemplate::parse(&resource.uri).unwrap_or_default(), Completable::default())
+        };
         Self {
-            tools: names.collect(),
-            contracts: manifest.tools.iter().map(|_| OnceLock::new()).collect(),
-            templates: manifest.resources.iter().map(template).collect(),
-            new_schemas,
+            tool_names,
+            tools: manifest.tools.iter().map(|_| Lazy::new()).collect(),
+            resources: manifest.resources.iter().map(with_template).collect(),
+            prompts: manifest.prompts.iter().map(|_| Completable::default()).collect(),
+            instances: Lazy::new(),
+            manifest,
+            sources,
         }
     }
 
-    /// The tool's index in the manifest.
-    pub fn tool(&self, name: &str) -> Option<usize> {
-        self.tools.get(name).copied()
+    /// `scope` only keeps what it shuts out from being listed or suggested.
+    pub(super) fn find(&self, request: Request, scope: &Scope) -> Result<Attempt<'_>, Denial> {
+        let (definition, arguments) = match request {
+            Request::Tool { name, arguments } => (self.tool(&name, scope)?, arguments),
+            Request::Resource { uri } => {
+                let (index, variables) = self.match_uri(&uri).ok_or(Denial::UnknownResource)?;
+                (self.resource(index), json!(variables))
+            }
+            Request::Instances => (self.instances(scope), json!({})),
+            Request::Prompt { name, arguments } => (self.prompt(&name)?, arguments),
+            Request::Completion { of, argument, typed, others } => {
+                let completions = match of {
+                    CompletionOf::Prompt(name) => self.prompt_completions(&name)?,
+                    CompletionOf::Resource(uri) => self.template_completions(&uri, scope)?,
+                };
+                let definition = completions.by_argument.get(&argument);
+                let arguments = json!({ "value": typed, "others": others });
+                (definition.unwrap_or(&completions.of_unknown_argument), arguments)
+            }
+        };
+        Ok(Attempt { definition, arguments })
     }
 
-    pub fn contract(&self, manifest: &Manifest, index: usize) -> &Contract {
-        self.contracts[index].get_or_init(|| {
-            let tool: &Tool = &manifest.tools[index];
-            let parse =
-                |json: &Json| serde_json::from_str(json.get()).unwrap_or(Value::Bool(false));
-            let mut schemas = (self.new_schemas)();
-            let mut add =
-                |json| schemas.add(&parse(json), &|name| manifest.types.get(name).map(parse)).root;
-            let (open, output) =
-                (add(&tool.input), tool.output.as_ref().map(|output| add(&output.schema)));
-            Contract { input: schemas.closed(open), output, schemas }
+    /// What the spec declares of the tool with this name or alias.
+    #[cfg(feature = "http")]
+    pub fn declared_tool(&self, name: &str) -> Option<&toolcharter_common::manifest::Tool> {
+        Some(&self.manifest.tools[*self.tool_names.get(name)?])
+    }
+
+    /// What the spec declares of the resource at `uri`.
+    pub fn declared_resource(&self, uri: &str) -> Option<&Resource> {
+        Some(&self.manifest.resources[self.match_uri(uri)?.0])
+    }
+
+    fn tool(&self, name: &str, scope: &Scope) -> Result<&Definition, Denial> {
+        let Some(&index) = self.tool_names.get(name) else {
+            let listed = scope.tools(&self.manifest).map(|tool| &*tool.name);
+            return Err(Denial::unknown("tool", name, listed));
+        };
+        let tool = &self.manifest.tools[index];
+        Ok(self.tools[index]
+            .get_or_init(|| Box::new(Definition::of_tool(tool, &self.manifest, &self.sources))))
+    }
+
+    /// The resource's index, and its variables. Of several that match, the most literal wins.
+    fn match_uri(&self, uri: &str) -> Option<(usize, BTreeMap<String, String>)> {
+        let templates = self.resources.iter().map(|(template, _)| template).enumerate();
+        let matching =
+            templates.filter_map(|(index, template)| Some((index, template.matches(uri)?)));
+        matching.min_by_key(|(_, values)| values.values().map(String::len).sum::<usize>())
+    }
+
+    fn resource(&self, index: usize) -> &Definition {
+        let (_, entry) = &self.resources[index];
+        let resource = &self.manifest.resources[index];
+        entry.definition.get_or_init(|| Box::new(Definition::of_resource(resource, &self.sources)))
+    }
+
+    fn instances(&self, scope: &Scope) -> &Definition {
+        self.instances.get_or_init(|| {
+            let all = self.manifest.resources.iter().enumerate();
+            let listed: Vec<_> =
+                all.filter(|(_, resource)| resource.list && scope.offers(resource)).collect();
+            let names: Vec<&str> = listed.iter().map(|(_, resource)| &*resource.name).collect();
+            let source = self.sources.for_instances(&listed);
+            Box::new(Definition::read(
+                Kind::Instances,
+                &names.join(","),
+                None,
+                Gives::Instances,
+                source,
+            ))
         })
     }
 
-    /// The resource at `uri`, and its variables. Of several that match, the most literal wins.
-    pub fn resource<'a>(
+    fn prompt_index(&self, name: &str) -> Result<usize, Denial> {
+        let names = || self.manifest.prompts.iter().map(|prompt| &*prompt.name);
+        names()
+            .position(|known| known == name)
+            .ok_or_else(|| Denial::unknown("prompt", name, names()))
+    }
+
+    fn prompt(&self, name: &str) -> Result<&Definition, Denial> {
+        let index = self.prompt_index(name)?;
+        let prompt = &self.manifest.prompts[index];
+        let define = || Box::new(Definition::of_prompt(prompt, &self.sources));
+        Ok(self.prompts[index].definition.get_or_init(define))
+    }
+
+    fn prompt_completions(&self, name: &str) -> Result<&Completions, Denial> {
+        let index = self.prompt_index(name)?;
+        let prompt = &self.manifest.prompts[index];
+        Ok(self.prompts[index].completions.get_or_init(|| {
+            self.completions(&prompt.name, None, &prompt.arguments, Target::ArgumentCompletion)
+        }))
+    }
+
+    fn template_completions(&self, uri: &str, scope: &Scope) -> Result<&Completions, Denial> {
+        let resources = &self.manifest.resources;
+        let Some(index) = resources.iter().position(|resource| resource.uri == uri) else {
+            let listed = scope.resources(&self.manifest).map(|resource| &*resource.uri);
+            return Err(Denial::unknown("resource template", uri, listed));
+        };
+        let (_, entry) = &self.resources[index];
+        let Resource { name, reach, variables, .. } = &resources[index];
+        Ok(entry.completions.get_or_init(|| {
+            self.completions(name, Some(reach), variables, Target::VariableCompletion)
+        }))
+    }
+
+    fn completions<'a>(
         &self,
-        manifest: &'a Manifest,
-        uri: &str,
-    ) -> Option<(&'a Resource, BTreeMap<String, String>)> {
-        let matching = manifest
-            .resources
-            .iter()
-            .zip(&self.templates)
-            .filter_map(|(resource, template)| Some((resource, template.matches(uri)?)));
-        matching.min_by_key(|(_, values)| values.values().map(String::len).sum::<usize>())
+        name: &'a str,
+        reach: Option<&Reach>,
+        arguments: &'a [Argument],
+        target: fn(&'a str, &'a str) -> Target<'a>,
+    ) -> Box<Completions> {
+        let define =
+            |source| Definition::read(Kind::Completion, name, reach, Gives::Completions, source);
+        let by_argument = arguments.iter().map(|argument| {
+            let source = self.sources.for_completion(argument, target(name, &argument.name));
+            (argument.name.clone(), define(source))
+        });
+        Box::new(Completions {
+            by_argument: by_argument.collect(),
+            of_unknown_argument: define(self.sources.for_no_completion()),
+        })
     }
 }

@@ -1,106 +1,104 @@
-//! The only way to a handler: scope, limits, arguments, confirmation, and the log.
+//! The only way to a source. Every tool, resource, prompt and completion passes the same stages,
+//! whoever the caller is: see [`Gate::pass`].
+//!
+//! Each stage has a file of its own, and holds only what it needs. Its result is a type that no
+//! other file can make, and that the next stage takes, so a skipped stage does not compile.
 
-mod call;
-mod caller;
+mod arguments;
 mod catalog;
-mod completion;
-mod denial;
-mod prompts;
+mod check;
+mod confirmation;
+mod definition;
+mod in_process;
 mod rate;
-mod resources;
-mod running;
+mod record;
+mod run;
 mod scope;
-mod tools;
+mod timekeeper;
 
-pub use call::Call;
-#[cfg(feature = "api")]
-pub use call::UNKNOWN_OUTCOME;
-pub use caller::{Ability, Asked, Caller, Query};
 pub use catalog::Catalog;
-pub use completion::{CompletionOf, complete};
-pub use denial::Denial;
-pub use prompts::prompt;
-pub use rate::Rate;
-pub use resources::{instances, read};
-pub use running::Running;
+pub use in_process::Respondent;
 pub use scope::Scope;
-pub use tools::{ToolResult, tool};
+pub use timekeeper::Timekeeper;
 
-use crate::author::context::{Confirmed, Context, ReadContext};
-use crate::log::{self, Level};
-use crate::server::Core;
-use crate::support::{Answer, Invocation, Target};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use crate::call::{Call, Denial, Reply, Request};
+use crate::confirm::Confirmations;
+use crate::platform::memory;
+use crate::redact::Redactor;
+use crate::sources::Sources;
+use arguments::Validator;
+use check::Checker;
+use confirmation::Confirmer;
+use definition::Attempt;
+use rate::RateLimit;
+use record::Subject;
 use std::sync::Arc;
-use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::manifest::Manifest;
 
-/// Runs a handler under the call's time limit.
-async fn invoke(
-    call: &Arc<Call>,
-    target: Target<'_>,
-    input: Value,
-    confirmed: Option<Confirmed>,
-    writes: bool,
-) -> Result<Answer, Denial> {
-    let cx = ReadContext(Context(call.clone()));
-    call.supervise(writes, || {
-        call.core.handlers.dispatch(Invocation { target, cx: &cx, input, confirmed }).0
-    })
-    .await
+pub struct Gate {
+    pub catalog: Catalog,
+    pub scope: Scope,
+    rate: RateLimit,
+    validator: Validator,
+    confirmer: Confirmer,
+    pub timekeeper: Timekeeper,
+    checker: Checker,
 }
 
-/// Sends a bound request under the call's time limit.
-#[cfg(feature = "api")]
-async fn send(
-    call: &Arc<Call>,
-    request: &crate::api::Prepared,
-    binding: &toolcharter_common::manifest::Binding,
-    writes: bool,
-) -> Result<crate::api::Response, Denial> {
-    call.supervise(writes, || {
-        Box::pin(async { request.send(call).await.map_err(|error| error.declared_in(binding)) })
-    })
-    .await
-}
+impl Gate {
+    /// Answers one request, and logs its outcome.
+    pub async fn answer(&self, call: &Arc<Call>, request: Request) -> Result<Reply, Denial> {
+        let unknown = Subject::unknown(request.kind());
+        let (subject, outcome) = match self.catalog.find(request, &self.scope) {
+            Ok(attempt) => (&*attempt.definition.subject, self.pass(call, attempt).await),
+            Err(denial) => (&unknown, Err(denial)),
+        };
+        record::outcome(subject, call, outcome.as_ref().err());
+        memory::release_when_quiet();
+        outcome
+    }
 
-/// A fault of the server's own. `event` is for the operator, and holds no value.
-fn fault(event: std::fmt::Arguments) -> Denial {
-    log::write(Level::Error, event);
-    Denial::built_in(BuiltIn::InternalError)
-}
+    /// The stages, in order. The first to refuse ends the call.
+    async fn pass(&self, call: &Arc<Call>, attempt: Attempt<'_>) -> Result<Reply, Denial> {
+        // Does the operator offer this at all? It comes first, so that what is shut out uses up no
+        // rate, and tells nothing of its arguments.
+        let in_scope = self.scope.admit(attempt)?;
 
-fn mismatched_answer() -> Denial {
-    fault(format_args!("event=mismatched_answer"))
-}
+        // Has the server room for another call? It comes before any work on the arguments.
+        let within_rate = self.rate.admit(in_scope, call.began)?;
 
-fn json_of(answer: Answer) -> Result<String, Denial> {
-    let Answer::Json(Ok(json)) = answer else { return Err(mismatched_answer()) };
-    Ok(json)
-}
+        // Do the arguments fit the schema? This repairs them and adds defaults, so it comes before
+        // the person sees them.
+        let valid = self.validator.validate(within_rate)?;
 
-fn from_json<T: DeserializeOwned>(json: &str) -> Result<T, Denial> {
-    serde_json::from_str(json).map_err(|_| mismatched_answer())
-}
+        // For a write, has a person said yes to exactly these arguments? A read passes.
+        let permitted = self.confirmer.confirm(call, valid).await?;
 
-fn check_size(core: &Core, bytes: usize) -> Result<(), Denial> {
-    let most = core.manifest.limits.result_bytes;
-    if bytes > most { Err(Denial::too_large("result_bytes", most)) } else { Ok(()) }
-}
+        // The source does the work, within the time limit. A panic ends this call alone.
+        let finished = run::run(&self.timekeeper, call, permitted).await;
 
-/// Logs writes and refusals; successful reads only at `debug`.
-fn record<T>(call: &Call, kind: &str, name: &str, writes: bool, outcome: &Result<T, Denial>) {
-    let level = match outcome {
-        Ok(_) if !writes => Level::Debug,
-        Err(Denial::NextRound) if !writes => Level::Debug,
-        _ => Level::Info,
-    };
-    if log::enabled(level) {
-        let outcome = outcome.as_ref().map_or_else(Denial::for_the_log, |_| "ok".into());
-        let milliseconds = call.began.elapsed().as_millis();
-        log::write(
-            level,
-            format_args!("{kind}={name} write={writes} outcome={outcome} ms={milliseconds}"),
-        );
+        // Is the result within its size, true to its schema and free of secrets? What the source
+        // refused with is searched for secrets too.
+        self.checker.check(finished)
+    }
+
+    pub fn new(
+        manifest: Arc<Manifest>,
+        scope: Scope,
+        ignored_arguments: Vec<String>,
+        sources: Sources,
+        confirmations: Confirmations,
+        redactor: Arc<Redactor>,
+    ) -> Self {
+        let limits = manifest.limits;
+        Self {
+            scope,
+            rate: RateLimit::new(limits.calls_per_second),
+            validator: Validator { ignored: ignored_arguments },
+            confirmer: Confirmer(confirmations),
+            timekeeper: Timekeeper::new(limits.call_seconds),
+            checker: Checker { most_bytes: limits.result_bytes, redactor },
+            catalog: Catalog::new(manifest, sources),
+        }
     }
 }

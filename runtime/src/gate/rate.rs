@@ -1,45 +1,71 @@
-//! The limit on calls a second.
+//! The second stage: the limit on calls a second.
 
-use super::Denial;
+use super::definition::Attempt;
+use super::scope::InScope;
+use crate::call::Denial;
 use crate::util::lock;
 use std::sync::Mutex;
 use std::time::Instant;
 
 /// A token bucket that holds one second's worth.
-pub struct Rate {
+pub struct RateLimit {
+    /// Zero turns the limit off.
     per_second: usize,
-    bucket: Mutex<(f64, Instant)>,
+    bucket: Mutex<Bucket>,
 }
 
-impl Rate {
+struct Bucket {
+    tokens: f64,
+    filled_at: Instant,
+}
+
+/// An attempt that has been counted against the limit.
+pub struct WithinRate<'a>(Attempt<'a>);
+
+impl<'a> WithinRate<'a> {
+    pub fn into_attempt(self) -> Attempt<'a> {
+        self.0
+    }
+}
+
+impl RateLimit {
     pub fn new(per_second: usize) -> Self {
-        Self { per_second, bucket: Mutex::new((per_second as f64, Instant::now())) }
+        let full = Bucket { tokens: per_second as f64, filled_at: Instant::now() };
+        Self { per_second, bucket: Mutex::new(full) }
     }
 
-    pub fn admit(&self, now: Instant) -> Result<(), Denial> {
-        if self.per_second == 0 {
-            return Ok(());
+    pub fn admit<'a>(&self, in_scope: InScope<'a>, now: Instant) -> Result<WithinRate<'a>, Denial> {
+        if self.per_second == 0 || self.take_token(now) {
+            Ok(WithinRate(in_scope.into_attempt()))
+        } else {
+            Err(Denial::limited("calls_per_second", self.per_second))
         }
-        let (mut bucket, capacity) = (lock(&self.bucket), self.per_second as f64);
-        let tokens = (bucket.0 + now.saturating_duration_since(bucket.1).as_secs_f64() * capacity)
-            .min(capacity);
-        let admitted = tokens >= 1.0;
-        *bucket = (tokens - f64::from(admitted), now.max(bucket.1));
-        if admitted { Ok(()) } else { Err(Denial::limited("calls_per_second", self.per_second)) }
+    }
+
+    fn take_token(&self, now: Instant) -> bool {
+        let capacity = self.per_second as f64;
+        let mut bucket = lock(&self.bucket);
+        let refill = now.saturating_duration_since(bucket.filled_at).as_secs_f64() * capacity;
+        bucket.tokens = capacity.min(bucket.tokens + refill);
+        bucket.filled_at = bucket.filled_at.max(now);
+        let has_token = bucket.tokens >= 1.0;
+        if has_token {
+            bucket.tokens -= 1.0;
+        }
+        has_token
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::time::Duration;
 
     #[test]
     fn a_burst_is_one_seconds_worth_and_refills_evenly() {
-        let (rate, start) = (Rate::new(10), Instant::now());
+        let (rate, start) = (RateLimit::new(10), Instant::now());
         let admitted = |after| {
-            (0..50)
-                .filter(|_| rate.admit(start + std::time::Duration::from_millis(after)).is_ok())
-                .count()
+            (0..50).filter(|_| rate.take_token(start + Duration::from_millis(after))).count()
         };
         assert_eq!([admitted(0), admitted(350), admitted(60_000)], [10, 3, 10]);
     }

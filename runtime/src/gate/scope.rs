@@ -1,66 +1,83 @@
-//! What the operator's flags leave of a server.
+//! The first stage: what the operator's flags leave of a server.
 
-use super::Denial;
+use super::definition::Attempt;
+use crate::call::Denial;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::manifest::{Manifest, Reach, Resource, Tool};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope {
     pub read_only: bool,
     pub use_cases: Option<Vec<String>>,
     pub permissions: Option<Vec<String>>,
 }
 
+/// An attempt at something that the operator offers.
+pub(super) struct InScope<'a>(Attempt<'a>);
+
+impl<'a> InScope<'a> {
+    pub fn into_attempt(self) -> Attempt<'a> {
+        self.0
+    }
+}
+
 impl Scope {
-    /// A misspelt id would silently hide tools.
-    pub fn check(&self, manifest: &Manifest) -> Result<(), String> {
+    pub(super) fn admit<'a>(&self, attempt: Attempt<'a>) -> Result<InScope<'a>, Denial> {
+        let definition = attempt.definition;
+        if let Some(reach) = &definition.reach
+            && let Some(flag) = self.excluding_flag(reach, definition.subject.writes)
+        {
+            let reason = format!("The operator left it out with {flag}.");
+            return Err(Denial::built_in(BuiltIn::NotPermitted).with(reason));
+        }
+        Ok(InScope(attempt))
+    }
+
+    /// The flag that shuts a definition out. One that declares nothing passes no filter.
+    fn excluding_flag(&self, reach: &Reach, writes: bool) -> Option<&'static str> {
+        if self.read_only && writes {
+            return Some("--read-only");
+        }
+        if let Some(chosen) = &self.use_cases
+            && !reach.use_cases.iter().any(|id| chosen.contains(id))
+        {
+            return Some("--use-cases");
+        }
+        if let Some(granted) = &self.permissions
+            && (reach.permissions.is_empty()
+                || reach.permissions.iter().any(|id| !granted.contains(id)))
+        {
+            return Some("--permissions");
+        }
+        None
+    }
+
+    pub fn offers(&self, resource: &Resource) -> bool {
+        self.excluding_flag(&resource.reach, false).is_none()
+    }
+
+    pub fn tools<'a>(&'a self, manifest: &'a Manifest) -> impl Iterator<Item = &'a Tool> {
+        let is_offered =
+            |tool: &&Tool| self.excluding_flag(&tool.reach, tool.effect.writes()).is_none();
+        manifest.tools.iter().filter(is_offered)
+    }
+
+    pub fn resources<'a>(&'a self, manifest: &'a Manifest) -> impl Iterator<Item = &'a Resource> {
+        manifest.resources.iter().filter(|resource| self.offers(resource))
+    }
+
+    /// Refuses an id that the spec lacks, since a misspelt one would silently hide tools.
+    pub fn check_ids(&self, manifest: &Manifest) -> Result<(), String> {
         let lists = [
             ("use case", &self.use_cases, &manifest.use_cases),
             ("permission", &self.permissions, &manifest.permissions),
         ];
         for (noun, given, declared) in lists {
             if let Some(unknown) = given.iter().flatten().find(|id| !declared.contains(id)) {
-                return Err(format!(
-                    "there is no {noun} `{unknown}`; the server has: {}",
-                    declared.join(", ")
-                ));
+                let declared = declared.join(", ");
+                return Err(format!("there is no {noun} `{unknown}`; the server has: {declared}"));
             }
         }
         Ok(())
-    }
-
-    /// The flag that shuts a definition out. One that declares nothing passes no filter.
-    fn excluding(&self, reach: &Reach, writes: bool) -> Option<&'static str> {
-        let serves = |chosen: &Vec<String>| reach.use_cases.iter().any(|id| chosen.contains(id));
-        let granted = |chosen: &Vec<String>| {
-            !reach.permissions.is_empty() && reach.permissions.iter().all(|id| chosen.contains(id))
-        };
-        let flags = [
-            (self.read_only && writes, "--read-only"),
-            (!self.use_cases.as_ref().is_none_or(serves), "--use-cases"),
-            (!self.permissions.as_ref().is_none_or(granted), "--permissions"),
-        ];
-        flags.into_iter().find_map(|(excludes, flag)| excludes.then_some(flag))
-    }
-
-    pub fn admit(&self, reach: &Reach, writes: bool) -> Result<(), Denial> {
-        self.excluding(reach, writes).map_or(Ok(()), |flag| {
-            Err(Denial::built_in(BuiltIn::NotPermitted)
-                .with(format!("The operator left it out with {flag}.")))
-        })
-    }
-
-    pub fn tools<'a>(&'a self, manifest: &'a Manifest) -> impl Iterator<Item = &'a Tool> {
-        manifest
-            .tools
-            .iter()
-            .filter(|tool| self.excluding(&tool.reach, tool.effect.writes()).is_none())
-    }
-
-    pub fn resources<'a>(&'a self, manifest: &'a Manifest) -> impl Iterator<Item = &'a Resource> {
-        manifest
-            .resources
-            .iter()
-            .filter(|resource| self.excluding(&resource.reach, false).is_none())
     }
 }

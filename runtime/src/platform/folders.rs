@@ -2,53 +2,43 @@
 
 use super::{SYSTEM, System};
 use crate::util::variable;
+use etcetera::base_strategy::{Apple, BaseStrategy, Windows, Xdg};
 use std::io;
 use std::path::PathBuf;
 
-/// A user's standard folders, as `variable` describes them.
-#[derive(Clone, Copy)]
-pub struct Folders {
-    pub system: System,
-    pub variable: fn(&str) -> Option<String>,
+fn no_home(_: etcetera::HomeDirError) -> io::Error {
+    io::Error::other("there is no home folder; set HOME")
 }
 
-impl Folders {
-    pub const CURRENT: Self = Self { system: SYSTEM, variable };
+pub fn home_folder() -> io::Result<PathBuf> {
+    etcetera::home_dir().map_err(no_home)
+}
 
-    pub fn named(self, name: &str) -> Option<PathBuf> {
-        (self.variable)(name).map(PathBuf::from)
+/// Where desktop programs keep their configuration on `system`.
+pub fn configuration_folder(system: System) -> io::Result<PathBuf> {
+    let folder = match system {
+        System::Linux => Xdg::new().map(|folders| folders.config_dir()),
+        System::MacOs => Apple::new().map(|folders| folders.data_dir()),
+        System::Windows => Windows::new().map(|folders| folders.config_dir()),
+    };
+    folder.map_err(no_home)
+}
+
+fn state_home(system: System) -> io::Result<PathBuf> {
+    // Honoured on every system, so that a test can keep out of the real folder.
+    let chosen = variable("XDG_STATE_HOME").map(PathBuf::from);
+    if let Some(folder) = chosen.filter(|folder| folder.is_absolute()) {
+        return Ok(folder);
     }
-
-    pub fn home(self) -> io::Result<PathBuf> {
-        let home = self.named(if self.system == System::Windows { "USERPROFILE" } else { "HOME" });
-        home.or_else(std::env::home_dir)
-            .ok_or_else(|| io::Error::other("there is no home folder; set HOME"))
-    }
-
-    /// The folder in a variable, or else one below the home folder. macOS has one for everything.
-    fn application_data(self, variable: &str, below_home: &str) -> io::Result<PathBuf> {
-        match self.system {
-            System::MacOs => Ok(self.home()?.join("Library/Application Support")),
-            _ => self.named(variable).map_or_else(|| Ok(self.home()?.join(below_home)), Ok),
+    let folder = match system {
+        System::Linux => {
+            Xdg::new().map(|folders| folders.state_dir().unwrap_or(folders.data_dir()))
         }
-    }
-
-    fn state(self) -> io::Result<PathBuf> {
-        // Honoured everywhere, so that a test can keep out of the real one.
-        let chosen = self.named("XDG_STATE_HOME").filter(|folder| folder.is_absolute());
-        match (chosen, self.system) {
-            (Some(folder), _) => Ok(folder),
-            (None, System::Linux) => Ok(self.home()?.join(".local/state")),
-            (None, _) => self.application_data("LOCALAPPDATA", "AppData/Local"),
-        }
-    }
-
-    pub fn configuration(self) -> io::Result<PathBuf> {
-        match self.system {
-            System::Windows => self.application_data("APPDATA", "AppData/Roaming"),
-            _ => self.application_data("XDG_CONFIG_HOME", ".config"),
-        }
-    }
+        System::MacOs => Apple::new().map(|folders| folders.data_dir()),
+        // This is `%LOCALAPPDATA%`, which does not roam between machines.
+        System::Windows => Windows::new().map(|folders| folders.cache_dir()),
+    };
+    folder.map_err(no_home)
 }
 
 /// Where the server of this name keeps its state for the current user: under `XDG_STATE_HOME`, or
@@ -59,5 +49,5 @@ impl Folders {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn state_folder(server: &str) -> io::Result<PathBuf> {
-    Ok(Folders::CURRENT.state()?.join(server))
+    Ok(state_home(SYSTEM)?.join(server))
 }

@@ -1,11 +1,15 @@
 //! All that differs between operating systems.
 
 mod folders;
+pub mod memory;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+pub mod threads;
 
-pub use folders::{Folders, state_folder};
+pub use folders::{configuration_folder, home_folder, state_folder};
+#[cfg(feature = "http")]
+pub use os::raise_open_file_limit;
 pub use os::{take_stdio, termination};
 
 use crate::util::variable;

@@ -37,3 +37,17 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
         crate::util::unless(terminate.recv(), interrupt.recv()).await;
     })
 }
+
+/// Raises this process's limit on open files to `wanted`, as far as the system allows. Returns how
+/// many of the wanted files it may open.
+#[cfg(feature = "http")]
+pub fn raise_open_file_limit(wanted: usize) -> usize {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let current = current.unwrap_or(u64::MAX);
+    let raised = maximum.unwrap_or(u64::MAX).min(wanted as u64);
+    let is_raised = raised > current
+        && setrlimit(Resource::Nofile, Rlimit { current: Some(raised), maximum }).is_ok();
+    if is_raised { raised as usize } else { current.min(wanted as u64) as usize }
+}

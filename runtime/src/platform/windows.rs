@@ -49,3 +49,9 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
         crate::util::unless(close.recv(), interrupt.recv()).await;
     })
 }
+
+/// Windows has no such limit for sockets.
+#[cfg(feature = "http")]
+pub fn raise_open_file_limit(wanted: usize) -> usize {
+    wanted
+}

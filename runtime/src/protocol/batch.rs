@@ -1,54 +1,44 @@
 //! Batches, which only revision 2025-03-26 has.
 
+use super::Endpoint;
 use super::message::{Incoming, salvage_id};
 use super::revision::Revision;
-use super::wire::{Answer, Failure, INVALID_REQUEST};
+use super::wire::{INVALID_REQUEST, Outgoing, RpcError};
 use super::{Connection, Job, Outlet};
-use crate::gate::Denial;
-use crate::server::Core;
+use crate::call::Denial;
 use crate::util::lock;
 use serde_json::value::RawValue;
 use std::sync::{Arc, Mutex};
 
+/// Returns whether `outlet` will be finished for the batch.
 pub fn receive(
     connection: &Arc<Connection>,
     messages: &[&RawValue],
     outlet: &Arc<dyn Outlet>,
     jobs: &mut Vec<Job>,
 ) -> bool {
-    let (core, revision) =
-        (&connection.core, lock(&connection.state).session.map(|(revision, _)| revision));
-    let most = core.manifest.limits.calls_in_flight;
-    let fault = match messages.len() {
-        _ if revision != Some(Revision::Mar2025) => {
-            Some("one message at a time: only revision 2025-03-26 has batches.".into())
-        }
-        0 => Some("a batch with at least one message.".into()),
-        count => (count > most)
-            .then(|| format!("a smaller batch: the limit `calls_in_flight` is {most}.")),
-    };
-    if let Some(fault) = fault {
-        outlet.finish(Some(Failure::needs(core, INVALID_REQUEST, &fault).answering("null")));
+    let endpoint = &connection.endpoint;
+    if let Err(wanted) = check(connection, messages.len()) {
+        outlet.finish(Some(RpcError::needs(endpoint, INVALID_REQUEST, &wanted).answering("null")));
         return true;
     }
-    let members = messages.iter().map(|message| match Incoming::parse(message.get().as_bytes()) {
-        Incoming::Batch(_) => {
-            Incoming::Invalid { id: "null", code: INVALID_REQUEST, reason: "a JSON-RPC object." }
-        }
-        Incoming::Request { id, method, .. } if method == "initialize" => {
-            Incoming::Invalid { id, code: INVALID_REQUEST, reason: "`initialize` outside a batch." }
-        }
-        message => message,
-    });
+    let members =
+        messages.iter().map(|json| match Incoming::parse(json.get().as_bytes(), endpoint) {
+            Incoming::Batch(_) => Incoming::invalid("null", INVALID_REQUEST, "a JSON-RPC object."),
+            Incoming::Request { id, method, .. } if method == "initialize" => {
+                Incoming::invalid(id, INVALID_REQUEST, "`initialize` outside a batch.")
+            }
+            message => message,
+        });
     let members: Vec<_> = members.collect();
     let due = members
         .iter()
         .filter(|member| matches!(member, Incoming::Request { .. } | Incoming::Invalid { .. }))
         .count();
     let collector: Arc<dyn Outlet> = Arc::new(Collector {
-        core: core.clone(),
+        endpoint: endpoint.clone(),
         outlet: outlet.clone(),
-        gathered: Mutex::new((due, Vec::new())),
+        gathered: Mutex::new(Gathered { due, bytes: Vec::new() }),
     });
     for member in members {
         connection.receive(member, &collector, jobs);
@@ -56,23 +46,43 @@ pub fn receive(
     due > 0
 }
 
+/// The error says what the client has to send instead.
+fn check(connection: &Connection, count: usize) -> Result<(), String> {
+    let most = connection.endpoint.manifest.limits.calls_in_flight;
+    if !matches!(lock(&connection.state).session, Some((Revision::Mar2025, _))) {
+        Err("one message at a time: only revision 2025-03-26 has batches.".into())
+    } else if count == 0 {
+        Err("a batch with at least one message.".into())
+    } else if count > most {
+        Err(format!("a smaller batch: the limit `calls_in_flight` is {most}."))
+    } else {
+        Ok(())
+    }
+}
+
 /// Gathers the answers into one.
 struct Collector {
-    core: Arc<Core>,
+    endpoint: Arc<Endpoint>,
     outlet: Arc<dyn Outlet>,
-    /// How many are still due, and the unclosed array of the others.
-    gathered: Mutex<(usize, Vec<u8>)>,
+    gathered: Mutex<Gathered>,
+}
+
+struct Gathered {
+    /// How many answers are still to come.
+    due: usize,
+    /// The others, as a JSON array without its closing bracket.
+    bytes: Vec<u8>,
 }
 
 impl Outlet for Collector {
-    fn finish(&self, answer: Option<Answer>) {
+    fn finish(&self, answer: Option<Outgoing>) {
         let mut gathered = lock(&self.gathered);
-        let (due, bytes) = &mut *gathered;
-        if let Some(mut answer) = answer.map(Answer::into_bytes) {
-            let most = self.core.manifest.limits.message_bytes;
+        let Gathered { due, bytes } = &mut *gathered;
+        if let Some(mut answer) = answer.map(Outgoing::into_bytes) {
+            let most = self.endpoint.manifest.limits.message_bytes;
             if bytes.len() + answer.len() > most {
-                let failure = Failure::denied(
-                    &self.core,
+                let failure = RpcError::denied(
+                    &self.endpoint,
                     &Denial::too_large("message_bytes", most).with("The call itself has run."),
                 );
                 answer = failure.answering(salvage_id(&answer, &[]).unwrap_or("null")).into_bytes();
@@ -83,8 +93,9 @@ impl Outlet for Collector {
         *due -= 1;
         if *due == 0 {
             let bytes = std::mem::take(bytes);
-            self.outlet
-                .finish((!bytes.is_empty()).then(|| Answer::served([bytes, vec![b']']].concat())));
+            self.outlet.finish(
+                (!bytes.is_empty()).then(|| Outgoing::served([bytes, vec![b']']].concat())),
+            );
         }
     }
 
@@ -96,6 +107,7 @@ impl Outlet for Collector {
         self.outlet.streams()
     }
 
+    #[cfg(feature = "http")]
     fn destination(&self) -> *const () {
         self.outlet.destination()
     }

@@ -1,221 +1,172 @@
-//! The requests that go through the gate, and the shapes of their results.
+//! The methods that go through the gate: their params as a [`Request`], and its [`Reply`] as their
+//! result.
 
 use super::denials::denied;
 use super::exchange::Exchange;
-use super::message::{parsed, text};
-use super::methods::{Request, Served};
+use super::message::{Params, parsed, text};
+use super::methods::{RpcRequest, Served};
 use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
-use super::wire::{Answer, Failure, Fields};
-use super::{content, lists};
-use crate::gate::{self, Call, CompletionOf, Denial, ToolResult};
-use crate::util::lock;
+use super::wire::{Fields, Outgoing, RpcError};
+use super::{Endpoint, content, lists};
+use crate::call::{Call, CompletionOf, Denial, Instance, Kind, Reply, Request};
+use crate::log::{self, Level};
 use serde_json::{Map, Value, json};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use toolcharter_common::listing;
 
 const MOST_COMPLETIONS: usize = 100;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Tool,
-    Prompt,
-    Resource,
-    Instances,
-    Completion,
-}
-
-impl Kind {
-    pub fn method(self) -> &'static str {
-        match self {
-            Self::Tool => "tools/call",
-            Self::Prompt => "prompts/get",
-            Self::Resource => "resources/read",
-            Self::Instances => "resources/list",
-            Self::Completion => "completion/complete",
-        }
+pub fn method_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Tool => "tools/call",
+        Kind::Prompt => "prompts/get",
+        Kind::Resource => "resources/read",
+        Kind::Instances => "resources/list",
+        Kind::Completion => "completion/complete",
     }
 }
 
-type Own = Arc<Call<Exchange>>;
-
+/// Puts a call in flight, and gives the job that answers it.
 pub fn start(
-    request: &Request,
+    rpc: &RpcRequest,
     kind: Kind,
     revision: Revision,
     abilities: Abilities,
-) -> Result<Served, Failure> {
-    let params = request.params;
-    let string = |raw, what| text(raw).map(String::from).ok_or_else(|| request.needs(what));
-    let name = match kind {
-        Kind::Tool | Kind::Prompt => string(params.name, "a `name` that is a string.")?,
-        Kind::Resource => string(params.uri, "a `uri` that is a string.")?,
-        Kind::Instances | Kind::Completion => String::new(),
+) -> Result<Served, RpcError> {
+    let request = read_request(rpc, kind)?;
+    let page = if kind == Kind::Instances { lists::cursor(rpc)? } else { 0 };
+    let name = match &request {
+        Request::Tool { name, .. } | Request::Prompt { name, .. } => name.clone(),
+        Request::Resource { uri } => uri.clone(),
+        Request::Instances | Request::Completion { .. } => String::new(),
     };
-    let arguments = match params.arguments {
-        None => Value::Object(Map::new()),
-        raw => parsed(raw).ok_or_else(|| {
-            request.needs("`arguments` without numbers out of range or broken escapes.")
-        })?,
-    };
-    let rounds =
-        revision.is_stateless().then(|| Rounds::resume(request, kind, &name)).transpose()?;
-    let admit =
-        |name| admit(request, Exchange::new(request, kind, name, revision, abilities, rounds));
-    let job: super::Job = match kind {
-        Kind::Tool => match admit(name) {
-            Some(call) => Box::pin(async move { finish(&call, tool(&call, arguments).await) }),
-            None => return Ok(Served::Later(None)),
-        },
-        _ => {
-            let other = Other::read(request, kind, arguments)?;
-            let Some(call) = admit(name) else { return Ok(Served::Later(None)) };
-            Box::pin(async move { finish(&call, other.run(&call).await) })
-        }
-    };
-    Ok(Served::Later(Some(job)))
-}
-
-/// Puts a call in flight, or answers that too many are.
-fn admit(request: &Request, exchange: Exchange) -> Option<Own> {
-    let (call, most) = (
-        Call::new(request.core().clone(), exchange),
-        request.core().manifest.limits.calls_in_flight,
-    );
-    let mut state = lock(&request.connection.state);
-    if state.calls.len() < most {
-        state.calls.push(call.clone());
-        return Some(call);
+    let rounds = revision.is_stateless().then(|| Rounds::resume(rpc, kind, &name)).transpose()?;
+    let call = Call::new(Exchange::new(rpc, kind, name, revision, abilities, rounds));
+    if !rpc.connection.admit(&call) {
+        let event = format_args!("outcome=refused code=rate_limited limit=calls_in_flight");
+        log::write(Level::Info, event);
+        let most = rpc.endpoint().manifest.limits.calls_in_flight;
+        return Ok(Served::Now(denied(&call.caller, &Denial::limited("calls_in_flight", most))));
     }
-    drop(state);
-    crate::log::write(
-        crate::log::Level::Info,
-        format_args!("outcome=refused code=rate_limited limit=calls_in_flight"),
-    );
-    finish(&call, Err(Denial::limited("calls_in_flight", most)));
-    None
+    Ok(Served::Later(Some(Box::pin(async move {
+        let exchange = &call.caller;
+        let outcome =
+            exchange.connection.endpoint.gate.answer(&(call.clone() as Arc<Call>), request).await;
+        exchange.finish(match outcome {
+            // The protocol gives a cancelled request no answer.
+            _ if call.is_cancelled() => None,
+            Ok(reply) => Some(write_reply(exchange, reply, page)),
+            Err(denial) => Some(denied(exchange, &denial)),
+        });
+    }))))
 }
 
-fn finish(call: &Own, outcome: Result<Answer, Denial>) {
-    let exchange = &call.caller;
-    exchange.finish(
-        (!call.is_cancelled()).then(|| outcome.unwrap_or_else(|denial| denied(exchange, &denial))),
-    );
+fn read_request(rpc: &RpcRequest, kind: Kind) -> Result<Request, RpcError> {
+    let params = rpc.params;
+    let string = |raw, wanted| text(raw).map(String::from).ok_or_else(|| rpc.needs(wanted));
+    let name = || string(params.name, "a `name` that is a string.");
+    let arguments = || match params.arguments {
+        None => Ok(Value::Object(Map::new())),
+        raw => parsed(raw).ok_or_else(|| {
+            rpc.needs("`arguments` without numbers out of range or broken escapes.")
+        }),
+    };
+    Ok(match kind {
+        Kind::Tool => Request::Tool { name: name()?, arguments: arguments()? },
+        Kind::Prompt => Request::Prompt { name: name()?, arguments: arguments()? },
+        Kind::Resource => {
+            Request::Resource { uri: string(params.uri, "a `uri` that is a string.")? }
+        }
+        Kind::Instances => Request::Instances,
+        Kind::Completion => read_completion(params).ok_or_else(|| {
+            rpc.needs("a `ref` to a prompt or resource, and an `argument` with `name` and `value`.")
+        })?,
+    })
 }
 
-async fn tool(call: &Own, arguments: Value) -> Result<Answer, Denial> {
-    let (exchange, revision) = (&call.caller, call.caller.revision);
-    let mut fields = match gate::tool(&(call.clone() as Arc<Call>), &exchange.name, arguments)
-        .await?
-    {
+fn read_completion(params: &Params) -> Option<Request> {
+    let reference: Value = parsed(params.r#ref)?;
+    let argument: Value = parsed(params.argument)?;
+    let context: Value = parsed(params.context).unwrap_or_default();
+    let string = |value: &Value| value.as_str().map(str::to_owned);
+    let of = match reference["type"].as_str()? {
+        "ref/prompt" => CompletionOf::Prompt(string(&reference["name"])?),
+        "ref/resource" => CompletionOf::Resource(string(&reference["uri"])?),
+        _ => return None,
+    };
+    Some(Request::Completion {
+        of,
+        argument: string(&argument["name"])?,
+        typed: string(&argument["value"])?,
+        others: serde::Deserialize::deserialize(&context["arguments"]).unwrap_or_default(),
+    })
+}
+
+/// `page` is the one that a list was asked for.
+fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
+    let (endpoint, revision) = (&exchange.connection.endpoint, exchange.revision);
+    // A structured result is written twice, once with its quotes escaped.
+    let expected_bytes = if let Reply::Structured(json) = &reply { json.len() * 9 / 4 } else { 0 };
+    let mut fields = Fields::new(&exchange.id, expected_bytes);
+    match reply {
         // Hosts show either the text or the structure, so each is complete alone.
-        ToolResult::Structured(json) => {
-            let mut fields = Fields::new(&exchange.id, json.len() * 9 / 4);
+        Reply::Structured(json) => {
             fields.raw(r#""content":[{"type":"text","text":"#).value(&json).more("}]");
             if revision.shape().output_schemas {
                 fields.raw(r#""structuredContent":"#).more(&json);
             }
-            fields
         }
-        ToolResult::Content(blocks) => {
-            let mut fields = Fields::new(&exchange.id, 0);
-            fields.field(
-                "content",
-                &blocks.into_iter().map(|block| content::block(block, revision)).collect::<Value>(),
-            );
-            fields
+        Reply::Content(blocks) => {
+            let blocks = blocks.into_iter().map(|block| content::block(block, revision));
+            fields.field("content", &blocks.collect::<Value>());
         }
+        Reply::Prompt { description, messages } => {
+            let messages = messages.into_iter().map(|message| {
+                json!({ "role": message.role, "content": content::block(message.content, revision) })
+            });
+            fields
+                .field("description", &description)
+                .field("messages", &messages.collect::<Value>());
+        }
+        Reply::Resource(resource) => {
+            let contents = [content::resource(&exchange.name, resource)];
+            fields.field("contents", &contents).cacheable(revision, 0);
+        }
+        Reply::Instances(instances) => {
+            write_resources(&mut fields, endpoint, revision, instances, page)
+        }
+        Reply::Completions(all) => {
+            let values = &all[..all.len().min(MOST_COMPLETIONS)];
+            let has_more = all.len() > values.len();
+            let completion = json!({ "values": values, "total": all.len(), "hasMore": has_more });
+            fields.field("completion", &completion);
+        }
+    }
+    fields.complete(endpoint, revision)
+}
+
+/// One page of the fixed resources, followed by the instances of templates.
+fn write_resources(
+    fields: &mut Fields,
+    endpoint: &Endpoint,
+    revision: Revision,
+    instances: Vec<Instance>,
+    page: usize,
+) {
+    let (manifest, shape) = (&*endpoint.manifest, revision.shape());
+    let with_template = |Instance { template, uri, title }| listing::Instance {
+        template: &manifest.resources[template],
+        uri,
+        title,
     };
-    Ok(fields.complete(&call.core, revision))
-}
-
-/// The calls that are not to a tool.
-enum Other {
-    Prompt(Value),
-    Resource,
-    Instances { page: usize },
-    Completion { of: CompletionOf, name: String, typed: String, others: BTreeMap<String, String> },
-}
-
-impl Other {
-    fn read(request: &Request, kind: Kind, arguments: Value) -> Result<Self, Failure> {
-        let completion = || {
-            let [reference, argument, context] =
-                [request.params.r#ref, request.params.argument, request.params.context]
-                    .map(|raw| parsed::<Value>(raw).unwrap_or_default());
-            let string = |value: &Value| value.as_str().map(str::to_owned);
-            let of = match reference["type"].as_str()? {
-                "ref/prompt" => CompletionOf::Prompt(string(&reference["name"])?),
-                "ref/resource" => CompletionOf::Resource(string(&reference["uri"])?),
-                _ => return None,
-            };
-            let others = serde_json::from_value(context["arguments"].clone()).unwrap_or_default();
-            Some(Self::Completion {
-                of,
-                name: string(&argument["name"])?,
-                typed: string(&argument["value"])?,
-                others,
-            })
-        };
-        match kind {
-            Kind::Resource => Ok(Self::Resource),
-            Kind::Instances => Ok(Self::Instances { page: lists::cursor(request)? }),
-            Kind::Completion => completion().ok_or_else(|| {
-                request.needs(
-                    "a `ref` to a prompt or resource, and an `argument` with `name` and `value`.",
-                )
-            }),
-            Kind::Tool | Kind::Prompt => Ok(Self::Prompt(arguments)),
-        }
-    }
-
-    async fn run(self, own: &Own) -> Result<Answer, Denial> {
-        let (call, core): (Arc<Call>, _) = (own.clone(), &own.core);
-        let Exchange { id, name, revision, .. } = &own.caller;
-        let (mut fields, revision) = (Fields::new(id, 0), *revision);
-        match self {
-            Self::Prompt(arguments) => {
-                let (prompt, messages) = gate::prompt(&call, name, arguments).await?;
-                let messages = messages.into_iter().map(|each| {
-                    let block = content::block(each.content, revision);
-                    json!({ "role": each.role, "content": block })
-                });
-                fields
-                    .field("description", &prompt.description)
-                    .field("messages", &messages.collect::<Value>());
-            }
-            Self::Resource => {
-                fields
-                    .field("contents", &[content::resource(name, gate::read(&call, name).await?)])
-                    .cacheable(revision, 0);
-            }
-            Self::Instances { page } => {
-                let instances = gate::instances(&call).await?;
-                let fixed = core
-                    .options
-                    .scope
-                    .resources(&core.manifest)
-                    .filter(|resource| resource.is_fixed());
-                let fixed = fixed.map(|resource| listing::resource(resource, revision.shape()));
-                let all: Vec<_> = fixed
-                    .chain(instances.iter().map(|each| listing::instance(each, revision.shape())))
-                    .collect();
-                let mut pages = all.chunks(core.manifest.limits.page_size);
-                let count = pages.len();
-                // The list may have shrunk since the cursor was given.
-                fields.field("resources", pages.nth(page).unwrap_or(&[])).cacheable(revision, 0);
-                lists::add_next_cursor(&mut fields, page.min(count), count);
-            }
-            Self::Completion { of, name, typed, others } => {
-                let all = gate::complete(&call, &of, &name, &typed, json!(others)).await?;
-                let values = &all[..all.len().min(MOST_COMPLETIONS)];
-                let has_more = all.len() > values.len();
-                let completion =
-                    json!({ "values": values, "total": all.len(), "hasMore": has_more });
-                fields.field("completion", &completion);
-            }
-        }
-        Ok(fields.complete(core, revision))
-    }
+    let instances: Vec<_> = instances.into_iter().map(with_template).collect();
+    let fixed = endpoint.gate.scope.resources(manifest).filter(|resource| resource.is_fixed());
+    let mut all: Vec<_> = fixed.map(|resource| listing::resource(resource, shape)).collect();
+    all.extend(instances.iter().map(|instance| listing::instance(instance, shape)));
+    let mut pages = all.chunks(manifest.limits.page_size);
+    let count = pages.len();
+    // The list may have shrunk since the cursor was given.
+    fields.field("resources", pages.nth(page).unwrap_or(&[])).cacheable(revision, 0);
+    lists::add_next_cursor(fields, page.min(count), count);
 }

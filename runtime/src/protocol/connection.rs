@@ -1,14 +1,13 @@
 //! One client: its session, its calls in flight, and the questions that it has been asked.
 
+use super::Endpoint;
 use super::exchange::Exchange;
 use super::message::{self, Incoming, same_id};
 use super::revision::{Abilities, Revision};
 use super::subscriptions::Subscriptions;
-use super::wire::Failure;
+use super::wire::{RpcError, Verdict};
 use super::{Outlet, batch, methods};
-use crate::author::context::LogLevel;
-use crate::gate::Call;
-use crate::server::Core;
+use crate::call::{Call, LogLevel, Principal, Stop};
 use crate::util::{BoxFuture, lock};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -19,10 +18,16 @@ use toolcharter_common::manifest::Transport;
 /// Work that ends by answering through its outlet. The transport decides where it runs.
 pub type Job = BoxFuture<'static, ()>;
 
+/// How many times `calls_in_flight` a connection may hold, counting the calls that are cancelled or
+/// answered but have not been cleared away yet.
+const LINGERING_FACTOR: usize = 8;
+
 pub struct Connection {
-    pub core: Arc<Core>,
+    pub endpoint: Arc<Endpoint>,
     pub transport: Transport,
-    pub principal: Arc<str>,
+    pub principal: Principal,
+    /// It carries one request, which counts with its principal's other such requests.
+    shares_limit: bool,
     pub(super) state: Mutex<State>,
 }
 
@@ -31,17 +36,39 @@ pub(super) struct State {
     /// What `initialize` agreed.
     pub session: Option<(Revision, Abilities)>,
     pub log_level: Option<LogLevel>,
-    pub calls: Vec<Arc<Call<Exchange>>>,
+    calls: Vec<Arc<Call<Exchange>>>,
+    /// Whether this connection's request is counted in the shared limit.
+    is_counted: bool,
+    /// The questions that wait for the client's reply, by their id.
     pub questions: BTreeMap<u64, oneshot::Sender<Value>>,
-    pub questions_put: u64,
+    questions_put: u64,
     /// No more messages will come, so no question can be answered.
-    pub is_deaf: bool,
+    is_input_closed: bool,
     pub subscriptions: Subscriptions,
 }
 
 impl Connection {
-    pub fn new(core: Arc<Core>, transport: Transport, principal: Arc<str>) -> Arc<Self> {
-        Arc::new(Self { core, transport, principal, state: Mutex::default() })
+    pub fn new(endpoint: Arc<Endpoint>, transport: Transport, principal: Principal) -> Arc<Self> {
+        Arc::new(Self {
+            endpoint,
+            transport,
+            principal,
+            shares_limit: false,
+            state: Mutex::default(),
+        })
+    }
+
+    /// For one request that stands alone, as on HTTP without a session.
+    #[cfg(feature = "http")]
+    pub fn for_one_request(endpoint: Arc<Endpoint>, principal: Principal) -> Arc<Self> {
+        let transport = Transport::Http;
+        Arc::new(Self {
+            endpoint,
+            transport,
+            principal,
+            shares_limit: true,
+            state: Mutex::default(),
+        })
     }
 
     /// Takes one message. Returns whether `outlet` will be finished for it.
@@ -53,7 +80,7 @@ impl Connection {
     ) -> bool {
         match message {
             Incoming::Request { id, method, params } => {
-                let request = methods::Request {
+                let request = methods::RpcRequest {
                     connection: self,
                     id,
                     method: &method,
@@ -67,30 +94,23 @@ impl Connection {
                 }
             }
             Incoming::Invalid { id, code, reason } => {
-                let failure = Failure {
-                    standing: super::wire::Standing::BadRequest,
-                    ..Failure::needs(&self.core, code, reason)
+                let failure = RpcError {
+                    verdict: Verdict::BadRequest,
+                    ..RpcError::needs(&self.endpoint, code, &reason)
                 };
                 outlet.finish(Some(failure.answering(id)));
             }
             Incoming::Batch(messages) => return batch::receive(self, &messages, outlet, jobs),
             Incoming::Notification { method, params } => {
-                if let Some(id) =
-                    message::id(params.request_id).filter(|_| method == "notifications/cancelled")
+                if method == "notifications/cancelled"
+                    && let Some(id) = message::id(params.request_id)
                 {
                     self.cancel(|own, _| same_id(own, id));
                 }
                 return false;
             }
             Incoming::Reply { id, result } => {
-                let waiting = id
-                    .trim_matches('"')
-                    .parse()
-                    .ok()
-                    .and_then(|number| lock(&self.state).questions.remove(&number));
-                if let (Some(waiting), Some(result)) = (waiting, message::parsed(result)) {
-                    let _ = waiting.send(result);
-                }
+                self.take_reply(id, result);
                 return false;
             }
             Incoming::Noise => return false,
@@ -98,20 +118,75 @@ impl Connection {
         true
     }
 
+    /// Puts a call in flight. `false` where the limit `calls_in_flight` is reached.
+    pub(super) fn admit(&self, call: &Arc<Call<Exchange>>) -> bool {
+        let most = self.endpoint.manifest.limits.calls_in_flight;
+        let mut state = lock(&self.state);
+        let has_room = if self.shares_limit {
+            state.is_counted = self.endpoint.lone_calls.enter(&self.principal, most);
+            state.is_counted
+        } else {
+            state.has_room_for_a_call(most)
+        };
+        if has_room {
+            state.calls.push(call.clone());
+        }
+        has_room
+    }
+
+    pub(super) fn leave_shared_limit(&self) {
+        if self.shares_limit && std::mem::take(&mut lock(&self.state).is_counted) {
+            self.endpoint.lone_calls.leave(&self.principal);
+        }
+    }
+
+    /// Clears away a call that has been answered.
+    pub(super) fn forget(&self, exchange: &Exchange) {
+        let calls = &mut lock(&self.state).calls;
+        if let Some(index) = calls.iter().rposition(|call| std::ptr::eq(&call.caller, exchange)) {
+            calls.swap_remove(index);
+        }
+    }
+
+    /// The id for a question whose reply goes to `sender`. `None` where no reply can come.
+    pub(super) fn expect_reply(&self, sender: oneshot::Sender<Value>) -> Option<u64> {
+        let mut state = lock(&self.state);
+        if state.is_input_closed {
+            return None;
+        }
+        state.questions_put += 1;
+        let number = state.questions_put;
+        state.questions.insert(number, sender);
+        Some(number)
+    }
+
+    fn take_reply(&self, id: &str, result: message::Raw) {
+        // Some clients turn a numeric id into a string.
+        let Ok(number) = id.trim_matches('"').parse() else { return };
+        let waiting = lock(&self.state).questions.remove(&number);
+        if let (Some(waiting), Some(result)) = (waiting, message::parsed(result)) {
+            // The call may have ended meanwhile.
+            let _ = waiting.send(result);
+        }
+    }
+
     /// Cancels the calls and subscriptions that `chosen` picks by id and outlet.
     fn cancel(&self, chosen: impl Fn(&str, &Arc<dyn Outlet>) -> bool) {
         let mut state = lock(&self.state);
-        state
-            .calls
-            .iter()
-            .filter(|call| chosen(&call.caller.id, &call.caller.outlet))
-            .for_each(|call| call.cancel());
+        for call in &state.calls {
+            if chosen(&call.caller.id, &call.caller.outlet) {
+                call.stop(Stop::Cancelled);
+            }
+        }
         let ended = state.subscriptions.remove(chosen);
         drop(state);
-        ended.iter().for_each(|listen| listen.outlet.finish(None));
+        for listen in ended {
+            listen.outlet.finish(None);
+        }
     }
 
     /// The client has stopped reading `outlet`.
+    #[cfg(feature = "http")]
     pub fn hang_up(&self, outlet: &dyn Outlet) {
         self.cancel(|_, own| std::ptr::addr_eq(own.destination(), outlet));
     }
@@ -119,16 +194,31 @@ impl Connection {
     /// No more messages will come. Calls in flight go on, and subscriptions end.
     pub fn close_input(&self) {
         let mut state = lock(&self.state);
-        state.is_deaf = true;
+        state.is_input_closed = true;
         state.questions.clear();
         let ended = state.subscriptions.remove(|_, _| true);
         drop(state);
-        ended.iter().for_each(super::subscriptions::Listen::end);
+        for listen in ended {
+            listen.end();
+        }
     }
 
     /// The client is gone.
+    #[cfg(feature = "http")]
     pub fn close(&self) {
-        lock(&self.state).calls.iter().for_each(|call| call.cancel());
+        for call in &lock(&self.state).calls {
+            call.stop(Stop::Cancelled);
+        }
+        self.close_input();
+    }
+
+    /// The server is stopping. Only the writes that have begun are still answered.
+    pub fn close_but_for_writes(&self) {
+        for call in &lock(&self.state).calls {
+            if !call.is_writing() {
+                call.stop(Stop::Cancelled);
+            }
+        }
         self.close_input();
     }
 
@@ -136,15 +226,29 @@ impl Connection {
         lock(&self.state).calls.is_empty()
     }
 
+    #[cfg(feature = "http")]
     pub fn has_session(&self) -> bool {
         lock(&self.state).session.is_some()
+    }
+}
+
+impl State {
+    fn has_room_for_a_call(&self, most: usize) -> bool {
+        // The client takes a call for over once it is cancelled or answered, and may at once make
+        // another. Only a write runs on after that.
+        let is_in_flight = |call: &&Arc<Call<Exchange>>| {
+            !call.caller.is_finished() && (!call.is_cancelled() || call.is_writing())
+        };
+        self.calls.len() < most
+            || (self.calls.len() < most.saturating_mul(LINGERING_FACTOR)
+                && self.calls.iter().filter(is_in_flight).count() < most)
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
         if lock(&self.state).subscriptions.is_registered {
-            self.core.announcer.remove(self);
+            self.endpoint.announcer.remove(self);
         }
     }
 }

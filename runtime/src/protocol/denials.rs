@@ -1,30 +1,29 @@
 //! A denial as each revision reports it.
 
-use super::calls::Kind;
 use super::exchange::Exchange;
 use super::wire::{
-    Answer, Failure, Fields, INVALID_PARAMS, INVALID_REQUEST, MISSING_CAPABILITY,
-    RESOURCE_NOT_FOUND, Standing,
+    Fields, INVALID_PARAMS, INVALID_REQUEST, MISSING_CAPABILITY, Outgoing, RESOURCE_NOT_FOUND,
+    RpcError, Verdict,
 };
-use crate::gate::Denial;
+use crate::call::{Denial, Kind};
 use serde_json::json;
 
 /// A refusal of a tool is a result, except where the protocol demands an error.
-pub fn denied(exchange: &Exchange, denial: &Denial) -> Answer {
-    let (core, revision) = (&exchange.connection.core, exchange.revision);
-    let mut failure = Failure::denied(core, denial);
+pub fn denied(exchange: &Exchange, denial: &Denial) -> Outgoing {
+    let (endpoint, revision) = (&exchange.connection.endpoint, exchange.revision);
+    let mut failure = RpcError::denied(endpoint, denial);
     let is_not_found = denial
         .code()
-        .and_then(|code| core.manifest.codes.get(code))
+        .and_then(|code| endpoint.manifest.codes.get(code))
         .is_some_and(|code| code.not_found);
     match denial {
         Denial::NextRound => return exchange.input_required(),
         Denial::MissingAbility(ability) if revision.is_stateless() => {
             let data = json!({ "requiredCapabilities": { ability.name(): {} } });
-            failure = Failure {
+            failure = RpcError {
                 code: MISSING_CAPABILITY,
                 data: Some(data),
-                standing: Standing::BadRequest,
+                verdict: Verdict::BadRequest,
                 ..failure
             };
         }
@@ -35,7 +34,7 @@ pub fn denied(exchange: &Exchange, denial: &Denial) -> Answer {
             fields
                 .field("content", &json!([{ "type": "text", "text": failure.message }]))
                 .field("isError", &true);
-            return fields.complete(core, revision);
+            return fields.complete(endpoint, revision);
         }
         _ if exchange.kind == Kind::Resource
             && (is_not_found || matches!(denial, Denial::UnknownResource)) =>

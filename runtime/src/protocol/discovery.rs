@@ -1,19 +1,19 @@
 //! What a server says of itself.
 
+use super::Endpoint;
 use super::lists::FRESH_MILLISECONDS;
-use super::methods::Request;
+use super::methods::RpcRequest;
 use super::revision::Revision;
-use super::wire::{Answer, Fields};
-use crate::server::Core;
+use super::wire::{Fields, Outgoing};
 use serde_json::{Value, json};
 use toolcharter_common::instructions::Instructions;
 use toolcharter_common::manifest::Confirm;
 
 /// The result of `initialize` or `server/discover`.
-pub fn discovery(request: &Request, revision: Revision) -> Answer {
-    let (core, manifest) = (request.core(), &request.core().manifest);
+pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
+    let (endpoint, manifest) = (request.endpoint(), &request.endpoint().manifest);
     let writers = |waived: bool| {
-        let tools = core.options.scope.tools(manifest).filter(|tool| tool.effect.writes());
+        let tools = endpoint.gate.scope.tools(manifest).filter(|tool| tool.effect.writes());
         tools
             .filter(|tool| (tool.confirm == Confirm::Waived) == waived)
             .map(|tool| &*tool.name)
@@ -28,13 +28,13 @@ pub fn discovery(request: &Request, revision: Revision) -> Answer {
         prefixes: &manifest.prefixes,
         authors_text: manifest.instructions.as_deref(),
     };
-    let mut info = json!({ "name": manifest.name, "version": core.version });
+    let mut info = json!({ "name": manifest.name, "version": endpoint.version });
     if revision.shape().titles {
         info["title"] = manifest.title.as_str().into();
     }
     let mut fields = Fields::new(request.id, 2048);
     fields
-        .field("capabilities", &capabilities(core, revision))
+        .field("capabilities", &capabilities(endpoint, revision))
         .field("instructions", &instructions.render());
     if revision.is_stateless() {
         fields
@@ -49,15 +49,18 @@ pub fn discovery(request: &Request, revision: Revision) -> Answer {
     fields.end()
 }
 
-fn capabilities(core: &Core, revision: Revision) -> Value {
-    let (has_resources, has_prompts) =
-        (!core.manifest.resources.is_empty(), !core.manifest.prompts.is_empty());
-    let all = [
-        ("tools", true, json!({})),
-        ("logging", true, json!({})),
-        ("resources", has_resources, json!({ "subscribe": true, "listChanged": true })),
-        ("prompts", has_prompts, json!({})),
-        ("completions", (has_resources || has_prompts) && revision >= Revision::Mar2025, json!({})),
-    ];
-    all.into_iter().filter(|(_, has, _)| *has).map(|(name, _, options)| (name, options)).collect()
+fn capabilities(endpoint: &Endpoint, revision: Revision) -> Value {
+    let has_resources = !endpoint.manifest.resources.is_empty();
+    let has_prompts = !endpoint.manifest.prompts.is_empty();
+    let mut capabilities = json!({ "tools": {}, "logging": {} });
+    if has_resources {
+        capabilities["resources"] = json!({ "subscribe": true, "listChanged": true });
+    }
+    if has_prompts {
+        capabilities["prompts"] = json!({});
+    }
+    if (has_resources || has_prompts) && revision >= Revision::Mar2025 {
+        capabilities["completions"] = json!({});
+    }
+    capabilities
 }

@@ -1,15 +1,13 @@
 //! A client as the caller of one call.
 
-use super::calls::Kind;
 use super::denials::denied;
 use super::message::{self, parsed};
-use super::methods::Request;
+use super::methods::RpcRequest;
 use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
-use super::wire::{Answer, id_value, notification};
-use super::{Connection, Outlet, content};
-use crate::author::context::LogLevel;
-use crate::gate::{Ability, Asked, Caller, Denial, Query};
+use super::wire::{Outgoing, id_value, notification};
+use super::{Connection, Outlet, questions};
+use crate::call::{Answer, Asked, Caller, Denial, Kind, LogLevel, Principal, Query, QueryKind};
 use crate::util::lock;
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex};
@@ -41,7 +39,7 @@ struct State {
 
 impl Exchange {
     pub fn new(
-        request: &Request,
+        request: &RpcRequest,
         kind: Kind,
         name: String,
         revision: Revision,
@@ -67,29 +65,35 @@ impl Exchange {
         }
     }
 
-    /// Ends the request, unless it has ended already.
-    pub fn finish(&self, answer: Option<Answer>) {
-        let mut state = lock(&self.state);
-        if std::mem::replace(&mut state.is_finished, true) {
-            return;
-        }
-        let mut questions = std::mem::take(&mut state.questions);
-        drop(state);
-        questions.retain(|number| lock(&self.connection.state).questions.remove(number).is_some());
-        for unanswered in questions {
-            self.outlet
-                .send(notification("notifications/cancelled", &json!({ "requestId": unanswered })));
-        }
-        self.outlet.finish(answer);
-        // Only now, so that a connection is idle only once all its answers are out.
-        let calls = &mut lock(&self.connection.state).calls;
-        if let Some(index) = calls.iter().rposition(|call| std::ptr::eq(&call.caller, self)) {
-            calls.swap_remove(index);
-        }
+    pub fn is_finished(&self) -> bool {
+        lock(&self.state).is_finished
     }
 
-    pub fn input_required(&self) -> Answer {
-        lock(&self.state).rounds.take().unwrap_or_default().into_answer(self)
+    /// Ends the request, unless it has ended already.
+    pub fn finish(&self, answer: Option<Outgoing>) {
+        let mut state = lock(&self.state);
+        if state.is_finished {
+            return;
+        }
+        state.is_finished = true;
+        let questions = std::mem::take(&mut state.questions);
+        drop(state);
+        for number in questions {
+            let is_unanswered = lock(&self.connection.state).questions.remove(&number).is_some();
+            if is_unanswered {
+                let params = json!({ "requestId": number });
+                self.outlet.send(notification("notifications/cancelled", &params));
+            }
+        }
+        // Before the answer, on which the client may make its next call at once.
+        self.connection.leave_shared_limit();
+        self.outlet.finish(answer);
+        // After the answer, so that a connection is idle only once all its answers are out.
+        self.connection.forget(self);
+    }
+
+    pub fn input_required(&self) -> Outgoing {
+        lock(&self.state).rounds.take().unwrap_or_default().into_outgoing(self)
     }
 
     fn notify(&self, method: &str, params: &Value) {
@@ -98,27 +102,24 @@ impl Exchange {
         }
     }
 
-    fn ask_at_once(&self, mut question: Value) -> Asked {
+    /// Sends the question as a request of the server's own, as revisions with sessions do.
+    fn ask_in_session(&self, kind: QueryKind, mut question: Value) -> Asked {
         let (sender, reply) = tokio::sync::oneshot::channel();
-        let mut shared = lock(&self.connection.state);
-        if shared.is_deaf {
-            return Asked::waiting_for(reply);
+        if let Some(number) = self.connection.expect_reply(sender) {
+            lock(&self.state).questions.push(number);
+            question["jsonrpc"] = "2.0".into();
+            question["id"] = number.into();
+            if !self.outlet.send(question.to_string().into_bytes()) {
+                lock(&self.connection.state).questions.remove(&number);
+            }
         }
-        shared.questions_put += 1;
-        let number = shared.questions_put;
-        shared.questions.insert(number, sender);
-        drop(shared);
-        lock(&self.state).questions.push(number);
-        (question["jsonrpc"], question["id"]) = ("2.0".into(), number.into());
-        if !self.outlet.send(question.to_string().into_bytes()) {
-            lock(&self.connection.state).questions.remove(&number);
-        }
-        Asked::waiting_for(reply)
+        // Wherever the sender has been dropped, this ends at once without an answer.
+        Asked::Waiting(Box::pin(async move { questions::read_answer(kind, &reply.await.ok()?) }))
     }
 }
 
 impl Caller for Exchange {
-    fn principal(&self) -> &str {
+    fn principal(&self) -> &Principal {
         &self.connection.principal
     }
 
@@ -144,31 +145,32 @@ impl Caller for Exchange {
         let of_session = || lock(&self.connection.state).log_level.or(Some(LogLevel::Info));
         let least = if self.revision.is_stateless() { self.log_level } else { of_session() };
         if least.is_some_and(|least| level >= least) {
-            let logger = &self.connection.core.manifest.name;
+            let logger = &self.connection.endpoint.manifest.name;
             let params = json!({ "level": level, "logger": logger, "data": message });
             self.notify("notifications/message", &params);
         }
     }
 
     fn can_answer(&self, query: &Query) -> bool {
-        let declared = match query.ability() {
-            Ability::Forms => self.abilities.forms,
-            Ability::Sampling => self.abilities.sampling,
-            Ability::Roots => self.abilities.roots,
-        };
-        declared
-            && (self.revision.is_stateless()
-                || self.outlet.streams() && content::question(query, self.revision).is_some())
+        if !self.abilities.has(query.ability()) {
+            return false;
+        }
+        self.revision.is_stateless()
+            || (self.outlet.streams() && questions::write_query(query, self.revision).is_some())
     }
 
-    fn ask(&self, key: &str, query: &Query, fits: &dyn Fn(&Value) -> bool) -> Asked {
-        let question = content::question(query, self.revision).filter(|_| self.can_answer(query));
+    fn ask(&self, key: &str, query: &Query, fits: &dyn Fn(&Answer) -> bool) -> Asked {
+        let question =
+            questions::write_query(query, self.revision).filter(|_| self.can_answer(query));
         if let Some(rounds) = &mut lock(&self.state).rounds {
-            return rounds.ask(key, question, fits);
+            return rounds.ask(key, query.kind(), question, fits);
         }
-        question
-            .filter(|_| !self.revision.is_stateless())
-            .map_or(Asked::Unable, |question| self.ask_at_once(question))
+        match question {
+            Some(question) if !self.revision.is_stateless() => {
+                self.ask_in_session(query.kind(), question)
+            }
+            _ => Asked::Unable,
+        }
     }
 
     fn recall(&self, key: &str) -> Option<Value> {

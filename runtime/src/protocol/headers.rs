@@ -1,19 +1,29 @@
-//! The rules that tie an HTTP request's headers to its message.
+//! The rules for the parts of a message that a transport repeats in headers.
 
+use super::Endpoint;
 use super::message::{Incoming, Params, parsed, text};
 use super::methods::unsupported_version;
 use super::revision::Revision;
-use super::wire::{Answer, Failure, HEADER_MISMATCH};
-use crate::server::Core;
+use super::wire::{HEADER_MISMATCH, Outgoing, RpcError};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hyper::HeaderMap;
-use hyper::header::{AsHeaderName, HeaderName};
 use serde_json::Value;
 use std::borrow::Cow;
+use toolcharter_common::manifest::Tool;
 
-static VERSION: HeaderName = HeaderName::from_static("mcp-protocol-version");
-static METHOD: HeaderName = HeaderName::from_static("mcp-method");
-static NAME: HeaderName = HeaderName::from_static("mcp-name");
+/// The protocol's own headers.
+pub enum Header<'a> {
+    Version,
+    Method,
+    Name,
+    /// One that repeats an argument, by its full name.
+    Parameter(&'a str),
+}
+
+/// A request's headers, as the transport received them.
+pub trait Headers {
+    /// Each value that was sent under this name.
+    fn values(&self, header: Header) -> impl Iterator<Item = &[u8]>;
+}
 
 /// Which connection a message belongs to.
 pub enum Route {
@@ -24,42 +34,32 @@ pub enum Route {
     Session,
 }
 
-pub fn route(core: &Core, headers: &HeaderMap, message: &Incoming) -> Result<Route, Answer> {
-    let named = header(headers, &VERSION);
-    let revision = named.as_deref().and_then(Revision::named);
-    let Incoming::Request { id, method, params } = message else {
-        let stands_alone = revision.is_some_and(Revision::is_stateless)
-            || matches!(message, Incoming::Invalid { .. });
-        return Ok(if stands_alone { Route::Stateless } else { Route::Session });
-    };
-    let stated = text(params.meta.version)
-        .filter(|name| Revision::named(name).is_none_or(Revision::is_stateless));
-    let outcome = match (stated, &named) {
-        (Some(stated), _) if named.as_ref() != Some(&stated) => {
-            Err(mismatch(core, "MCP-Protocol-Version"))
-        }
-        // An unknown version is refused by the protocol itself.
-        (Some(_), _) if revision.is_none() => Ok(Route::Stateless),
-        (Some(_), _) => check_mirrors(core, headers, method, params).map(|()| Route::Stateless),
-        (None, _) if method == "initialize" => Ok(Route::Opening),
-        (None, Some(name)) if revision.is_none() => Err(unsupported_version(core, name)),
-        (None, _) => Ok(if revision.is_some_and(Revision::is_stateless) {
-            Route::Stateless
-        } else {
-            Route::Session
-        }),
-    };
-    outcome.map_err(|failure| failure.answering(id))
+/// What a request says under one header.
+enum Sent<'a> {
+    Nothing,
+    Text(Cow<'a, str>),
+    /// The header is repeated, or cannot be decoded.
+    Malformed,
 }
 
-fn mismatch(core: &Core, header: &str) -> Failure {
-    Failure::needs(core, HEADER_MISMATCH, &format!("one `{header}` header that matches the body."))
+impl Sent<'_> {
+    fn is(&self, expected: &str) -> bool {
+        matches!(self, Self::Text(text) if text == expected)
+    }
 }
 
-/// A header's value, decoded. `None` if it is absent, repeated or malformed.
-fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<Cow<'_, str>> {
-    let mut values = headers.get_all(name).into_iter();
-    let value = values.next().filter(|_| values.next().is_none())?.to_str().ok()?.trim();
+fn sent<'a>(headers: &'a impl Headers, header: Header) -> Sent<'a> {
+    let mut values = headers.values(header);
+    match (values.next(), values.next()) {
+        (None, _) => Sent::Nothing,
+        (Some(value), None) => decode(value).map_or(Sent::Malformed, Sent::Text),
+        (Some(_), Some(_)) => Sent::Malformed,
+    }
+}
+
+/// A value that is not plain ASCII comes in Base64, between two marks.
+fn decode(value: &[u8]) -> Option<Cow<'_, str>> {
+    let value = str::from_utf8(value).ok().filter(|value| value.is_ascii())?.trim();
     match value.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?=")) {
         Some(encoded) => {
             String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok().map(Cow::Owned)
@@ -68,14 +68,85 @@ fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<Cow<'_, str>> 
     }
 }
 
-fn check_mirrors(
-    core: &Core,
-    headers: &HeaderMap,
+/// The revision that the version header names, if there is one.
+fn revision_in(endpoint: &Endpoint, version: &Sent) -> Result<Option<Revision>, RpcError> {
+    match version {
+        Sent::Nothing => Ok(None),
+        Sent::Malformed => Err(mismatch(endpoint, "MCP-Protocol-Version")),
+        Sent::Text(name) => {
+            Revision::named(name).map(Some).ok_or_else(|| unsupported_version(endpoint, name))
+        }
+    }
+}
+
+/// For an HTTP request that carries no message.
+pub fn check_version(endpoint: &Endpoint, headers: &impl Headers) -> Result<(), Outgoing> {
+    revision_in(endpoint, &sent(headers, Header::Version)).map_err(RpcError::without_id)?;
+    Ok(())
+}
+
+pub fn route(
+    endpoint: &Endpoint,
+    headers: &impl Headers,
+    message: &Incoming,
+) -> Result<Route, Outgoing> {
+    let version = sent(headers, Header::Version);
+    match message {
+        Incoming::Request { id, method, params } => {
+            route_request(endpoint, headers, &version, method, params)
+                .map_err(|error| error.answering(id))
+        }
+        Incoming::Invalid { .. } => Ok(Route::Stateless),
+        _ => route_by_version(endpoint, &version).map_err(RpcError::without_id),
+    }
+}
+
+fn route_by_version(endpoint: &Endpoint, version: &Sent) -> Result<Route, RpcError> {
+    let is_stateless = revision_in(endpoint, version)?.is_some_and(Revision::is_stateless);
+    Ok(if is_stateless { Route::Stateless } else { Route::Session })
+}
+
+fn route_request(
+    endpoint: &Endpoint,
+    headers: &impl Headers,
+    version: &Sent,
     method: &str,
     params: &Params,
-) -> Result<(), Failure> {
-    if header(headers, &METHOD).as_deref() != Some(method) {
-        return Err(mismatch(core, "Mcp-Method"));
+) -> Result<Route, RpcError> {
+    // A revision with sessions does not state itself in `_meta`, so there it counts for nothing.
+    let stated = text(params.meta.version)
+        .filter(|name| Revision::named(name).is_none_or(Revision::is_stateless));
+    let Some(stated) = stated else {
+        return if method == "initialize" {
+            Ok(Route::Opening)
+        } else {
+            route_by_version(endpoint, version)
+        };
+    };
+    if !version.is(&stated) {
+        return Err(mismatch(endpoint, "MCP-Protocol-Version"));
+    }
+    revision_in(endpoint, version)?;
+    check_repeated_parts(endpoint, headers, method, params)?;
+    Ok(Route::Stateless)
+}
+
+fn mismatch(endpoint: &Endpoint, header: &str) -> RpcError {
+    RpcError::needs(
+        endpoint,
+        HEADER_MISMATCH,
+        &format!("one `{header}` header that matches the body."),
+    )
+}
+
+fn check_repeated_parts(
+    endpoint: &Endpoint,
+    headers: &impl Headers,
+    method: &str,
+    params: &Params,
+) -> Result<(), RpcError> {
+    if !sent(headers, Header::Method).is(method) {
+        return Err(mismatch(endpoint, "Mcp-Method"));
     }
     let name = match method {
         "tools/call" | "prompts/get" => text(params.name),
@@ -83,28 +154,36 @@ fn check_mirrors(
         _ => None,
     };
     let Some(name) = name else { return Ok(()) };
-    if header(headers, &NAME).as_ref() != Some(&name) {
-        return Err(mismatch(core, "Mcp-Name"));
+    if !sent(headers, Header::Name).is(&name) {
+        return Err(mismatch(endpoint, "Mcp-Name"));
     }
-    let tool = core
-        .catalog
-        .tool(&name)
-        .filter(|_| method == "tools/call")
-        .map(|index| &core.manifest.tools[index]);
-    let Some(tool) = tool.filter(|tool| !tool.header_arguments.is_empty()) else { return Ok(()) };
+    match endpoint.gate.catalog.declared_tool(&name) {
+        Some(tool) if method == "tools/call" && !tool.header_arguments.is_empty() => {
+            check_repeated_arguments(endpoint, headers, tool, params)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_repeated_arguments(
+    endpoint: &Endpoint,
+    headers: &impl Headers,
+    tool: &Tool,
+    params: &Params,
+) -> Result<(), RpcError> {
     let arguments: Value = parsed(params.arguments).unwrap_or_default();
-    for mirrored in &tool.header_arguments {
-        let name = format!("Mcp-Param-{}", mirrored.header);
-        let sent = header(headers, &name);
-        let agrees = match mirrored.path.iter().fold(&arguments, |value, key| &value[key]) {
-            Value::String(value) => sent.as_deref() == Some(value),
-            value @ (Value::Number(_) | Value::Bool(_)) => sent
-                .and_then(|sent| serde_json::from_str(&sent).ok())
-                .is_some_and(|sent| toolcharter_common::schema::equal(&sent, value)),
-            _ => !headers.contains_key(&name),
+    for repeated in &tool.header_arguments {
+        let name = format!("Mcp-Param-{}", repeated.header);
+        let argument = repeated.path.iter().fold(&arguments, |value, key| &value[key]);
+        let agrees = match (argument, sent(headers, Header::Parameter(&name))) {
+            (Value::String(argument), sent) => sent.is(argument),
+            (Value::Number(_) | Value::Bool(_), Sent::Text(sent)) => serde_json::from_str(&sent)
+                .is_ok_and(|sent| toolcharter_common::schema::equal(&sent, argument)),
+            (Value::Number(_) | Value::Bool(_), _) => false,
+            (_, sent) => matches!(sent, Sent::Nothing),
         };
         if !agrees {
-            return Err(mismatch(core, &name));
+            return Err(mismatch(endpoint, &name));
         }
     }
     Ok(())

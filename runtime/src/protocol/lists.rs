@@ -1,12 +1,11 @@
 //! The answers that never change while a process runs, each serialised once.
 
+use super::Endpoint;
 use super::message::text;
-use super::methods::{Request, Served};
+use super::methods::{RpcRequest, Served};
 use super::revision::Revision;
-use super::wire::{Answer, Failure, Fields};
-use crate::server::Core;
+use super::wire::{Fields, Outgoing, RpcError};
 use serde::Serialize;
-use serde_json::json;
 use std::sync::{Arc, OnceLock};
 use toolcharter_common::listing;
 
@@ -21,48 +20,49 @@ pub enum List {
     Templates,
 }
 
-/// An answer from its id on.
-type Page = Arc<[u8]>;
+impl List {
+    const COUNT: usize = 4;
 
-#[derive(Default)]
-pub struct PreparedAnswers {
-    signature: OnceLock<String>,
-    /// By list and revision.
-    pages: [[OnceLock<Vec<Page>>; 5]; 4],
-}
-
-impl PreparedAnswers {
-    /// The `_meta` field with which a result names its server.
-    pub(super) fn signature(&self, core: &Core) -> &str {
-        self.signature.get_or_init(|| {
-            let info = json!({ "name": core.manifest.name, "version": core.version });
-            format!(r#""_meta":{{"io.modelcontextprotocol/serverInfo":{info}}}"#)
-        })
+    /// The start of the result's field that holds the entries.
+    fn field(self) -> &'static str {
+        match self {
+            Self::Tools => r#""tools":"#,
+            Self::Prompts => r#""prompts":"#,
+            Self::Resources => r#""resources":"#,
+            Self::Templates => r#""resourceTemplates":"#,
+        }
     }
 }
 
-fn prepare(core: &Core, list: List, revision: Revision) -> Vec<Page> {
-    let key = [r#""tools":"#, r#""prompts":"#, r#""resources":"#, r#""resourceTemplates":"#]
-        [list as usize];
-    let mut arrays = serialise(core, list, revision);
-    arrays.extend(arrays.is_empty().then(|| "[]".into()));
+/// All of an answer that follows its id.
+type Page = Arc<[u8]>;
+
+/// The pages by list and revision, each made on first use.
+#[derive(Default)]
+pub struct PageCache([[OnceLock<Vec<Page>>; Revision::ALL.len()]; List::COUNT]);
+
+fn prepare(endpoint: &Endpoint, list: List, revision: Revision) -> Vec<Page> {
+    let mut arrays = serialise(endpoint, list, revision);
+    if arrays.is_empty() {
+        arrays.push("[]".into());
+    }
     let page = |(number, array): (usize, &String)| {
         Fields::shared(|fields| {
-            add_next_cursor(fields.raw(key).more(array), number, arrays.len());
-            fields.cacheable(revision, FRESH_MILLISECONDS).complete(core, revision)
+            add_next_cursor(fields.raw(list.field()).more(array), number, arrays.len());
+            fields.cacheable(revision, FRESH_MILLISECONDS).complete(endpoint, revision)
         })
     };
     arrays.iter().enumerate().map(page).collect()
 }
 
 /// The JSON array of each page.
-fn serialise(core: &Core, list: List, revision: Revision) -> Vec<String> {
+fn serialise(endpoint: &Endpoint, list: List, revision: Revision) -> Vec<String> {
     fn pages<T: Serialize>(entries: impl Iterator<Item = T>, size: usize) -> Vec<String> {
         let entries: Vec<_> = entries.collect();
         entries.chunks(size).map(|page| serde_json::to_string(page).unwrap_or_default()).collect()
     }
-    let (manifest, scope, shape, size) =
-        (&core.manifest, &core.options.scope, revision.shape(), core.manifest.limits.page_size);
+    let (manifest, scope) = (&*endpoint.manifest, &endpoint.gate.scope);
+    let (shape, size) = (revision.shape(), manifest.limits.page_size);
     let resources =
         |fixed| scope.resources(manifest).filter(move |resource| resource.is_fixed() == fixed);
     match list {
@@ -78,15 +78,15 @@ fn serialise(core: &Core, list: List, revision: Revision) -> Vec<String> {
 }
 
 /// The number of the page that a request asks for.
-pub fn cursor(request: &Request) -> Result<usize, Failure> {
+pub fn cursor(request: &RpcRequest) -> Result<usize, RpcError> {
     let Some(raw) = request.params.cursor else { return Ok(0) };
     text(Some(raw))
         .and_then(|cursor| cursor.strip_prefix("page-")?.parse().ok())
-        .ok_or_else(|| bad_cursor(request.core()))
+        .ok_or_else(|| bad_cursor(request.endpoint()))
 }
 
-fn bad_cursor(core: &Core) -> Failure {
-    Failure::needs(core, super::wire::INVALID_PARAMS, "a `cursor` that this server gave.")
+fn bad_cursor(endpoint: &Endpoint) -> RpcError {
+    RpcError::needs(endpoint, super::wire::INVALID_PARAMS, "a `cursor` that this server gave.")
 }
 
 pub fn add_next_cursor(fields: &mut Fields, page: usize, pages: usize) {
@@ -95,10 +95,10 @@ pub fn add_next_cursor(fields: &mut Fields, page: usize, pages: usize) {
     }
 }
 
-pub fn page(request: &Request, list: List, revision: Revision) -> Result<Served, Failure> {
-    let (core, number) = (request.core(), cursor(request)?);
-    let pages = core.prepared_answers.pages[list as usize][revision as usize]
-        .get_or_init(|| prepare(core, list, revision));
-    let page = pages.get(number).ok_or_else(|| bad_cursor(core))?;
-    Ok(Served::Now(Answer::ending_with(request.id, page.clone())))
+pub fn page(request: &RpcRequest, list: List, revision: Revision) -> Result<Served, RpcError> {
+    let (endpoint, number) = (request.endpoint(), cursor(request)?);
+    let pages = endpoint.pages.0[list as usize][revision as usize]
+        .get_or_init(|| prepare(endpoint, list, revision));
+    let page = pages.get(number).ok_or_else(|| bad_cursor(endpoint))?;
+    Ok(Served::Now(Outgoing::ending_with(request.id, page.clone())))
 }

@@ -1,13 +1,15 @@
 //! Reads JSON-RPC in one pass, borrowing from the bytes.
 
+use super::Endpoint;
 use super::wire::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
-use crate::support::present;
+use crate::util::{present, without_bom};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::marker::PhantomData;
+use toolcharter_common::json_cost::JsonCost;
 use toolcharter_common::limits::MESSAGE_DEPTH;
 
 pub type Raw<'a> = Option<&'a RawValue>;
@@ -31,7 +33,8 @@ pub enum Incoming<'a> {
     Invalid {
         id: &'a str,
         code: i32,
-        reason: &'static str,
+        /// What the client has to send instead.
+        reason: Cow<'static, str>,
     },
     /// A malformed notification, which gets no answer.
     Noise,
@@ -135,43 +138,35 @@ pub fn same_id(a: &str, b: &str) -> bool {
 }
 
 impl<'a> Incoming<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Self {
-        let invalid = |id, code, reason| Self::Invalid { id, code, reason };
-        let not_json = || invalid("null", PARSE_ERROR, "valid JSON in UTF-8.");
-        let Ok(json) =
-            str::from_utf8(bytes).map(|json| json.trim_start_matches('\u{feff}').trim_ascii())
-        else {
-            return not_json();
+    pub fn parse(bytes: &'a [u8], endpoint: &Endpoint) -> Self {
+        let Ok(json) = str::from_utf8(without_bom(bytes).trim_ascii()) else {
+            return Self::not_json();
+        };
+        let most_memory = endpoint.manifest.limits.parsed_message_bytes();
+        let is_too_costly = JsonCost::exceeds(bytes, most_memory);
+        let too_costly = |id| {
+            let reason = format!(
+                "a message with fewer values: the limit on its size once parsed is {most_memory} bytes."
+            );
+            Self::Invalid { id, code: INVALID_REQUEST, reason: reason.into() }
         };
         if json.starts_with('[') {
-            return serde_json::from_str(json).map_or_else(|_| not_json(), Self::Batch);
+            if is_too_costly {
+                return too_costly("null");
+            }
+            return serde_json::from_str(json).map_or_else(|_| Self::not_json(), Self::Batch);
         }
         let Ok(envelope) = serde_json::from_str::<Envelope>(json) else {
-            #[derive(Deserialize)]
-            struct Outline<'a> {
-                #[serde(borrow)]
-                id: Raw<'a>,
-                method: Option<IgnoredAny>,
-            }
-            return match serde_json::from_str::<Outline>(json) {
-                Ok(Outline { id: None, method: Some(_) }) => Self::Noise,
-                Ok(outline) => invalid(
-                    id(outline.id).unwrap_or("null"),
-                    INVALID_PARAMS,
-                    "`params` and `_meta` as objects, without repeated keys.",
-                ),
-                Err(_) if serde_json::from_str::<IgnoredAny>(json).is_ok() => {
-                    invalid("null", INVALID_REQUEST, "a JSON-RPC object.")
-                }
-                Err(_) => not_json(),
-            };
+            return Self::diagnose(json);
         };
-        let (own, params) = (id(envelope.id), envelope.params);
-        let refused = |reason| invalid(own.unwrap_or("null"), INVALID_REQUEST, reason);
-        match (text(envelope.method), own) {
-            // An answer to an answer could go back and forth for ever.
+        let usable_id = id(envelope.id);
+        let refused = |reason| Self::invalid(usable_id.unwrap_or("null"), INVALID_REQUEST, reason);
+        let params = envelope.params;
+        match (text(envelope.method), usable_id) {
+            // A bad reply gets no error, since errors could then go back and forth for ever.
             (None, _) if envelope.result.or(envelope.error).is_some() => {
-                own.map_or(Self::Noise, |id| Self::Reply { id, result: envelope.result })
+                let result = envelope.result.filter(|_| !is_too_costly);
+                usable_id.map_or(Self::Noise, |id| Self::Reply { id, result })
             }
             _ if text(envelope.jsonrpc).as_deref() != Some("2.0") => {
                 refused("`\"jsonrpc\": \"2.0\"`.")
@@ -179,54 +174,74 @@ impl<'a> Incoming<'a> {
             (None, _) => refused("a `method` that is a string."),
             (Some(method), None) if envelope.id.is_none() => Self::Notification { method, params },
             (Some(_), None) => refused("an `id` that is a string or an integer."),
-            _ if is_too_deep(json) => refused("a message nested at most 128 deep."),
+            _ if is_too_deep(json.as_bytes()) => refused("a message nested at most 128 deep."),
+            (Some(_), Some(id)) if is_too_costly => too_costly(id),
             (Some(method), Some(id)) => Self::Request { id, method, params },
+        }
+    }
+
+    pub(super) fn invalid(id: &'a str, code: i32, reason: &'static str) -> Self {
+        Self::Invalid { id, code, reason: reason.into() }
+    }
+
+    fn not_json() -> Self {
+        Self::invalid("null", PARSE_ERROR, "valid JSON in UTF-8.")
+    }
+
+    /// Finds out why `json` could not be read as a message.
+    fn diagnose(json: &'a str) -> Self {
+        #[derive(Deserialize)]
+        struct Outline<'a> {
+            #[serde(borrow)]
+            id: Raw<'a>,
+            method: Option<IgnoredAny>,
+        }
+        match serde_json::from_str::<Outline>(json) {
+            Ok(Outline { id: None, method: Some(_) }) => Self::Noise,
+            Ok(outline) => Self::invalid(
+                id(outline.id).unwrap_or("null"),
+                INVALID_PARAMS,
+                "`params` and `_meta` as objects, without repeated keys.",
+            ),
+            Err(_) if serde_json::from_str::<IgnoredAny>(json).is_ok() => {
+                Self::invalid("null", INVALID_REQUEST, "a JSON-RPC object.")
+            }
+            Err(_) => Self::not_json(),
         }
     }
 }
 
-fn is_too_deep(json: &str) -> bool {
-    // Counted in bytes, a chunk at a time, so that it vectorises.
-    let openings =
-        |chunk: &[u8]| chunk.iter().map(|byte| u8::from(byte | 0x20 == b'{')).sum::<u8>();
-    if json.as_bytes().chunks(128).map(openings).map(usize::from).sum::<usize>() <= MESSAGE_DEPTH {
-        return false;
-    }
-    let (mut depth, mut quoted, mut escaped) = (0_usize, false, false);
-    json.bytes().any(|byte| {
-        match byte {
-            _ if std::mem::take(&mut escaped) => {}
-            b'\\' => escaped = true,
-            b'"' => quoted = !quoted,
-            b'{' | b'[' if !quoted => depth += 1,
-            b'}' | b']' if !quoted => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > MESSAGE_DEPTH
-    })
+fn is_too_deep(json: &[u8]) -> bool {
+    // Most messages have too few brackets to be too deep. Counting them in a `u8`, a chunk at a
+    // time, lets the compiler vectorise it.
+    let count_openings = |chunk: &[u8]| {
+        chunk.iter().map(|byte| u8::from(*byte == b'{' || *byte == b'[')).sum::<u8>()
+    };
+    let openings: usize = json.chunks(128).map(count_openings).map(usize::from).sum();
+    openings > MESSAGE_DEPTH && JsonCost::of(json).depth > MESSAGE_DEPTH
 }
 
 /// The id of a message of which only the ends were kept. Clients put it first or last.
 pub fn salvage_id<'a>(head: &'a [u8], tail: &'a [u8]) -> Option<&'a str> {
-    const KEY: &[u8] = b"\"id\"";
-    let after = |bytes: &'a [u8], at: usize| {
-        let rest = bytes[at + KEY.len()..].trim_ascii_start().strip_prefix(b":")?;
-        let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<&RawValue>();
-        Some((id(values.next()?.ok())?, rest[values.byte_offset()..].trim_ascii()))
-    };
-    let top_level = head
-        .iter()
-        .enumerate()
-        .filter(|(_, byte)| **byte == b'{')
-        .nth(1)
-        .map_or(head, |(at, _)| &head[..at]);
-    let first = top_level
-        .windows(KEY.len())
-        .position(|window| window == KEY)
-        .and_then(|at| after(head, at));
-    let last = || {
-        after(tail, tail.windows(KEY.len()).rposition(|window| window == KEY)?)
-            .filter(|(_, rest)| *rest == b"}")
-    };
-    first.or_else(last).map(|(id, _)| id)
+    // An `id` after the second brace may belong to an inner object.
+    let mut braces = head.iter().enumerate().filter(|(_, byte)| **byte == b'{');
+    let top_level = braces.nth(1).map_or(head, |(at, _)| &head[..at]);
+    if let Some(at) = top_level.windows(ID_KEY.len()).position(|window| window == ID_KEY)
+        && let Some((id, _)) = id_at(&head[at..])
+    {
+        return Some(id);
+    }
+    let at = tail.windows(ID_KEY.len()).rposition(|window| window == ID_KEY)?;
+    let (id, rest) = id_at(&tail[at..])?;
+    (rest.trim_ascii() == b"}").then_some(id)
+}
+
+const ID_KEY: &[u8] = b"\"id\"";
+
+/// The id in text that starts with its key, and what follows it.
+fn id_at(bytes: &[u8]) -> Option<(&str, &[u8])> {
+    let after_colon = bytes.strip_prefix(ID_KEY)?.trim_ascii_start().strip_prefix(b":")?;
+    let mut values = serde_json::Deserializer::from_slice(after_colon).into_iter::<&RawValue>();
+    let id = id(values.next()?.ok())?;
+    Some((id, &after_colon[values.byte_offset()..]))
 }

@@ -1,5 +1,6 @@
 //! The revisions, and what each one has.
 
+use crate::call::Ability;
 use serde_json::Value;
 use toolcharter_common::listing::Shape;
 
@@ -12,38 +13,40 @@ pub enum Revision {
     Jul2026,
 }
 
-use Revision::*;
-
-/// Oldest first, as [`Revision`] is.
-const NAMES: [&str; 5] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"];
-
 impl Revision {
+    /// Oldest first.
+    pub const ALL: [Self; 5] =
+        [Self::Nov2024, Self::Mar2025, Self::Jun2025, Self::Nov2025, Self::Jul2026];
+
     pub fn named(name: &str) -> Option<Self> {
-        Some(
-            [Nov2024, Mar2025, Jun2025, Nov2025, Jul2026]
-                [NAMES.iter().position(|known| *known == name)?],
-        )
+        Self::ALL.into_iter().find(|revision| revision.name() == name)
     }
 
     pub fn name(self) -> &'static str {
-        NAMES[self as usize]
+        match self {
+            Self::Nov2024 => "2024-11-05",
+            Self::Mar2025 => "2025-03-26",
+            Self::Jun2025 => "2025-06-18",
+            Self::Nov2025 => "2025-11-25",
+            Self::Jul2026 => "2026-07-28",
+        }
     }
 
     /// Newest first.
     pub fn supported() -> Value {
-        NAMES.into_iter().rev().collect()
+        Self::ALL.into_iter().rev().map(Self::name).collect()
     }
 
     /// Whether each request stands alone, without `initialize` and without requests to the client.
     pub fn is_stateless(self) -> bool {
-        self >= Jul2026
+        self >= Self::Jul2026
     }
 
     pub fn shape(self) -> Shape {
         Shape {
-            annotations: self >= Mar2025,
-            titles: self >= Jun2025,
-            output_schemas: self >= Jun2025,
+            annotations: self >= Self::Mar2025,
+            titles: self >= Self::Jun2025,
+            output_schemas: self >= Self::Jun2025,
         }
     }
 }
@@ -51,12 +54,24 @@ impl Revision {
 /// What a client has declared that it can answer.
 #[derive(Clone, Copy, Default)]
 pub struct Abilities {
-    pub forms: bool,
-    pub sampling: bool,
-    pub roots: bool,
+    forms: bool,
+    #[cfg(feature = "sampling-and-roots")]
+    sampling: bool,
+    #[cfg(feature = "sampling-and-roots")]
+    roots: bool,
 }
 
 impl Abilities {
+    pub fn has(self, ability: Ability) -> bool {
+        match ability {
+            Ability::Forms => self.forms,
+            #[cfg(feature = "sampling-and-roots")]
+            Ability::Sampling => self.sampling,
+            #[cfg(feature = "sampling-and-roots")]
+            Ability::Roots => self.roots,
+        }
+    }
+
     /// `None` unless `json` is an object.
     pub fn parse(json: &str, revision: Revision) -> Option<Self> {
         if json == "{}" {
@@ -68,9 +83,11 @@ impl Abilities {
             modes.contains_key("form") || !modes.contains_key("url")
         };
         Some(Self {
-            forms: revision >= Jun2025
+            forms: revision >= Revision::Jun2025
                 && declared["elicitation"].as_object().is_some_and(has_forms),
+            #[cfg(feature = "sampling-and-roots")]
             sampling: declared["sampling"].is_object(),
+            #[cfg(feature = "sampling-and-roots")]
             roots: declared["roots"].is_object(),
         })
     }

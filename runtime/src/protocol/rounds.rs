@@ -1,15 +1,17 @@
 //! Questions under a stateless revision: each round ends the request, and what the next one needs
 //! travels through the client as signed state.
 
-use super::calls::Kind;
+use super::calls::method_of;
 use super::exchange::Exchange;
 use super::message::{parsed, text};
-use super::methods::Request;
-use super::wire::{Answer, Failure, Fields, INVALID_PARAMS};
-use crate::confirm::VALIDITY;
-use crate::gate::{Asked, Denial};
+use super::methods::RpcRequest;
+use super::wire::{Fields, INVALID_PARAMS, Outgoing, RpcError};
+use super::{Connection, Endpoint, questions};
+use crate::call::{Answer, Asked, Denial, Kind, QueryKind, VALIDITY};
+use crate::log::{self, Level};
+use crate::signer::Sorted;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use std::time::SystemTime;
 
 #[derive(Default)]
@@ -21,6 +23,7 @@ pub struct Rounds {
     questions: Map<String, Value>,
 }
 
+/// What `requestState` holds. Replicas of another release may read it, so its fields are a format.
 #[derive(Default, Serialize, Deserialize)]
 struct Carried {
     expires: u64,
@@ -33,8 +36,8 @@ fn now() -> u64 {
 }
 
 impl Rounds {
-    pub fn resume(request: &Request, kind: Kind, name: &str) -> Result<Self, Failure> {
-        let (core, params) = (request.core(), request.params);
+    pub fn resume(request: &RpcRequest, kind: Kind, name: &str) -> Result<Self, RpcError> {
+        let (endpoint, params) = (request.endpoint(), request.params);
         let arguments = params.arguments.map_or("{}", |json| json.get()).into();
         let mut rounds = Self { arguments, ..Self::default() };
         if params.input_responses.is_some() {
@@ -42,53 +45,48 @@ impl Rounds {
                 .ok_or_else(|| request.needs("`inputResponses` as an object."))?;
         }
         if params.request_state.is_some() {
-            let context = rounds.context(request.connection, kind, name);
             let opened = text(params.request_state)
-                .and_then(|sealed| core.confirmations.signer.open(&sealed, &context));
-            let carried =
-                opened.and_then(|payload| serde_json::from_slice::<Carried>(&payload).ok());
-            rounds.carried =
-                carried.filter(|carried| carried.expires > now()).ok_or_else(|| {
-                    crate::log::write(
-                        crate::log::Level::Info,
-                        format_args!("outcome=needs_confirmation event=bad_request_state"),
-                    );
-                    Failure { code: INVALID_PARAMS, ..Failure::denied(core, &Denial::BadState) }
-                })?;
+                .and_then(|sealed| rounds.open(&sealed, request.connection, kind, name));
+            rounds.carried = opened.ok_or_else(|| {
+                let event = format_args!("outcome=needs_confirmation event=bad_request_state");
+                log::write(Level::Info, event);
+                RpcError { code: INVALID_PARAMS, ..RpcError::denied(endpoint, &Denial::BadState) }
+            })?;
         }
         Ok(rounds)
     }
 
-    fn context(&self, connection: &super::Connection, kind: Kind, name: &str) -> Value {
-        let (core, arguments) =
-            (&connection.core, serde_json::from_str::<Value>(&self.arguments).unwrap_or_default());
-        json!([
-            core.manifest.name,
-            core.settings.all,
-            *connection.principal,
-            kind.method(),
-            name,
-            arguments
-        ])
+    fn parsed_arguments(&self) -> Value {
+        serde_json::from_str(&self.arguments).unwrap_or_default()
+    }
+
+    /// `None` where the state is forged, expired or for another call.
+    fn open(
+        &self,
+        sealed: &str,
+        connection: &Connection,
+        kind: Kind,
+        name: &str,
+    ) -> Option<Carried> {
+        let arguments = self.parsed_arguments();
+        let context = signed_context(connection, kind, name, &arguments);
+        let payload = connection.endpoint.signer.open(sealed, &context)?;
+        serde_json::from_slice(&payload).ok().filter(|carried: &Carried| carried.expires > now())
     }
 
     /// `question` is `None` where the client cannot be asked it.
     pub fn ask(
         &mut self,
         key: &str,
+        kind: QueryKind,
         question: Option<Value>,
-        fits: &dyn Fn(&Value) -> bool,
+        fits: &dyn Fn(&Answer) -> bool,
     ) -> Asked {
-        if let Some(reply) = self
-            .carried
-            .answers
-            .get(key)
-            .or(self.replies.get(key))
-            .filter(|reply| fits(reply))
-            .cloned()
+        if let Some(reply) = self.carried.answers.get(key).or(self.replies.get(key))
+            && let Some(answer) = questions::read_answer(kind, reply).filter(fits)
         {
             self.carried.answers.insert(key.into(), reply.clone());
-            return Asked::Answered(reply);
+            return Asked::Answered(answer);
         }
         let Some(question) = question else { return Asked::Unable };
         self.questions.insert(key.into(), question);
@@ -103,20 +101,30 @@ impl Rounds {
         self.carried.kept.insert(key.into(), value);
     }
 
-    pub fn into_answer(mut self, exchange: &Exchange) -> Answer {
-        let (core, mut fields) = (&exchange.connection.core, Fields::new(&exchange.id, 1024));
+    /// The result that ends this round, with its questions.
+    pub fn into_outgoing(mut self, exchange: &Exchange) -> Outgoing {
+        let Exchange { connection, id, kind, name, .. } = exchange;
+        let mut fields = Fields::new(id, 1024);
         fields.field("resultType", "input_required").field("inputRequests", &self.questions);
         if !self.carried.answers.is_empty() || !self.carried.kept.is_empty() {
             self.carried.expires = now() + VALIDITY.as_secs();
             let payload = serde_json::to_vec(&self.carried).unwrap_or_default();
-            fields.field(
-                "requestState",
-                &core.confirmations.signer.seal(
-                    &payload,
-                    &self.context(&exchange.connection, exchange.kind, &exchange.name),
-                ),
-            );
+            let arguments = self.parsed_arguments();
+            let context = signed_context(connection, *kind, name, &arguments);
+            fields.field("requestState", &connection.endpoint.signer.seal(&payload, &context));
         }
-        fields.raw(core.prepared_answers.signature(core)).end()
+        fields.raw(connection.endpoint.signature()).end()
     }
+}
+
+/// All that must be the same in each round of a call.
+fn signed_context(
+    connection: &Connection,
+    kind: Kind,
+    name: &str,
+    arguments: &Value,
+) -> impl Serialize {
+    let Endpoint { manifest, settings, .. } = &*connection.endpoint;
+    let principal = connection.principal.as_str();
+    (&manifest.name, Sorted(&settings.all), principal, method_of(kind), name, Sorted(arguments))
 }

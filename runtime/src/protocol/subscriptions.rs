@@ -1,12 +1,12 @@
 //! Notifications of changed resources: by `resources/subscribe`, or by `subscriptions/listen`.
 
+use super::Endpoint;
 use super::message::{parsed, text};
-use super::methods::{Request, Served};
-use super::wire::{Failure, Fields, id_value, notification};
+use super::methods::{RpcRequest, Served};
+use super::wire::{Fields, RpcError, id_value, notification};
 use super::{Connection, Outlet};
-use crate::author::announcer::Listener;
-use crate::gate::Denial;
-use crate::server::Core;
+use crate::call::Denial;
+use crate::call::Listener;
 use crate::util::lock;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -68,22 +68,25 @@ impl Listen {
     }
 }
 
+/// Has the connection told of changes from now on.
 pub fn register(connection: &Arc<Connection>) {
-    if !connection.core.manifest.resources.is_empty()
-        && !std::mem::replace(&mut lock(&connection.state).subscriptions.is_registered, true)
-    {
-        connection.core.announcer.add(connection);
+    if connection.endpoint.manifest.resources.is_empty() {
+        return;
+    }
+    let was_registered =
+        std::mem::replace(&mut lock(&connection.state).subscriptions.is_registered, true);
+    if !was_registered {
+        connection.endpoint.announcer.add(connection);
     }
 }
 
 /// Whether the operator's flags leave a resource at `uri`.
-fn is_readable(core: &Core, uri: &str) -> bool {
-    core.catalog
-        .resource(&core.manifest, uri)
-        .is_some_and(|(resource, _)| core.options.scope.admit(&resource.reach, false).is_ok())
+fn is_readable(endpoint: &Endpoint, uri: &str) -> bool {
+    let gate = &endpoint.gate;
+    gate.catalog.declared_resource(uri).is_some_and(|resource| gate.scope.offers(resource))
 }
 
-fn check_size(request: &Request, uris: &BTreeSet<String>, more: usize) -> Result<(), Failure> {
+fn check_size(request: &RpcRequest, uris: &BTreeSet<String>, more: usize) -> Result<(), RpcError> {
     let fits = uris.iter().map(String::len).sum::<usize>() + more <= MOST_URI_BYTES;
     if fits {
         Ok(())
@@ -92,19 +95,19 @@ fn check_size(request: &Request, uris: &BTreeSet<String>, more: usize) -> Result
     }
 }
 
-pub fn subscribe(request: &Request, wanted: bool) -> Result<(), Failure> {
+pub fn subscribe(request: &RpcRequest, wanted: bool) -> Result<(), RpcError> {
     let uri = text(request.params.uri).ok_or_else(|| request.needs("a `uri` that is a string."))?;
     let uris = &mut lock(&request.connection.state).subscriptions.uris;
     uris.remove(&*uri);
-    if wanted && is_readable(request.core(), &uri) {
+    if wanted && is_readable(request.endpoint(), &uri) {
         check_size(request, uris, uri.len())?;
         uris.insert(uri.into());
     }
     Ok(())
 }
 
-pub fn listen(request: &Request) -> Result<Served, Failure> {
-    let (core, most) = (request.core(), request.core().manifest.limits.calls_in_flight);
+pub fn listen(request: &RpcRequest) -> Result<Served, RpcError> {
+    let (endpoint, most) = (request.endpoint(), request.endpoint().manifest.limits.calls_in_flight);
     let mut filter: Filter = parsed(request.params.notifications)
         .ok_or_else(|| request.needs("`notifications` as an object."))?;
     check_size(request, &filter.resource_subscriptions, 0)?;
@@ -112,10 +115,10 @@ pub fn listen(request: &Request) -> Result<Served, Failure> {
         return Err(request.needs("`text/event-stream` in the `Accept` header."));
     }
     if lock(&request.connection.state).subscriptions.listens.len() >= most {
-        return Err(Failure::denied(core, &Denial::limited("calls_in_flight", most)));
+        return Err(RpcError::denied(endpoint, &Denial::limited("calls_in_flight", most)));
     }
-    filter.resources_list_changed &= !core.manifest.resources.is_empty();
-    filter.resource_subscriptions.retain(|uri| is_readable(core, uri));
+    filter.resources_list_changed &= !endpoint.manifest.resources.is_empty();
+    filter.resource_subscriptions.retain(|uri| is_readable(endpoint, uri));
     let mut agreed = json!({});
     if filter.resources_list_changed {
         agreed["resourcesListChanged"] = true.into();
@@ -142,9 +145,12 @@ impl Connection {
     /// Sets where the messages go that belong to no request.
     pub fn stand_by(&self, outlet: Arc<dyn Outlet>) {
         let replaced = lock(&self.state).subscriptions.standing.replace(outlet);
-        replaced.inspect(|outlet| outlet.finish(None));
+        if let Some(outlet) = replaced {
+            outlet.finish(None);
+        }
     }
 
+    #[cfg(feature = "http")]
     pub fn is_standing_by(&self) -> bool {
         lock(&self.state).subscriptions.standing.is_some()
     }

@@ -1,8 +1,8 @@
 //! Writes JSON-RPC.
 
+use super::Endpoint;
 use super::message::salvage_id;
 use super::revision::Revision;
-use crate::server::Core;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -13,21 +13,24 @@ pub const METHOD_NOT_FOUND: i32 = -32601;
 pub const INVALID_PARAMS: i32 = -32602;
 pub const INTERNAL_ERROR: i32 = -32603;
 pub const RESOURCE_NOT_FOUND: i32 = -32002;
+#[cfg(feature = "http")]
 pub const HEADER_MISMATCH: i32 = -32020;
 pub const MISSING_CAPABILITY: i32 = -32021;
 pub const UNSUPPORTED_VERSION: i32 = -32022;
 
-pub struct Answer {
+/// The answer to one request, or to one batch.
+pub struct Outgoing {
     /// Its start, with the id.
     pub own: Vec<u8>,
     /// The rest, where that is the same for every request.
     pub shared: Option<Arc<[u8]>>,
-    pub standing: Standing,
+    #[cfg_attr(not(feature = "http"), expect(dead_code, reason = "stdio has no status"))]
+    pub verdict: Verdict,
 }
 
-impl Answer {
+impl Outgoing {
     pub fn served(own: Vec<u8>) -> Self {
-        Self { own, shared: None, standing: Standing::Served }
+        Self { own, shared: None, verdict: Verdict::Served }
     }
 
     /// `rest` comes from [`Fields::shared`].
@@ -45,69 +48,80 @@ impl Answer {
     }
 }
 
-/// What HTTP's status has to say of an answer.
+/// How an answer judges its request, for a transport that has a status of its own.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum Verdict {
     Served,
     BadRequest,
     NotFound,
 }
 
 /// A JSON-RPC error. Its message starts with the prefix of whose move it is.
-pub struct Failure {
+pub struct RpcError {
     pub code: i32,
     pub message: String,
     pub data: Option<Value>,
-    pub standing: Standing,
+    pub verdict: Verdict,
 }
 
-impl Failure {
+impl RpcError {
     /// The caller has to send `what`.
-    pub fn needs(core: &Core, code: i32, what: &str) -> Self {
-        let standing = if code == INVALID_PARAMS { Standing::Served } else { Standing::BadRequest };
+    pub fn needs(endpoint: &Endpoint, code: i32, what: &str) -> Self {
+        let verdict = if code == INVALID_PARAMS { Verdict::Served } else { Verdict::BadRequest };
         Self {
             code,
-            message: format!("{} {what}", core.manifest.prefixes.input),
+            message: format!("{} {what}", endpoint.manifest.prefixes.input),
             data: None,
-            standing,
+            verdict,
         }
     }
 
     /// The server declines.
-    pub fn denied(core: &Core, denial: &crate::gate::Denial) -> Self {
+    pub fn denied(endpoint: &Endpoint, denial: &crate::call::Denial) -> Self {
         Self {
             code: INTERNAL_ERROR,
-            message: denial.text(&core.manifest),
+            message: denial.text(&endpoint.manifest),
             data: None,
-            standing: Standing::Served,
+            verdict: Verdict::Served,
         }
     }
 
-    pub fn answering(self, id: &str) -> Answer {
+    /// `id` is JSON.
+    pub fn answering(self, id: &str) -> Outgoing {
+        self.into_outgoing(&format!(r#""id":{id},"#))
+    }
+
+    /// For what was no request, or was refused before its id was read.
+    #[cfg(feature = "http")]
+    pub fn without_id(self) -> Outgoing {
+        self.into_outgoing("")
+    }
+
+    fn into_outgoing(self, id_field: &str) -> Outgoing {
         let mut error = json!({ "code": self.code, "message": self.message });
         if let Some(data) = self.data {
             error["data"] = data;
         }
-        let bytes = format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{error}}}"#).into_bytes();
-        Answer { standing: self.standing, ..Answer::served(bytes) }
+        let bytes = format!(r#"{{"jsonrpc":"2.0",{id_field}"error":{error}}}"#).into_bytes();
+        Outgoing { verdict: self.verdict, ..Outgoing::served(bytes) }
     }
 }
 
 /// The body of a transport's own refusal.
 #[cfg(feature = "http")]
-pub fn refusal(message: &str) -> Vec<u8> {
-    json!({ "jsonrpc": "2.0", "error": { "code": INVALID_REQUEST, "message": message } })
-        .to_string()
-        .into_bytes()
+pub fn refusal(message: String) -> Outgoing {
+    RpcError { code: INVALID_REQUEST, message, data: None, verdict: Verdict::BadRequest }
+        .without_id()
 }
 
 /// The answer to a message past the size limit, of which only the ends were kept.
-pub fn oversized(core: &Core, head: &[u8], tail: &[u8]) -> Answer {
+pub fn oversized(endpoint: &Endpoint, head: &[u8], tail: &[u8]) -> Outgoing {
     let what = format!(
         "a smaller message: the limit `message_bytes` is {}.",
-        core.manifest.limits.message_bytes
+        endpoint.manifest.limits.message_bytes
     );
-    Failure::needs(core, INVALID_REQUEST, &what).answering(salvage_id(head, tail).unwrap_or("null"))
+    RpcError::needs(endpoint, INVALID_REQUEST, &what)
+        .answering(salvage_id(head, tail).unwrap_or("null"))
 }
 
 /// A result that is being written, field by field.
@@ -158,20 +172,20 @@ impl Fields {
         }
     }
 
-    pub fn complete(&mut self, core: &Core, revision: Revision) -> Answer {
+    pub fn complete(&mut self, endpoint: &Endpoint, revision: Revision) -> Outgoing {
         if revision.is_stateless() {
-            self.raw(r#""resultType":"complete""#).raw(core.prepared_answers.signature(core));
+            self.raw(r#""resultType":"complete""#).raw(endpoint.signature());
         }
         self.end()
     }
 
-    pub fn end(&mut self) -> Answer {
+    pub fn end(&mut self) -> Outgoing {
         self.more("}}");
-        Answer::served(std::mem::take(&mut self.0))
+        Outgoing::served(std::mem::take(&mut self.0))
     }
 
     /// What `write` adds to a result, to follow the id of any request.
-    pub fn shared(write: impl FnOnce(&mut Self) -> Answer) -> Arc<[u8]> {
+    pub fn shared(write: impl FnOnce(&mut Self) -> Outgoing) -> Arc<[u8]> {
         let mut fields = Self::new("", 0);
         let start = fields.0.len();
         write(&mut fields).own[start..].into()

@@ -1,14 +1,15 @@
 //! What generated code calls. Not for direct use: it changes with the generator.
 
-mod dispatch;
 mod fields;
 mod macros;
 
 pub use crate::engines::Engines;
-pub use dispatch::{Answer, Dispatch, Invocation, NoInput, Pending, Target};
-pub use fields::{default_from, expand, position, present, required};
+pub use crate::sources::Output;
+pub use crate::sources::handler::{Dispatch, Invocation, NoInput, Pending, Target};
+pub use crate::util::present;
+pub use fields::{default_from, expand, position, required};
 
-use crate::builder::{Builder, Plan};
+use crate::builder::Builder;
 
 pub fn builder<S, H>(
     manifest: &'static str,
@@ -16,9 +17,5 @@ pub fn builder<S, H>(
     engines: Engines,
     dispatcher: fn(H) -> Box<dyn Dispatch>,
 ) -> Builder<S, H> {
-    Builder {
-        plan: Plan { manifest, version, engines, options: Default::default() },
-        dispatcher,
-        settings: Default::default(),
-    }
+    Builder::new(manifest, version, engines, dispatcher)
 }

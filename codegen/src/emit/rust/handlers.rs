@@ -80,7 +80,7 @@ pub fn dispatch(shapes: &Shapes) -> Vec<TokenStream> {
         true => (quote!(call.unhandled()), Some(quote! { impl Handlers for () {} })),
         false => (
             quote! {
-                use rt::support::{Answer, Target};
+                use rt::support::{Output, Target};
                 match call.target() { #(#arms,)* _ => call.unhandled() }
             },
             None,
@@ -107,8 +107,9 @@ fn arm(method: &Method) -> TokenStream {
         Target::VariableCompletion(name, variable) => quote!(VariableCompletion(#name, #variable)),
         Target::ArgumentCompletion(name, argument) => quote!(ArgumentCompletion(#name, #argument)),
     };
-    let answer = match method.returns {
-        Returns::Structured(_) | Returns::Instances(_) | Returns::Completions => quote!(json),
+    let output = match method.returns {
+        Returns::Structured(_) | Returns::Instances(_) => quote!(json),
+        Returns::Completions => quote!(Completions),
         Returns::Content => quote!(Content),
         Returns::Resource => quote!(Resource),
         Returns::Messages => quote!(Messages),
@@ -120,11 +121,11 @@ fn arm(method: &Method) -> TokenStream {
         method.input.is_some() || matches!(method.returns, Returns::Completions),
     ) {
         (true, _) => {
-            quote!(write(Answer::#answer, |cx, yes, input| H::#name(&self.0, cx, yes, input)))
+            quote!(write(Output::#output, |cx, yes, input| H::#name(&self.0, cx, yes, input)))
         }
-        (false, true) => quote!(read(Answer::#answer, |cx, input| H::#name(&self.0, cx, input))),
+        (false, true) => quote!(read(Output::#output, |cx, input| H::#name(&self.0, cx, input))),
         (false, false) => {
-            quote!(read(Answer::#answer, |cx, rt::support::NoInput {}| H::#name(&self.0, cx)))
+            quote!(read(Output::#output, |cx, rt::support::NoInput {}| H::#name(&self.0, cx)))
         }
     };
     quote!(Target::#target => call.#call)

@@ -47,7 +47,9 @@ fn json(
         .object_value_or_create(section)
         .ok_or_else(|| format!("its `{section}` is not an object"))?;
     let own = servers.object_value_or_set(name);
-    entry.iter().for_each(|(key, value)| set(&own, key, value));
+    for (key, value) in &entry {
+        set(&own, key, value);
+    }
     Ok(Some(root.to_string()))
 }
 
@@ -56,17 +58,21 @@ fn set(object: &CstObject, key: &str, value: &Value) {
     let input = match value {
         Value::Object(variables) => {
             let own = object.object_value_or_set(key);
-            return variables
-                .iter()
-                .filter(|(name, _)| own.get(name).is_none())
-                .for_each(|(name, value)| set(&own, name, value));
+            for (name, value) in variables {
+                if own.get(name).is_none() {
+                    set(&own, name, value);
+                }
+            }
+            return;
         }
         Value::Array(items) => CstInputValue::Array(items.iter().map(text).collect()),
         other => text(other),
     };
     match object.get(key) {
         Some(property) => property.set_value(input),
-        None => drop(object.append(key, input)),
+        None => {
+            object.append(key, input);
+        }
     }
 }
 

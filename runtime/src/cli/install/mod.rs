@@ -2,10 +2,11 @@
 
 mod edit;
 
+use super::arguments::{built_in_flag, list};
 use super::{Outcome, terminal};
-use crate::platform::{Folders, create_private_file};
-use crate::server::Options;
-use crate::util::{random_token, variable};
+use crate::platform::{SYSTEM, System, configuration_folder, create_private_file, home_folder};
+use crate::server::Choices;
+use crate::util::{StartError, random_token, variable};
 use clap::ArgMatches;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -14,45 +15,20 @@ use std::{env, fs};
 use toolcharter_common::hosts::{Host, Launch};
 use toolcharter_common::manifest::{Manifest, Transport};
 
-pub fn run(manifest: &Manifest, options: &Options, matches: &ArgMatches, adding: bool) -> Outcome {
-    let host = Host::ALL
-        .into_iter()
-        .find(|host| matches.get_one::<String>("HOST").is_some_and(|key| key == host.key()))
-        .ok_or("name a host")?;
-    let name = matches.get_one::<String>("name").unwrap_or(&manifest.name);
-    let launch = adding.then(|| launch(manifest, options, matches)).transpose()?;
-    let advice = launch.as_ref().filter(|launch| !launch.secrets.is_empty()).map(|launch| {
-        host.advice_on_secrets(launch).unwrap_or_else(|| {
-            format!("Set {} in the environment that the host starts in.", launch.secrets.join(", "))
-        })
-    });
-    if let Some(launch) = launch.as_ref().filter(|_| matches.get_flag("print")) {
-        terminal::print(&host.snippet(name, launch));
+pub fn install(manifest: &Manifest, choices: &Choices, matches: &ArgMatches) -> Outcome {
+    let (host, name) = chosen_entry(manifest, matches)?;
+    let launch = launch(manifest, choices, matches)?;
+    if matches.get_flag("print") {
+        terminal::print(&host.snippet(name, &launch));
     } else {
-        let path = std::path::absolute(location(host, Folders::CURRENT)?)?;
-        let untouched = |reason: String| format!("{} was left as it is: {reason}", path.display());
-        let before = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            read => read.map_err(|error| untouched(error.to_string()))?,
-        };
-        let after = edit::apply(host, &before, name, launch.as_ref()).map_err(untouched)?;
-        if after != before {
-            replace(&path, &after).map_err(|error| untouched(error.to_string()))?;
-        }
-        let done = match (adding, after != before) {
-            (true, true) => "was added to",
-            (true, false) => "is already in",
-            (false, true) => "was removed from",
-            (false, false) => "is not in",
-        };
-        terminal::print(&format!(
-            "`{name}` {done} {}.{}",
-            path.display(),
-            if after != before { " Restart the host." } else { "" }
-        ));
+        change_entry(host, name, Some(&launch))?;
     }
-    advice.inspect(|advice| terminal::note(advice));
-    if launch.is_some_and(|launch| is_in_a_target_folder(Path::new(&launch.command))) {
+    if !launch.secrets.is_empty() {
+        terminal::note(&host.advice_on_secrets(&launch).unwrap_or_else(|| {
+            format!("Set {} in the environment that the host starts in.", launch.secrets.join(", "))
+        }));
+    }
+    if is_in_a_target_folder(Path::new(&launch.command)) {
         terminal::note(
             "This binary is in Cargo's target folder, which a build changes and `cargo clean` empties. \
              For a lasting entry, run `cargo install --locked --path .` and install from there.",
@@ -61,52 +37,97 @@ pub fn run(manifest: &Manifest, options: &Options, matches: &ArgMatches, adding:
     Ok(ExitCode::SUCCESS)
 }
 
+pub fn uninstall(manifest: &Manifest, matches: &ArgMatches) -> Outcome {
+    let (host, name) = chosen_entry(manifest, matches)?;
+    change_entry(host, name, None)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The host, and the name of the entry in its configuration.
+fn chosen_entry<'a>(
+    manifest: &'a Manifest,
+    matches: &'a ArgMatches,
+) -> Result<(Host, &'a str), StartError> {
+    let key = matches.get_one::<String>("HOST").map_or("", String::as_str);
+    let host = Host::ALL.into_iter().find(|host| host.key() == key).ok_or("name a host")?;
+    Ok((host, matches.get_one::<String>("name").unwrap_or(&manifest.name)))
+}
+
+/// Sets the entry to `launch`, or removes it, and says what was done.
+fn change_entry(host: Host, name: &str, launch: Option<&Launch>) -> Result<(), StartError> {
+    let path = std::path::absolute(location(host, SYSTEM)?)?;
+    let untouched = |reason: String| format!("{} was left as it is: {reason}", path.display());
+    let before = match fs::read_to_string(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+        read => read.map_err(|error| untouched(error.to_string()))?,
+    };
+    let after = edit::apply(host, &before, name, launch).map_err(untouched)?;
+    if after == before {
+        let state = if launch.is_some() { "is already in" } else { "is not in" };
+        terminal::print(&format!("`{name}` {state} {}.", path.display()));
+    } else {
+        replace(&path, &after).map_err(|error| untouched(error.to_string()))?;
+        let done = if launch.is_some() { "was added to" } else { "was removed from" };
+        terminal::print(&format!("`{name}` {done} {}. Restart the host.", path.display()));
+    }
+    Ok(())
+}
+
 /// Cargo marks that folder as a cache. A binary is in `PROFILE/` or `TRIPLE/PROFILE/` below it.
 fn is_in_a_target_folder(binary: &Path) -> bool {
     binary.ancestors().skip(2).take(2).any(|folder| folder.join("CACHEDIR.TAG").exists())
 }
 
-fn location(host: Host, folders: Folders) -> io::Result<PathBuf> {
+fn location(host: Host, system: System) -> io::Result<PathBuf> {
     Ok(match host {
-        Host::ClaudeDesktop => folders.configuration()?.join("Claude").join(host.file()),
+        Host::ClaudeDesktop => configuration_folder(system)?.join("Claude").join(host.file()),
         Host::ClaudeCode | Host::VsCode => host.file().into(),
-        Host::Cursor => folders.home()?.join(".cursor/mcp.json"),
-        Host::Codex => folders
-            .named("CODEX_HOME")
-            .map_or_else(|| folders.home().map(|home| home.join(".codex")), Ok)?
-            .join("config.toml"),
+        Host::Cursor => home_folder()?.join(".cursor/mcp.json"),
+        Host::Codex => match variable("CODEX_HOME") {
+            Some(folder) => Path::new(&folder).join("config.toml"),
+            None => home_folder()?.join(".codex/config.toml"),
+        },
     })
 }
 
 /// How the host is to start this binary, with what was chosen on this command line.
 fn launch(
     manifest: &Manifest,
-    options: &Options,
+    choices: &Choices,
     matches: &ArgMatches,
-) -> Result<Launch, crate::StartError> {
+) -> Result<Launch, StartError> {
     if !manifest.transports.contains(&Transport::Stdio) {
         return Err(
             "this server does not serve stdio, so a host cannot start it; give the host its URL"
                 .into(),
         );
     }
-    options.scope.check(manifest)?;
-    let mut args = Vec::from_iter(options.scope.read_only.then(|| "--read-only".to_owned()));
+    choices.scope.check_ids(manifest)?;
+    let mut args = Vec::new();
+    if choices.scope.read_only {
+        args.push(format!("--{}", built_in_flag(manifest, "read-only")));
+    }
     // After a space, a value that starts with a dash would be read as a flag.
     let mut add = |flag: &str, value: String| match value.starts_with('-') {
         true => args.push(format!("--{flag}={value}")),
         false => args.extend([format!("--{flag}"), value]),
     };
-    for flag in ["use-cases", "permissions", "ignore-arguments", "confirm", "log-level"] {
-        super::arguments::list(matches, flag).inspect(|values| add(flag, values.join(",")));
+    for option in ["use-cases", "permissions", "ignore-arguments", "confirm", "log-level"] {
+        if let Some(values) = list(matches, option) {
+            add(&built_in_flag(manifest, option), values.join(","));
+        }
     }
     let mut secrets = Vec::new();
     for setting in &manifest.settings {
         // A host does not start the server in this shell, so a variable set here is written down.
-        let given = options.settings.get(&setting.name).cloned().or_else(|| variable(&setting.env));
+        let given = choices.settings.get(&setting.name).cloned().or_else(|| variable(&setting.env));
+        if setting.secret {
+            if setting.is_required() || given.is_some() {
+                secrets.push(setting.env.clone());
+            }
+            continue;
+        }
         match given {
-            _ if setting.secret => secrets
-                .extend((setting.is_required() || given.is_some()).then(|| setting.env.clone())),
             Some(text) => {
                 let value = crate::settings::parse(setting, &text)
                     .map_err(|wanted| format!("--{} must be {wanted}", setting.flag()))?;
@@ -146,7 +167,6 @@ fn replace(path: &Path, contents: &str) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::platform::System;
 
     #[test]
     fn a_binary_is_known_to_be_in_a_target_folder_by_its_mark() {
@@ -158,17 +178,26 @@ mod tests {
 
     #[test]
     fn claude_desktop_is_found_on_each_system() {
-        let variable = |name: &str| {
-            ["HOME", "USERPROFILE", "APPDATA"].contains(&name).then(|| name.to_lowercase())
-        };
-        let on = |system| location(Host::ClaudeDesktop, Folders { system, variable }).unwrap();
+        // The folders come from the environment, so the test runs again in one that it chooses.
+        if variable("APPDATA").as_deref() != Some("appdata") {
+            let again = std::process::Command::new(env::current_exe().unwrap())
+                .arg("claude_desktop_is_found_on_each_system")
+                .env_remove("XDG_CONFIG_HOME")
+                .envs([("HOME", "home"), ("USERPROFILE", "home"), ("APPDATA", "appdata")])
+                .output()
+                .unwrap();
+            let report = String::from_utf8_lossy(&again.stdout);
+            assert!(report.contains(" 1 passed"), "{report}");
+            return;
+        }
+        let on = |system| location(Host::ClaudeDesktop, system).unwrap();
         assert_eq!(on(System::Linux), Path::new("home/.config/Claude/claude_desktop_config.json"));
         assert_eq!(
             on(System::MacOs),
             Path::new("home/Library/Application Support/Claude/claude_desktop_config.json")
         );
         assert_eq!(on(System::Windows), Path::new("appdata/Claude/claude_desktop_config.json"));
-        let cursor = location(Host::Cursor, Folders { system: System::Windows, variable }).unwrap();
-        assert_eq!(cursor, Path::new("userprofile/.cursor/mcp.json"));
+        let cursor = location(Host::Cursor, System::Windows).unwrap();
+        assert_eq!(cursor, Path::new("home/.cursor/mcp.json"));
     }
 }

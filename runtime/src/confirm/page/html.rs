@@ -20,6 +20,16 @@ pub fn outcome(title: &str, text: &str) -> String {
     page(title, &format!("<h1>{}</h1><p>{}</p>", escaped(title), escaped(text)))
 }
 
+pub fn decided(is_yes: bool) -> String {
+    if is_yes {
+        let text = "This one call can now run. If the assistant has stopped waiting, \
+            ask it to try again. You can close this tab.";
+        outcome("Approved", text)
+    } else {
+        outcome("Denied", "Nothing was changed. You can close this tab.")
+    }
+}
+
 pub fn question(notice: &Notice) -> String {
     let section = |heading: &str, tag: &str, items: String| {
         if items.is_empty() { items } else { format!("<h2>{heading}</h2><{tag}>{items}</{tag}>") }

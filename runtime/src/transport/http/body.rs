@@ -1,7 +1,7 @@
 //! The body of a response.
 
 use super::outbox::Reading;
-use crate::protocol::Answer;
+use crate::protocol::Outgoing;
 use crate::util::BoxFuture;
 use bytes::Bytes;
 use hyper::body::{Frame, SizeHint};
@@ -16,9 +16,9 @@ use tokio::time::{Instant, Sleep, sleep};
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
 /// The body of a response: JSON, or a stream of events.
-pub struct Body(Kind);
+pub struct Body(Payload);
 
-enum Kind {
+enum Payload {
     /// What is still to be sent, in two parts. The first is empty only if both are.
     Whole(Bytes, Bytes),
     Events(Box<Events>),
@@ -32,19 +32,28 @@ struct Events {
 
 impl Body {
     pub(super) fn whole(bytes: Vec<u8>) -> Self {
-        Self(Kind::Whole(bytes.into(), Bytes::new()))
+        Self(Payload::Whole(bytes.into(), Bytes::new()))
     }
 
-    pub(super) fn of_answer(answer: Answer) -> Self {
-        Self(Kind::Whole(answer.own.into(), answer.shared.map_or(Bytes::new(), Bytes::from_owner)))
+    pub(super) fn of_answer(answer: Outgoing) -> Self {
+        Self(Payload::Whole(
+            answer.own.into(),
+            answer.shared.map_or(Bytes::new(), Bytes::from_owner),
+        ))
+    }
+
+    pub(super) fn is_stream(&self) -> bool {
+        matches!(self.0, Payload::Events(_))
     }
 
     /// `closing` turns true when the server shuts down.
     pub(super) fn events(reading: Reading, mut closing: watch::Receiver<bool>) -> Self {
-        let closing =
-            Box::pin(async move { drop(closing.wait_for(|is_closing| *is_closing).await) });
+        let closing = Box::pin(async move {
+            // An error means that the service is gone, which ends the stream too.
+            let _ = closing.wait_for(|is_closing| *is_closing).await;
+        });
         let heartbeat = Box::pin(sleep(HEARTBEAT));
-        Self(Kind::Events(Box::new(Events { reading, heartbeat, closing: Some(closing) })))
+        Self(Payload::Events(Box::new(Events { reading, heartbeat, closing: Some(closing) })))
     }
 }
 
@@ -72,23 +81,25 @@ impl hyper::body::Body for Body {
         cx: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
         let next = match &mut self.get_mut().0 {
-            Kind::Whole(first, second) => {
+            Payload::Whole(first, second) => {
                 let next = std::mem::replace(first, std::mem::take(second));
                 Poll::Ready(Some(next).filter(|bytes| !bytes.is_empty()))
             }
-            Kind::Events(events) => events.poll_next(cx),
+            Payload::Events(events) => events.poll_next(cx),
         };
         next.map(|bytes| bytes.map(|bytes| Ok(Frame::data(bytes))))
     }
 
     fn is_end_stream(&self) -> bool {
-        matches!(&self.0, Kind::Whole(first, _) if first.is_empty())
+        matches!(&self.0, Payload::Whole(first, _) if first.is_empty())
     }
 
     fn size_hint(&self) -> SizeHint {
         match &self.0 {
-            Kind::Whole(first, second) => SizeHint::with_exact((first.len() + second.len()) as u64),
-            Kind::Events(_) => SizeHint::default(),
+            Payload::Whole(first, second) => {
+                SizeHint::with_exact((first.len() + second.len()) as u64)
+            }
+            Payload::Events(_) => SizeHint::default(),
         }
     }
 }

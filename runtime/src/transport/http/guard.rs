@@ -1,8 +1,9 @@
 //! Who may reach the endpoint: by `Host`, by `Origin`, and by bearer token.
 
-use super::{Refused, header};
-use crate::author::values::Secret;
-use crate::server::Core;
+use super::{Rejection, header};
+use crate::call::Principal;
+use crate::signer::Signer;
+use crate::values::Secret;
 use hyper::header::{self as names, HeaderMap, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::{Method, StatusCode};
@@ -19,7 +20,8 @@ pub struct Options {
     hosts: Vec<String>,
     origins: Vec<String>,
     token: Option<Secret>,
-    /// For a server that listens on all of a machine's addresses. Rebinding needs a name.
+    /// For a server that listens on all of a machine's addresses. An IP address as `Host` is safe
+    /// there: DNS rebinding needs a host name.
     pub(crate) any_address: bool,
 }
 
@@ -37,14 +39,41 @@ impl Options {
 
     /// Accepts this `Origin`, such as `https://app.example.com`, and answers its CORS requests.
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
-        self.origins.push(origin.into().trim_end_matches('/').into());
+        let origin = origin.into().to_ascii_lowercase();
+        let origin = origin.trim_end_matches('/');
+        // A browser leaves out the scheme's default port.
+        let default_port = if origin.starts_with("https://") { ":443" } else { ":80" };
+        self.origins.push(origin.strip_suffix(default_port).unwrap_or(origin).into());
+        self.origins.push(origin.into());
         self
     }
 
     /// Demands `Authorization: Bearer` with this token. Without it, authentication is up to you; a
-    /// yes is then tied to whatever `Authorization` header the caller sent.
+    /// caller is then known by its [`CallerName`], or else by the `Authorization` header that it sent.
     pub fn bearer_token(self, token: impl Into<Secret>) -> Self {
         Self { token: Some(token.into()), ..self }
+    }
+}
+
+/// Who is calling, as your own app has established. Put it into a request's extensions before the
+/// request reaches the [`Service`](super::Service).
+///
+/// A session, a yes and a share of each limit then belong to that name, and outlast a refreshed
+/// token. Without it, they belong to the request's `Authorization` header.
+///
+/// ```
+/// use toolcharter_runtime::http::CallerName;
+///
+/// // In an axum middleware: `request.extensions_mut().insert(name);`
+/// let name = CallerName::new("user-42");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallerName(Arc<str>);
+
+impl CallerName {
+    /// `name` must stand for one person only, such as the subject of their token. It is not logged.
+    pub fn new(name: impl AsRef<str>) -> Self {
+        Self(name.as_ref().into())
     }
 }
 
@@ -52,7 +81,7 @@ pub struct Guard {
     options: Options,
     /// Digests are compared, so that timing tells nothing of the token.
     token_digest: Option<Vec<u8>>,
-    anonymous: Arc<str>,
+    anonymous: Principal,
 }
 
 fn without_port(authority: &str) -> &str {
@@ -70,86 +99,79 @@ impl Guard {
     pub fn new(options: Options) -> Self {
         let token_digest =
             options.token.as_ref().map(|token| Sha256::digest(token.expose()).to_vec());
-        Self { options, token_digest, anonymous: "anonymous".into() }
+        Self { options, token_digest, anonymous: Principal::remote("anonymous") }
     }
 
-    fn lists(&self, origin: &str) -> bool {
-        self.options.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
-    }
-
-    /// Returns who the caller is.
-    pub fn admit(&self, core: &Core, head: &Parts) -> Result<Arc<str>, Refused> {
-        let host = header(head, names::HOST)
-            .or(head.uri.authority().map(|authority| authority.as_str()))
-            .unwrap_or("");
+    fn allows_host(&self, host: &str) -> bool {
         let is_listed = |allowed: &String| {
             allowed.eq_ignore_ascii_case(host) || allowed.eq_ignore_ascii_case(without_port(host))
         };
         let is_address = || without_port(host).trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
-        if !(is_loopback(host)
+        is_loopback(host)
             || self.options.hosts.iter().any(is_listed)
-            || self.options.any_address && is_address())
-        {
-            return Err(Refused::not_permitted(
-                StatusCode::FORBIDDEN,
-                "This `Host` is not allowed; see --allow-host.",
-            ));
-        }
-        let is_local = |origin: &str| {
-            origin
-                .split_once("://")
-                .is_some_and(|(scheme, rest)| scheme.starts_with("http") && is_loopback(rest))
-        };
-        if header(head, names::ORIGIN)
-            .is_some_and(|origin| !is_local(origin) && !self.lists(origin))
-        {
-            return Err(Refused::not_permitted(
-                StatusCode::FORBIDDEN,
-                "This `Origin` is not allowed; see --allow-origin.",
-            ));
-        }
-        let authorization = header(head, names::AUTHORIZATION);
-        let bearer = authorization
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let credential = bearer.map(|(_, token)| token.trim());
-        let is_wrong = |expected: &Vec<u8>| {
-            credential.is_none_or(|token| Sha256::digest(token)[..] != expected[..])
-        };
-        // A browser's preflight carries no credentials, and gets no content.
-        if head.method != Method::OPTIONS && self.token_digest.as_ref().is_some_and(is_wrong) {
-            return Err(Refused::Needs(
-                StatusCode::UNAUTHORIZED,
-                "the server's bearer token in the `Authorization` header.",
-            ));
-        }
-        Ok(credential.or(authorization).map_or(self.anonymous.clone(), |own| {
-            core.confirmations.signer.digest(&own.into()).into()
-        }))
+            || (self.options.any_address && is_address())
     }
 
-    pub fn add_cors_headers(&self, head: &Parts, headers: &mut HeaderMap) {
-        let Some(origin) = head
-            .headers
-            .get(names::ORIGIN)
-            .filter(|origin| origin.to_str().is_ok_and(|origin| self.lists(origin)))
-        else {
-            return;
-        };
-        headers.insert(names::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
-        headers.insert(names::VARY, HeaderValue::from_static("origin"));
-        headers.insert(
-            names::ACCESS_CONTROL_EXPOSE_HEADERS,
-            HeaderValue::from_static("mcp-session-id"),
-        );
-        if let Some(asked) = head.headers.get(names::ACCESS_CONTROL_REQUEST_HEADERS) {
-            headers.insert(names::ACCESS_CONTROL_ALLOW_HEADERS, asked.clone());
+    fn allows_origin(&self, origin: &str) -> bool {
+        let authority = origin.strip_prefix("http://").or(origin.strip_prefix("https://"));
+        authority.is_some_and(is_loopback)
+            || self.options.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
+    }
+
+    /// Keeps out web pages of other sites, and DNS rebinding.
+    pub fn check_host_and_origin(&self, head: &Parts) -> Result<(), Rejection> {
+        let authority = head.uri.authority().map(|authority| authority.as_str());
+        if !self.allows_host(header(head, names::HOST).or(authority).unwrap_or("")) {
+            let reason = "This `Host` is not allowed; see --allow-host.";
+            return Err(Rejection::not_permitted(StatusCode::FORBIDDEN, reason));
         }
+        if header(head, names::ORIGIN).is_some_and(|origin| !self.allows_origin(origin)) {
+            let reason = "This `Origin` is not allowed; see --allow-origin.";
+            return Err(Rejection::not_permitted(StatusCode::FORBIDDEN, reason));
+        }
+        Ok(())
+    }
+
+    /// Checks the token, if one is demanded, and returns who the caller is.
+    pub fn authenticate(&self, head: &Parts, signer: &Signer) -> Result<Principal, Rejection> {
+        let authorization = header(head, names::AUTHORIZATION);
+        let bearer_token = authorization
+            .and_then(|value| value.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, token)| token.trim());
+        if let Some(expected) = &self.token_digest
+            && bearer_token.is_none_or(|token| Sha256::digest(token)[..] != expected[..])
+        {
+            let wanted = "the server's bearer token in the `Authorization` header.";
+            return Err(Rejection::Needs(StatusCode::UNAUTHORIZED, wanted));
+        }
+        // A name is digested as a pair, so that no token can be chosen to pass for it.
+        Ok(match (head.extensions.get(), bearer_token.or(authorization)) {
+            (Some(CallerName(name)), _) => Principal::remote(signer.digest(&("name", &**name))),
+            (None, Some(credential)) => Principal::remote(signer.digest(&credential)),
+            (None, None) => self.anonymous.clone(),
+        })
+    }
+
+    /// Lets a page of an allowed origin send requests and read their responses.
+    pub fn add_cors_headers(&self, head: &Parts, headers: &mut HeaderMap) {
+        let origin = head.headers.get(names::ORIGIN);
+        // What a cache may keep must say that it depends on `Origin`, even where none was sent.
+        if origin.is_some() || head.method != Method::POST {
+            headers.insert(names::VARY, HeaderValue::from_static("origin"));
+        }
+        let is_allowed =
+            |origin: &&HeaderValue| origin.to_str().is_ok_and(|origin| self.allows_origin(origin));
+        let Some(origin) = origin.filter(is_allowed) else { return };
+        headers.insert(names::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone());
+        let exposed = HeaderValue::from_static("mcp-session-id, www-authenticate, retry-after");
+        headers.insert(names::ACCESS_CONTROL_EXPOSE_HEADERS, exposed);
         if head.method == Method::OPTIONS {
-            headers.insert(
-                names::ACCESS_CONTROL_ALLOW_METHODS,
-                HeaderValue::from_static("GET, POST, DELETE"),
-            );
+            let methods = HeaderValue::from_static("GET, POST, DELETE");
+            headers.insert(names::ACCESS_CONTROL_ALLOW_METHODS, methods);
+            if let Some(asked) = head.headers.get(names::ACCESS_CONTROL_REQUEST_HEADERS) {
+                headers.insert(names::ACCESS_CONTROL_ALLOW_HEADERS, asked.clone());
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Reads request bodies, bounded in size, in time, and in memory across all requests.
 
-use super::{Refused, header};
-use crate::gate::Denial;
-use crate::server::Core;
+use super::{Rejection, header};
+use crate::call::Denial;
+use crate::protocol::Endpoint;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::StatusCode;
@@ -28,11 +28,14 @@ pub struct Intake {
 }
 
 /// A share of the memory for bodies.
-struct Held<'a>(&'a AtomicUsize, usize);
+struct Share<'a> {
+    held_by_all: &'a AtomicUsize,
+    bytes: usize,
+}
 
-impl Drop for Held<'_> {
+impl Drop for Share<'_> {
     fn drop(&mut self) {
-        self.0.fetch_sub(self.1, Relaxed);
+        self.held_by_all.fetch_sub(self.bytes, Relaxed);
     }
 }
 
@@ -43,16 +46,16 @@ impl Intake {
 
     pub async fn read(
         &self,
-        core: &Core,
+        endpoint: &Endpoint,
         head: &Parts,
         body: impl Body<Data = Bytes> + Send + 'static,
-    ) -> Result<Bytes, Refused> {
+    ) -> Result<Bytes, Rejection> {
         // A browser can post other types across origins without asking first.
         let media_type = header(head, CONTENT_TYPE).and_then(|value| value.split(';').next());
         if !media_type
             .is_some_and(|media_type| media_type.trim().eq_ignore_ascii_case("application/json"))
         {
-            return Err(Refused::Needs(
+            return Err(Rejection::Needs(
                 StatusCode::UNSUPPORTED_MEDIA_TYPE,
                 "`Content-Type: application/json`.",
             ));
@@ -63,27 +66,28 @@ impl Intake {
                 LONGEST_PAUSE,
                 discard(rest, self.limit.saturating_mul(2)),
             ));
-            Refused::Answered(
+            Rejection::Answered(
                 StatusCode::PAYLOAD_TOO_LARGE,
-                crate::protocol::oversized(core, start, &[]).into_bytes(),
+                crate::protocol::oversized(endpoint, start, &[]),
             )
         };
         if body.size_hint().lower() > self.limit as u64 {
             return Err(too_large(&[], body));
         }
-        let (mut bytes, mut held) = (Vec::new(), Held(&self.held, 0));
+        let mut bytes = Vec::new();
+        let mut share = Share { held_by_all: &self.held, bytes: 0 };
         let mut clock = Clock::default();
         while !body.is_end_stream() {
             let chunk = match clock.in_time(body.frame()).await {
                 Some(None) => break,
                 Some(Some(Ok(frame))) => frame.into_data().unwrap_or_default(),
                 Some(Some(Err(_))) => {
-                    return Err(Refused::Needs(StatusCode::BAD_REQUEST, "a complete body."));
+                    return Err(Rejection::Needs(StatusCode::BAD_REQUEST, "a complete body."));
                 }
                 None => {
                     let denial = Denial::built_in(BuiltIn::TimedOut)
                         .with("A body must arrive within 30 s, and pause for 10 s at most.");
-                    return Err(Refused::Denied(StatusCode::REQUEST_TIMEOUT, denial));
+                    return Err(Rejection::Denied(StatusCode::REQUEST_TIMEOUT, denial));
                 }
             };
             if bytes.len() + chunk.len() > self.limit {
@@ -92,10 +96,10 @@ impl Intake {
             if bytes.is_empty() && body.is_end_stream() {
                 return Ok(chunk);
             }
-            held.1 += chunk.len();
+            share.bytes += chunk.len();
             let most = self.limit.saturating_mul(LARGEST_AT_ONCE);
-            if self.held.fetch_add(chunk.len(), Relaxed) > most && held.1 > SMALL_BYTES {
-                return Err(Refused::Denied(
+            if self.held.fetch_add(chunk.len(), Relaxed) > most && share.bytes > SMALL_BYTES {
+                return Err(Rejection::Denied(
                     StatusCode::SERVICE_UNAVAILABLE,
                     Denial::limited("bytes of bodies in transit", most),
                 ));

@@ -1,44 +1,43 @@
 //! The server's own listener, for `--http` and `--sse`.
 
+use super::connections::{Connections, Slot};
 use super::repoll::repolled;
 use super::socket::Socket;
-use super::{Body, Options, Refused, Service, json, sse};
-use crate::builder::StartError;
+use super::{Body, Frontend, Options, Rejection, Response, Service, json, sse};
 use crate::log::{self, Level};
-use crate::server::Core;
-use crate::util::{unless, variable};
+use crate::platform::{self, SYSTEM, System};
+use crate::protocol::Endpoint;
+use crate::transport::finish_or_expire;
+use crate::util::{StartError, unless, variable};
+use hyper::body::Incoming;
+use hyper::header::{CONNECTION, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
 use std::convert::Infallible;
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::net::TcpSocket;
-use tokio::sync::Semaphore;
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use toolcharter_common::manifest::Transport;
 
-pub const TOKEN: &str = "TOOLCHARTER_HTTP_TOKEN";
+const TOKEN: &str = "TOOLCHARTER_HTTP_TOKEN";
 const MCP_PATH: &str = "/mcp";
 const HEALTH_PATH: &str = "/health";
-/// Beside one stream for each session.
-const MOST_CONNECTIONS: usize = 4096;
 const BUFFER_BYTES: usize = 64 * 1024;
 
 /// Resolves the address, and refuses to go beyond loopback without a token.
-pub fn prepare(
+pub fn resolve(
     host: &str,
     port: u16,
     mut options: Options,
 ) -> Result<(SocketAddr, Options), StartError> {
-    let resolved = (host.trim_matches(['[', ']']), port)
-        .to_socket_addrs()
-        .ok()
-        .and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
-    let address =
-        resolved.ok_or_else(|| format!("--host: `{host}` is not an address of this machine"))?;
+    let resolved = (host.trim_matches(['[', ']']), port).to_socket_addrs().ok();
+    let address = resolved
+        .and_then(|all| all.min_by_key(SocketAddr::is_ipv6))
+        .ok_or_else(|| format!("--host: `{host}` is not an address of this machine"))?;
     options.any_address = address.ip().is_unspecified();
     let options = options.allow_host(host).allow_host(address.to_string());
     match variable(TOKEN) {
@@ -53,80 +52,102 @@ pub fn prepare(
 
 /// Serves until the process is told to stop, and then until the calls in flight are answered.
 pub async fn serve(
-    core: Arc<Core>,
+    endpoint: Arc<Endpoint>,
     transport: Transport,
-    (address, options): (SocketAddr, Options),
+    address: SocketAddr,
+    options: Options,
 ) -> Result<(), StartError> {
-    let termination = crate::platform::termination()?;
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(crate::platform::SYSTEM != crate::platform::System::Windows)?;
-    let listener = socket
-        .bind(address)
-        .and_then(|()| socket.listen(1024))
-        .map_err(|error| format!("cannot listen on {address}: {error}"))?;
+    let termination = platform::termination()?;
+    let listener = bind(address).map_err(|error| format!("cannot listen on {address}: {error}"))?;
     let path = if transport == Transport::Sse { sse::STREAM_PATH } else { MCP_PATH };
-    log::write(
-        Level::Info,
-        format_args!("event=listening url=http://{}{path}", listener.local_addr()?),
-    );
+    let url = format!("http://{}{path}", listener.local_addr()?);
+    log::write(Level::Info, format_args!("event=listening url={url}"));
 
-    let (service, limits) = (Service::new(core.clone(), transport, options), core.manifest.limits);
     // A handler may block the worker that was watching the sockets. Any task wakes another one.
+    let timekeeper = &endpoint.gate.timekeeper;
     let runtime = tokio::runtime::Handle::current();
-    core.running.on_tick(move || drop(runtime.spawn(async {})));
-    let served = service.clone();
-    let accepting = tokio::spawn(async move {
-        let (graceful, slots) = (
-            GracefulShutdown::new(),
-            Arc::new(Semaphore::new(MOST_CONNECTIONS + limits.http_sessions.min(1 << 20))),
-        );
-        let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).max_buf_size(BUFFER_BYTES);
-        let accept = async {
-            while let Ok(slot) = slots.clone().acquire_owned().await {
-                let Ok((stream, _)) = listener.accept().await else {
-                    // Out of descriptors, most likely; closing connections will free some.
-                    tokio::time::sleep(Duration::from_millis(50)).await;
-                    continue;
-                };
-                // Without it, each answer waits 40 ms for an acknowledgement.
-                let _ = stream.set_nodelay(true);
-                let service = served.clone();
-                let connection = graceful.watch(http.serve_connection(
-                    TokioIo::new(Socket(stream)),
-                    service_fn(move |request| route(service.clone(), request)),
-                ));
-                tokio::spawn(async move { drop((repolled(connection).await, slot)) });
-            }
-        };
-        unless(termination, accept).await;
-        graceful
+    timekeeper.on_tick(move || {
+        runtime.spawn(async {});
     });
-    let graceful = accepting.await?;
+
+    let limits = endpoint.manifest.limits;
+    let service = Service::new(endpoint.clone(), transport, options);
+    let connections = Connections::new(limits.http_sessions);
+    tokio::spawn(unless(termination, accept(listener, service.0.clone(), connections.clone())))
+        .await?;
+
     service.close_streams();
-    let patience = Duration::from_secs(limits.call_seconds as u64 + 1);
     let finished = async {
-        graceful.shutdown().await;
-        core.running.drained(patience).await;
+        connections.close_all().await;
+        // A write outlives a client that has gone.
+        timekeeper.until_finished(|_| true).await;
     };
-    // A second signal cuts the wait short.
-    unless(crate::platform::termination()?, tokio::time::timeout(patience, finished)).await;
-    Ok(())
+    let grace =
+        Duration::from_secs(limits.call_seconds as u64).saturating_add(Duration::from_secs(1));
+    Ok(finish_or_expire(timekeeper, grace, finished).await?)
 }
 
-async fn route(
-    Service(endpoint): Service,
-    request: Request<hyper::body::Incoming>,
-) -> Result<super::Response, Infallible> {
-    Ok(match (request.uri().path(), endpoint.transport) {
+fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let another process take over the port.
+    socket.set_reuseaddr(SYSTEM != System::Windows)?;
+    socket.bind(address)?;
+    socket.listen(1024)
+}
+
+async fn accept(listener: TcpListener, frontend: Arc<Frontend>, connections: Connections) {
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => {
+                let slot = connections.admit().await;
+                tokio::spawn(repolled(serve_connection(stream, slot, frontend.clone())));
+            }
+            Err(error) => connections.recover_from(&error).await,
+        }
+    }
+}
+
+async fn serve_connection(stream: TcpStream, slot: Slot, frontend: Arc<Frontend>) {
+    // Without it, each answer waits 40 ms for an acknowledgement.
+    let _ = stream.set_nodelay(true);
+    let service = service_fn(|request| respond(&frontend, &slot, request));
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .max_buf_size(BUFFER_BYTES)
+            .serve_connection(TokioIo::new(Socket::new(stream)), service)
+    );
+    let has_ended = unless(slot.told_to_close(), connection.as_mut()).await.is_some();
+    if !has_ended && slot.is_authorised() {
+        connection.as_mut().graceful_shutdown();
+        // An error here is the client's going away, which needs no report.
+        let _ = connection.await;
+    }
+}
+
+async fn respond(
+    frontend: &Frontend,
+    slot: &Slot,
+    request: Request<Incoming>,
+) -> Result<Response, Infallible> {
+    let (head, body) = request.into_parts();
+    let mut response = match (head.uri.path(), frontend.transport) {
         (MCP_PATH, Transport::Http) | (sse::STREAM_PATH | sse::MESSAGES_PATH, Transport::Sse) => {
-            endpoint.answer(request).await
+            let response = frontend.respond(&head, body, || slot.begin_authorised_request()).await;
+            slot.end_request(response.body().is_stream());
+            response
         }
         // Open to any host without a token, as load balancers need; it tells nothing.
         (HEALTH_PATH, _) => json(StatusCode::OK, Body::whole(br#"{"status":"ok"}"#.into())),
-        (_, Transport::Sse) => {
-            Refused::Needs(StatusCode::NOT_FOUND, "the path /sse.").into_response(&endpoint.core)
+        (_, transport) => {
+            let wanted =
+                if transport == Transport::Sse { "the path /sse." } else { "the path /mcp." };
+            Rejection::Needs(StatusCode::NOT_FOUND, wanted).into_response(&frontend.endpoint)
         }
-        _ => Refused::Needs(StatusCode::NOT_FOUND, "the path /mcp.").into_response(&endpoint.core),
-    })
+    };
+    frontend.guard.add_cors_headers(&head, response.headers_mut());
+    if !slot.may_send_another_request() {
+        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    Ok(response)
 }

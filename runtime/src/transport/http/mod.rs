@@ -10,6 +10,7 @@
 //! ```
 
 mod body;
+mod connections;
 mod guard;
 mod intake;
 pub(crate) mod listen;
@@ -22,13 +23,14 @@ mod sse;
 mod streamable;
 
 pub use body::Body;
-pub use guard::Options;
+pub use guard::{CallerName, Options};
 
-use crate::server::{Core, Server};
+use crate::protocol::Endpoint;
 use crate::util::BoxFuture;
 use bytes::Bytes;
-use hyper::{Request, StatusCode};
-use response::{Refused, Response, empty, events, json};
+use hyper::http::request::Parts;
+use hyper::{Method, Request, StatusCode};
+use response::{Rejection, Response, empty, events, json};
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -37,10 +39,11 @@ use toolcharter_common::manifest::Transport;
 /// The MCP endpoint, for every revision that has Streamable HTTP. It answers on any path, and
 /// clones share their sessions.
 #[derive(Clone)]
-pub struct Service(Arc<Endpoint>);
+pub struct Service(Arc<Frontend>);
 
-struct Endpoint {
-    core: Arc<Core>,
+/// What all requests to one service share.
+struct Frontend {
+    endpoint: Arc<Endpoint>,
     transport: Transport,
     guard: guard::Guard,
     intake: intake::Intake,
@@ -49,18 +52,11 @@ struct Endpoint {
     closing: tokio::sync::watch::Sender<bool>,
 }
 
-impl Server {
-    /// The server's Streamable HTTP endpoint.
-    pub fn http_service(&self, options: Options) -> Service {
-        Service::new(self.0.clone(), Transport::Http, options)
-    }
-}
-
 impl Service {
-    fn new(core: Arc<Core>, transport: Transport, options: Options) -> Self {
-        let limits = core.manifest.limits;
-        Self(Arc::new(Endpoint {
-            core,
+    pub(crate) fn new(endpoint: Arc<Endpoint>, transport: Transport, options: Options) -> Self {
+        let limits = endpoint.manifest.limits;
+        Self(Arc::new(Frontend {
+            endpoint,
             transport,
             guard: guard::Guard::new(options),
             intake: intake::Intake::new(limits.message_bytes),
@@ -89,41 +85,44 @@ where
     }
 
     fn call(&mut self, request: Request<B>) -> Self::Future {
-        let endpoint = self.0.clone();
-        Box::pin(async move { Ok(endpoint.answer(request).await) })
+        let frontend = self.0.clone();
+        Box::pin(async move {
+            let (head, body) = request.into_parts();
+            let mut response = frontend.respond(&head, body, || ()).await;
+            frontend.guard.add_cors_headers(&head, response.headers_mut());
+            Ok(response)
+        })
     }
 }
 
-impl Endpoint {
-    async fn answer<B: hyper::body::Body<Data = Bytes> + Send + 'static>(
-        &self,
-        request: Request<B>,
-    ) -> Response {
-        let (head, body) = request.into_parts();
+impl Frontend {
+    /// `on_authorised` runs once the request has passed the guard.
+    async fn respond<B>(&self, head: &Parts, body: B, on_authorised: impl FnOnce()) -> Response
+    where
+        B: hyper::body::Body<Data = Bytes> + Send + 'static,
+    {
         let outcome = async {
-            let principal = self.guard.admit(&self.core, &head)?;
-            if head.method == hyper::Method::OPTIONS {
+            self.guard.check_host_and_origin(head)?;
+            // A browser's preflight carries no credentials, and gets no content.
+            if head.method == Method::OPTIONS {
                 return Ok(empty(StatusCode::NO_CONTENT));
             }
+            let principal = self.guard.authenticate(head, &self.endpoint.signer)?;
+            on_authorised();
             let received = match head.method {
-                hyper::Method::POST => Some(self.intake.read(&self.core, &head, body).await?),
+                Method::POST => Some(self.intake.read(&self.endpoint, head, body).await?),
                 _ => None,
             };
             match self.transport {
-                Transport::Sse => sse::answer(self, &head, received, principal),
-                _ => streamable::answer(self, &head, received, principal).await,
+                Transport::Sse => sse::respond(self, head, received, principal),
+                _ => streamable::respond(self, head, received, principal).await,
             }
         };
-        let mut response =
-            outcome.await.unwrap_or_else(|refused| refused.into_response(&self.core));
-        self.guard.add_cors_headers(&head, response.headers_mut());
-        response
+        outcome.await.unwrap_or_else(|rejection| rejection.into_response(&self.endpoint))
     }
 }
 
-fn header(
-    head: &hyper::http::request::Parts,
-    name: impl hyper::header::AsHeaderName,
-) -> Option<&str> {
+/// A header's value. One that is not text counts as empty, and so matches nothing.
+fn header(head: &Parts, name: impl hyper::header::AsHeaderName) -> Option<&str> {
     head.headers.get(name).map(|value| value.to_str().unwrap_or(""))
 }

@@ -1,6 +1,6 @@
 //! The messages that wait for one HTTP response.
 
-use crate::protocol::{Answer, Connection, Outlet};
+use crate::protocol::{Connection, Outgoing, Outlet};
 use crate::util::lock;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -30,7 +30,7 @@ struct State {
     events: VecDeque<Vec<u8>>,
     backlog: usize,
     /// `Some` once the request has ended.
-    end: Option<Option<Answer>>,
+    end: Option<Option<Outgoing>>,
     waker: Option<Waker>,
 }
 
@@ -70,7 +70,7 @@ impl Outbox {
 }
 
 impl Outlet for Outbox {
-    fn finish(&self, answer: Option<Answer>) {
+    fn finish(&self, answer: Option<Outgoing>) {
         match (self.carries, answer) {
             (Carries::Everything, Some(answer)) => self.push("message", &answer.into_bytes()),
             (Carries::Everything, None) => {}
@@ -102,7 +102,7 @@ pub struct Reading {
     pub connection: Arc<Connection>,
     is_complete: bool,
     /// Runs when the response is over, however it ends.
-    pub farewell: Option<Box<dyn FnOnce() + Send>>,
+    pub on_end: Option<Box<dyn FnOnce() + Send>>,
 }
 
 impl Drop for Reading {
@@ -110,19 +110,19 @@ impl Drop for Reading {
         if !self.is_complete {
             self.connection.hang_up(&*self.outbox);
         }
-        if let Some(farewell) = self.farewell.take() {
-            farewell();
+        if let Some(on_end) = self.on_end.take() {
+            on_end();
         }
     }
 }
 
 impl Reading {
     pub fn new(outbox: Arc<Outbox>, connection: Arc<Connection>) -> Self {
-        Self { outbox, connection, is_complete: false, farewell: None }
+        Self { outbox, connection, is_complete: false, on_end: None }
     }
 
     /// Waits for the first message. Returns it if it is the answer, which then needs no stream.
-    pub async fn lone_answer(&mut self) -> Option<Answer> {
+    pub async fn lone_answer(&mut self) -> Option<Outgoing> {
         let answer = std::future::poll_fn(|cx| {
             let state = &mut *lock(&self.outbox.state);
             match &mut state.end {

@@ -1,9 +1,9 @@
 //! The responses that the transport makes itself.
 
 use super::outbox::Reading;
-use super::{Body, Endpoint};
-use crate::gate::Denial;
-use crate::server::Core;
+use super::{Body, Frontend};
+use crate::call::Denial;
+use crate::protocol::{Endpoint, Outgoing};
 use crate::{log, protocol};
 use hyper::StatusCode;
 use hyper::header::{CONTENT_TYPE, HeaderValue};
@@ -12,25 +12,25 @@ use toolcharter_common::codes::BuiltIn;
 pub type Response = hyper::Response<Body>;
 
 /// A request that never reaches the protocol.
-pub enum Refused {
+pub enum Rejection {
     /// The client has to send something else.
     Needs(StatusCode, &'static str),
     Denied(StatusCode, Denial),
-    Answered(StatusCode, Vec<u8>),
+    Answered(StatusCode, Outgoing),
 }
 
-impl Refused {
+impl Rejection {
     pub fn not_permitted(status: StatusCode, reason: &str) -> Self {
         Self::Denied(status, Denial::built_in(BuiltIn::NotPermitted).with(reason))
     }
 
-    pub fn into_response(self, core: &Core) -> Response {
+    pub fn into_response(self, endpoint: &Endpoint) -> Response {
         let (status, body) = match self {
             Self::Needs(status, what) => {
-                (status, protocol::refusal(&format!("{} {what}", core.manifest.prefixes.input)))
+                (status, protocol::refusal(format!("{} {what}", endpoint.manifest.prefixes.input)))
             }
             Self::Denied(status, denial) => {
-                (status, protocol::refusal(&denial.text(&core.manifest)))
+                (status, protocol::refusal(denial.text(&endpoint.manifest)))
             }
             Self::Answered(status, body) => (status, body),
         };
@@ -41,7 +41,7 @@ impl Refused {
             StatusCode::SERVICE_UNAVAILABLE => Some(("retry-after", "5")),
             _ => None,
         };
-        let mut response = json(status, Body::whole(body));
+        let mut response = json(status, Body::of_answer(body));
         if let Some((name, value)) = hint {
             response.headers_mut().insert(name, HeaderValue::from_static(value));
         }
@@ -61,8 +61,8 @@ pub fn json(status: StatusCode, body: Body) -> Response {
     response
 }
 
-pub fn events(endpoint: &Endpoint, reading: Reading) -> Response {
-    let mut response = Response::new(Body::events(reading, endpoint.closing.subscribe()));
+pub fn events(frontend: &Frontend, reading: Reading) -> Response {
+    let mut response = Response::new(Body::events(reading, frontend.closing.subscribe()));
     for (name, value) in [
         ("content-type", "text/event-stream"),
         ("cache-control", "no-store"),

@@ -1,8 +1,8 @@
 //! The sessions of clients before 2026-07-28. Clients rarely end theirs, so idle ones expire.
 
-use super::Refused;
+use super::Rejection;
 use super::outbox::Outbox;
-use crate::gate::Denial;
+use crate::call::{Denial, Principal};
 use crate::protocol::Connection;
 use crate::util::{lock, random_token};
 use hyper::StatusCode;
@@ -62,8 +62,8 @@ impl Sessions {
         &self,
         connection: Arc<Connection>,
         stream: Option<Arc<Outbox>>,
-    ) -> Result<String, Refused> {
-        let unavailable = |denial| Refused::Denied(StatusCode::SERVICE_UNAVAILABLE, denial);
+    ) -> Result<String, Rejection> {
+        let unavailable = |denial| Rejection::Denied(StatusCode::SERVICE_UNAVAILABLE, denial);
         let id =
             random_token().map_err(|_| unavailable(Denial::built_in(BuiltIn::InternalError)))?;
         let (mut table, used) = (lock(&self.0), Instant::now());
@@ -74,26 +74,28 @@ impl Sessions {
         Ok(id)
     }
 
-    /// Another caller's session is as good as none.
-    pub fn find(&self, id: Option<&str>, principal: &str) -> Result<Session, Refused> {
-        let id = id.ok_or(Refused::Needs(
+    /// Another principal's session is reported as ended, which tells nothing of it.
+    pub fn find(&self, id: Option<&str>, principal: &Principal) -> Result<Session, Rejection> {
+        let id = id.ok_or(Rejection::Needs(
             StatusCode::BAD_REQUEST,
             "a session's id; `initialize` gives one.",
         ))?;
         let (mut table, now) = (lock(&self.0), Instant::now());
         let is_live = |session: &&mut Session| {
-            *session.connection.principal == *principal && !session.is_stale(now, EXPIRY)
+            session.connection.principal == *principal && !session.is_stale(now, EXPIRY)
         };
         let session = table.by_id.get_mut(id).filter(is_live);
         let session = session
-            .ok_or(Refused::Needs(StatusCode::NOT_FOUND, "a new session: this one has ended."))?;
+            .ok_or(Rejection::Needs(StatusCode::NOT_FOUND, "a new session: this one has ended."))?;
         session.used = now;
         Ok(session.clone())
     }
 
     pub fn end(&self, id: &str) {
         let ended = lock(&self.0).by_id.remove(id);
-        ended.inspect(|session| session.connection.close());
+        if let Some(session) = ended {
+            session.connection.close();
+        }
     }
 
     /// Each shared stream stays open until its calls are answered.

@@ -1,17 +1,47 @@
-//! A socket that sends a small response in one piece.
-//!
-//! A vectored write passes through the kernel's file layer, and a plain one does not. hyper can be told
-//! to join the pieces itself, but would then copy large bodies too, and keep their memory.
+//! A socket whose writes time out, so that a client that stops reading does not hold it for ever.
 
-use std::io::{self, IoSlice};
+use crate::log::{self, Level};
+use std::io::{self, ErrorKind, IoSlice};
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
+use tokio::time::{Sleep, sleep};
 
+/// How long a write may make no progress at all.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 const SMALL_BYTES: usize = 2048;
 
-pub struct Socket(pub TcpStream);
+pub struct Socket {
+    stream: TcpStream,
+    /// Runs from the first write that could not go out, until one does.
+    stall: Option<Pin<Box<Sleep>>>,
+}
+
+impl Socket {
+    pub fn new(stream: TcpStream) -> Self {
+        Self { stream, stall: None }
+    }
+
+    fn timed(
+        &mut self,
+        cx: &mut Context<'_>,
+        written: Poll<io::Result<usize>>,
+    ) -> Poll<io::Result<usize>> {
+        if written.is_ready() {
+            self.stall = None;
+            return written;
+        }
+        let stall = self.stall.get_or_insert_with(|| Box::pin(sleep(WRITE_TIMEOUT)));
+        ready!(stall.as_mut().poll(cx));
+        let seconds = WRITE_TIMEOUT.as_secs();
+        log::write(Level::Warn, format_args!("event=write_stalled seconds={seconds}"));
+        // So that closing frees the unsent bytes, which the system would otherwise keep.
+        let _ = self.stream.set_zero_linger();
+        Poll::Ready(Err(ErrorKind::TimedOut.into()))
+    }
+}
 
 impl AsyncRead for Socket {
     fn poll_read(
@@ -19,7 +49,7 @@ impl AsyncRead for Socket {
         cx: &mut Context<'_>,
         into: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_read(cx, into)
+        Pin::new(&mut self.stream).poll_read(cx, into)
     }
 }
 
@@ -29,7 +59,8 @@ impl AsyncWrite for Socket {
         cx: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.0).poll_write(cx, bytes)
+        let written = Pin::new(&mut self.stream).poll_write(cx, bytes);
+        self.timed(cx, written)
     }
 
     fn poll_write_vectored(
@@ -37,26 +68,27 @@ impl AsyncWrite for Socket {
         cx: &mut Context<'_>,
         pieces: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        if pieces.iter().map(|piece| piece.len()).sum::<usize>() > SMALL_BYTES {
-            return Pin::new(&mut self.0).poll_write_vectored(cx, pieces);
+        if pieces.iter().map(|piece| piece.len()).sum::<usize>() <= SMALL_BYTES {
+            let (mut joined, mut length) = ([0; SMALL_BYTES], 0);
+            for piece in pieces {
+                joined[length..length + piece.len()].copy_from_slice(piece);
+                length += piece.len();
+            }
+            return self.poll_write(cx, &joined[..length]);
         }
-        let (mut joined, mut length) = ([0; SMALL_BYTES], 0);
-        for piece in pieces {
-            joined[length..length + piece.len()].copy_from_slice(piece);
-            length += piece.len();
-        }
-        self.poll_write(cx, &joined[..length])
+        let written = Pin::new(&mut self.stream).poll_write_vectored(cx, pieces);
+        self.timed(cx, written)
     }
 
     fn is_write_vectored(&self) -> bool {
-        true
+        self.stream.is_write_vectored()
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_flush(cx)
+        Pin::new(&mut self.stream).poll_flush(cx)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_shutdown(cx)
+        Pin::new(&mut self.stream).poll_shutdown(cx)
     }
 }

@@ -1,74 +1,95 @@
 //! Streamable HTTP: stateless under 2026-07-28, and with sessions before it.
 
 use super::outbox::{Carries, Outbox, Reading};
-use super::{Body, Endpoint, Refused, Response, empty, events, header, json};
-use crate::protocol::{self, Answer, Connection, Incoming, Outlet, Route, Standing};
+use super::{Body, Frontend, Rejection, Response, empty, events, header, json};
+use crate::call::Principal;
+use crate::protocol::{self, Connection, Header, Incoming, Outgoing, Outlet, Route, Verdict};
 use bytes::Bytes;
-use hyper::header::{ACCEPT, HeaderName, HeaderValue};
+use hyper::header::{ACCEPT, HeaderMap, HeaderName, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::{Method, StatusCode};
 use std::sync::Arc;
 
 static SESSION: HeaderName = HeaderName::from_static("mcp-session-id");
+static VERSION: HeaderName = HeaderName::from_static("mcp-protocol-version");
+static METHOD: HeaderName = HeaderName::from_static("mcp-method");
+static NAME: HeaderName = HeaderName::from_static("mcp-name");
 
-/// `body` is that of a POST.
-pub async fn answer(
-    endpoint: &Endpoint,
-    head: &Parts,
-    body: Option<Bytes>,
-    principal: Arc<str>,
-) -> Result<Response, Refused> {
-    let session = header(head, &SESSION);
-    match (body, &head.method, session) {
-        (Some(body), ..) => post(endpoint, head, body, principal).await,
-        (_, &Method::GET, Some(_)) => {
-            let (connection, outbox) = (
-                endpoint.sessions.find(session, &principal)?.connection,
-                Outbox::new(Carries::OneRequest),
-            );
-            connection.stand_by(outbox.clone());
-            Ok(events(endpoint, Reading::new(outbox, connection)))
-        }
-        (_, &Method::DELETE, Some(id)) => {
-            endpoint.sessions.find(session, &principal)?;
-            endpoint.sessions.end(id);
-            Ok(empty(StatusCode::OK))
-        }
-        _ => Err(Refused::Needs(StatusCode::METHOD_NOT_ALLOWED, "a POST with a JSON-RPC message.")),
+impl protocol::Headers for HeaderMap {
+    fn values(&self, header: Header) -> impl Iterator<Item = &[u8]> {
+        let values = match header {
+            Header::Version => self.get_all(&VERSION),
+            Header::Method => self.get_all(&METHOD),
+            Header::Name => self.get_all(&NAME),
+            Header::Parameter(name) => self.get_all(name),
+        };
+        values.into_iter().map(HeaderValue::as_bytes)
     }
 }
 
-fn as_json(answer: Answer) -> Response {
-    let status = match answer.standing {
-        Standing::Served => StatusCode::OK,
-        Standing::BadRequest => StatusCode::BAD_REQUEST,
-        Standing::NotFound => StatusCode::NOT_FOUND,
+/// `body` is that of a POST.
+pub async fn respond(
+    frontend: &Frontend,
+    head: &Parts,
+    body: Option<Bytes>,
+    principal: Principal,
+) -> Result<Response, Rejection> {
+    if let Some(body) = body {
+        return post(frontend, head, body, principal).await;
+    }
+    if let Err(refusal) = protocol::check_version(&frontend.endpoint, &head.headers) {
+        return Ok(as_json(refusal));
+    }
+    match (&head.method, header(head, &SESSION)) {
+        (&Method::GET, session @ Some(_)) => {
+            let connection = frontend.sessions.find(session, &principal)?.connection;
+            let outbox = Outbox::new(Carries::OneRequest);
+            connection.stand_by(outbox.clone());
+            Ok(events(frontend, Reading::new(outbox, connection)))
+        }
+        (&Method::DELETE, session @ Some(id)) => {
+            frontend.sessions.find(session, &principal)?;
+            frontend.sessions.end(id);
+            Ok(empty(StatusCode::OK))
+        }
+        _ => {
+            Err(Rejection::Needs(StatusCode::METHOD_NOT_ALLOWED, "a POST with a JSON-RPC message."))
+        }
+    }
+}
+
+fn as_json(answer: Outgoing) -> Response {
+    let status = match answer.verdict {
+        Verdict::Served => StatusCode::OK,
+        Verdict::BadRequest => StatusCode::BAD_REQUEST,
+        Verdict::NotFound => StatusCode::NOT_FOUND,
     };
     json(status, Body::of_answer(answer))
 }
 
 async fn post(
-    endpoint: &Endpoint,
+    frontend: &Frontend,
     head: &Parts,
     body: Bytes,
-    principal: Arc<str>,
-) -> Result<Response, Refused> {
+    principal: Principal,
+) -> Result<Response, Rejection> {
     let accepts_events =
         |value: &HeaderValue| value.to_str().is_ok_and(|value| value.contains("text/event-stream"));
     let streams = head.headers.get_all(ACCEPT).iter().any(accepts_events);
     let outbox = Outbox::new(if streams { Carries::OneRequest } else { Carries::OneAnswer });
     let (connection, opens_a_session) = {
-        let message = Incoming::parse(&body);
-        let route = match protocol::route(&endpoint.core, &head.headers, &message) {
+        let message = Incoming::parse(&body, &frontend.endpoint);
+        let route = match protocol::route(&frontend.endpoint, &head.headers, &message) {
             Ok(route) => route,
             Err(refusal) => return Ok(as_json(refusal)),
         };
         let connection = match route {
             Route::Session => {
-                endpoint.sessions.find(header(head, &SESSION), &principal)?.connection
+                frontend.sessions.find(header(head, &SESSION), &principal)?.connection
             }
-            Route::Stateless | Route::Opening => {
-                Connection::new(endpoint.core.clone(), endpoint.transport, principal)
+            Route::Stateless => Connection::for_one_request(frontend.endpoint.clone(), principal),
+            Route::Opening => {
+                Connection::new(frontend.endpoint.clone(), frontend.transport, principal)
             }
         };
         let mut jobs = Vec::new();
@@ -76,17 +97,19 @@ async fn post(
             return Ok(empty(StatusCode::ACCEPTED));
         }
         // Tasks of their own, so that a write outlives a client that vanishes.
-        jobs.into_iter().for_each(|job| drop(tokio::spawn(job)));
+        for job in jobs {
+            tokio::spawn(job);
+        }
         (connection, matches!(route, Route::Opening))
     };
     drop(body);
     let session = (opens_a_session && connection.has_session())
-        .then(|| endpoint.sessions.open(connection.clone(), None))
+        .then(|| frontend.sessions.open(connection.clone(), None))
         .transpose()?;
     let mut reading = Reading::new(outbox, connection);
     let mut response = match reading.lone_answer().await {
         Some(answer) => as_json(answer),
-        None if streams => events(endpoint, reading),
+        None if streams => events(frontend, reading),
         None => empty(StatusCode::ACCEPTED),
     };
     if let Some(id) = session.and_then(|id| HeaderValue::try_from(id).ok()) {

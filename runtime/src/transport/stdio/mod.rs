@@ -6,10 +6,11 @@
 
 mod lines;
 mod output;
+mod stopping;
 
-use crate::protocol::{self, Connection, Incoming, Job, Outlet};
-use crate::server::Core;
-use crate::util::{lock, unless};
+use crate::call::Principal;
+use crate::protocol::{self, Connection, Endpoint, Incoming, Job, Outlet};
+use crate::util::{lock, unless, without_bom};
 use lines::{Line, Lines};
 use output::Output;
 use std::fs::File;
@@ -21,30 +22,29 @@ use std::time::Duration;
 use tokio::runtime::Handle;
 use toolcharter_common::manifest::Transport;
 
-/// How long a write in progress has to finish once the process is told to stop.
-const LAST_CHANCE: Duration = Duration::from_millis(500);
-
 /// Serves until stdin closes and its calls are answered, or until the process is told to stop.
-pub fn serve(core: Arc<Core>, (input, output): (File, File), runtime: Handle) -> io::Result<()> {
+pub fn serve(
+    endpoint: Arc<Endpoint>,
+    (input, output): (File, File),
+    runtime: Handle,
+) -> io::Result<()> {
     let reader = Arc::new(Reader {
-        connection: Connection::new(core.clone(), Transport::Stdio, "".into()),
-        lines: Mutex::new(Lines::new(input, core.manifest.limits.message_bytes)),
+        connection: Connection::new(endpoint.clone(), Transport::Stdio, Principal::LOCAL),
+        lines: Mutex::new(Lines::new(input, endpoint.manifest.limits.message_bytes)),
         output: Arc::new(Output::new(output)),
         polls: AtomicU64::new(0),
         runtime,
     });
     reader.connection.stand_by(reader.output.clone());
     let (watched, last_seen) = (reader.clone(), AtomicU64::new(0));
-    core.running.on_tick(move || watched.relieve_if_blocked(&last_seen));
+    endpoint.gate.timekeeper.on_tick(move || watched.relieve_if_blocked(&last_seen));
 
     // A runtime of its own hears the signal also when every worker is blocked on the output.
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let termination = crate::platform::termination()?;
         reader.clone().start()?;
         unless(termination, reader.output.done.notified()).await;
-        let connection = reader.connection.clone();
-        let _ = std::thread::Builder::new().spawn(move || connection.close());
-        core.running.drained(LAST_CHANCE).await;
+        stopping::finish_writes(reader.connection.clone(), reader.output.clone()).await?;
         Ok(())
     })
 }
@@ -62,14 +62,15 @@ impl Reader {
     fn start(self: Arc<Self>) -> io::Result<()> {
         std::thread::Builder::new()
             .name("stdin".into())
-            .stack_size(crate::threads::STACK_BYTES)
-            .spawn(move || self.read())
-            .map(drop)
+            .stack_size(crate::platform::threads::STACK_BYTES)
+            .spawn(move || self.read())?;
+        Ok(())
     }
 
     fn read(&self) {
         let _in_runtime = self.runtime.enter();
         let outlet: Arc<dyn Outlet> = self.output.clone();
+        let endpoint = &self.connection.endpoint;
         let (mut line, mut jobs) = (Vec::new(), Vec::new());
         loop {
             let next = lock(&self.lines).next(&mut line, || self.output.release());
@@ -77,21 +78,19 @@ impl Reader {
             match next {
                 Line::End => break,
                 Line::TooLong(tail) => {
-                    outlet.finish(Some(protocol::oversized(&self.connection.core, &line, &tail)))
+                    outlet.finish(Some(protocol::oversized(endpoint, &line, &tail)))
                 }
-                Line::Whole
-                    if line
-                        .strip_prefix("\u{feff}".as_bytes())
-                        .unwrap_or(&line)
-                        .trim_ascii()
-                        .is_empty() => {}
+                Line::Whole if without_bom(&line).trim_ascii().is_empty() => {}
                 Line::Whole => {
-                    self.connection.receive(Incoming::parse(&line), &outlet, &mut jobs);
+                    self.connection.receive(Incoming::parse(&line, endpoint), &outlet, &mut jobs);
                 }
             }
-            let last = jobs.pop();
-            jobs.drain(..).for_each(|job| drop(self.runtime.spawn(job)));
-            if last.is_some_and(|job| !self.poll_once(job)) {
+            // Only a batch gives more than one.
+            let Some(last) = jobs.pop() else { continue };
+            for job in jobs.drain(..) {
+                self.runtime.spawn(job);
+            }
+            if !self.poll_once(last) {
                 return;
             }
         }
@@ -112,6 +111,7 @@ impl Reader {
         self.polls.compare_exchange(mark, mark + 1, SeqCst, SeqCst).is_ok()
     }
 
+    /// Starts another reading thread, if this one is still in the poll that the last tick saw.
     fn relieve_if_blocked(self: &Arc<Self>, last_seen: &AtomicU64) {
         let mark = self.polls.load(SeqCst);
         if mark % 2 == 1 && last_seen.swap(mark, SeqCst) == mark {

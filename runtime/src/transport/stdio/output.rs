@@ -1,6 +1,6 @@
 //! Writes messages as lines, those that are ready together in one write.
 
-use crate::protocol::{Answer, Outlet};
+use crate::protocol::{Outgoing, Outlet};
 use crate::util::lock;
 use std::fs::File;
 use std::io::Write;
@@ -50,7 +50,7 @@ impl Output {
 }
 
 impl Outlet for Output {
-    fn finish(&self, answer: Option<Answer>) {
+    fn finish(&self, answer: Option<Outgoing>) {
         if let Some(answer) = answer {
             self.send(answer.into_bytes());
         }

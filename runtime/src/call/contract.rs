@@ -1,0 +1,24 @@
+//! What a definition takes and gives.
+
+use serde_json::Value;
+use toolcharter_common::schema::{Id, Schemas};
+
+/// A definition's schemas, compiled.
+pub struct Contract {
+    pub schemas: Schemas,
+    /// `None` where the arguments are strings that the server itself read from the request.
+    pub input: Option<Id>,
+    /// `None` where the result is not structured.
+    pub output: Option<Id>,
+}
+
+impl Contract {
+    pub fn without_schemas() -> Self {
+        Self { schemas: Schemas::without_patterns(), input: None, output: None }
+    }
+
+    /// Masks the arguments that the schema marks as secret, and returns their values.
+    pub fn mask_secrets(&self, arguments: &mut Value) -> Vec<Value> {
+        self.input.map_or_else(Vec::new, |input| self.schemas.mask(input, arguments))
+    }
+}

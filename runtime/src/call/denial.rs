@@ -1,0 +1,190 @@
+//! Every way in which a call ends without its result.
+
+use super::Ability;
+use crate::log::{self, Level};
+use crate::redact::Redactor;
+use std::borrow::Cow;
+use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::manifest::Manifest;
+use toolcharter_common::schema::Problem;
+use toolcharter_common::text::{excerpt, nearest};
+
+const LONGEST_DETAIL: usize = 4000;
+
+#[derive(Clone, Debug)]
+pub enum Denial {
+    /// The caller's move.
+    Input(Vec<Problem>),
+    /// The person's move.
+    Confirmation(String),
+    /// The server's move.
+    Server {
+        code: Cow<'static, str>,
+        /// Without one, the code has its declared message.
+        message: Option<String>,
+        detail: Option<String>,
+        /// A write had begun, and may have happened all the same.
+        is_outcome_unknown: bool,
+    },
+    /// There is no such tool, prompt or template.
+    Unknown(String),
+    UnknownResource,
+    MissingAbility(Ability),
+    /// The state that came back is forged, expired, used, or for another call.
+    BadState,
+    /// The client must answer questions, and call again.
+    NextRound,
+    Cancelled,
+}
+
+impl Denial {
+    pub fn of_code(code: impl Into<Cow<'static, str>>) -> Self {
+        Self::Server { code: code.into(), message: None, detail: None, is_outcome_unknown: false }
+    }
+
+    pub fn built_in(code: BuiltIn) -> Self {
+        Self::of_code(code.code())
+    }
+
+    /// A fault of the server's own. `event` goes to the log, so it holds no value.
+    pub fn internal(event: std::fmt::Arguments) -> Self {
+        log::write(Level::Error, event);
+        Self::built_in(BuiltIn::InternalError)
+    }
+
+    /// `field` must be otherwise. An empty one stands for all the arguments.
+    pub fn needs(field: impl Into<String>, demand: impl Into<String>) -> Self {
+        Self::Input(vec![Problem::new(field, demand)])
+    }
+
+    /// A limit was reached.
+    pub fn limited(limit: &str, most: usize) -> Self {
+        Self::built_in(BuiltIn::RateLimited)
+            .with(format!("The limit `{limit}` is {most}; try again shortly."))
+    }
+
+    pub fn too_large(limit: &str, most: usize) -> Self {
+        let advice = format!(
+            "The limit `{limit}` is {most}. Ask for less: a narrower filter, or a smaller page."
+        );
+        Self::built_in(BuiltIn::ResultTooLarge).with(advice)
+    }
+
+    pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        let hint =
+            nearest(name, known).map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default();
+        let name = excerpt(name, 128);
+        Self::Unknown(format!("the name of a listed {kind}; `{name}` is unknown.{hint}"))
+    }
+
+    /// Adds a sentence.
+    pub fn with(mut self, sentence: impl Into<String>) -> Self {
+        let sentence = sentence.into();
+        match &mut self {
+            Self::Server { detail: Some(detail), .. } => *detail = format!("{detail} {sentence}"),
+            Self::Server { detail, .. } => *detail = Some(sentence),
+            Self::Input(problems) => {
+                if let Some(Problem { demand, .. }) = problems.last_mut() {
+                    *demand = format!("{}. {sentence}", demand.trim_end_matches('.'));
+                }
+            }
+            _ => {}
+        }
+        self
+    }
+
+    /// Replaces the code's message.
+    pub fn saying(mut self, text: impl Into<String>) -> Self {
+        if let Self::Server { message, .. } = &mut self {
+            *message = Some(text.into());
+        }
+        self
+    }
+
+    /// For a write that was cut short, so that the caller checks before it tries again.
+    pub fn with_unknown_outcome(mut self) -> Self {
+        if let Self::Server { is_outcome_unknown, .. } = &mut self {
+            *is_outcome_unknown = true;
+        }
+        self.with(
+            "The outcome is unknown: the change may have been made. Check before you try again.",
+        )
+    }
+
+    /// For a write that succeeded, but whose result cannot be given. A caller that took that for a
+    /// failed write would write again.
+    pub fn after_a_successful_write(self) -> Self {
+        self.with("The change itself was made: do not repeat it.")
+    }
+
+    pub fn code(&self) -> Option<&str> {
+        if let Self::Server { code, .. } = self { Some(code) } else { None }
+    }
+
+    /// Takes secrets out of every part that a source may have written.
+    pub fn redacted(mut self, redactor: &Redactor) -> Self {
+        match &mut self {
+            Self::Input(problems) => {
+                for Problem { path, demand } in problems {
+                    redactor.redact(path);
+                    redactor.redact(demand);
+                }
+            }
+            Self::Server { message, detail, .. } => {
+                for text in [message, detail].into_iter().flatten() {
+                    redactor.redact(text);
+                }
+            }
+            _ => {}
+        }
+        self
+    }
+
+    /// What the caller reads. Its prefix says whose move it is.
+    pub fn text(&self, manifest: &Manifest) -> String {
+        let prefixes = &manifest.prefixes;
+        let (prefix, body) = match self {
+            Self::Input(problems) => (&prefixes.input, list_problems(problems)),
+            Self::Unknown(text) => (&prefixes.input, text.clone()),
+            Self::UnknownResource => {
+                (&prefixes.input, "the URI of a listed resource; this one was not found.".into())
+            }
+            Self::MissingAbility(ability) => {
+                (&prefixes.input, format!("a client with the `{}` capability.", ability.name()))
+            }
+            Self::NextRound => (&prefixes.input, "answers to the server's questions.".into()),
+            Self::Confirmation(text) => (&prefixes.confirmation, text.clone()),
+            Self::BadState => (
+                &prefixes.confirmation,
+                "`requestState` is expired, used, altered or for another call. \
+                 Call again without it."
+                    .into(),
+            ),
+            Self::Server { code, message, detail, .. } => {
+                let message = message.as_deref().unwrap_or_else(|| message_of(code, manifest));
+                let detail: String =
+                    detail.as_deref().unwrap_or("").chars().take(LONGEST_DETAIL).collect();
+                (&prefixes.server, format!("{code}: {message} {detail}").trim_end().into())
+            }
+            Self::Cancelled => (&prefixes.server, "cancelled: The call was cancelled.".into()),
+        };
+        format!("{prefix} {body}")
+    }
+}
+
+/// The author's code comes first, since a later release may add a built-in one of the same name.
+fn message_of<'a>(code: &str, manifest: &'a Manifest) -> &'a str {
+    match manifest.codes.get(code) {
+        Some(declared) => &declared.message,
+        None => BuiltIn::named(code).map_or("", BuiltIn::message),
+    }
+}
+
+fn list_problems(problems: &[Problem]) -> String {
+    let sentence = |problem: &Problem| match problem.path.as_str() {
+        "" => format!("the arguments {}", problem.demand),
+        _ => problem.to_string(),
+    };
+    let sentences: Vec<String> = problems.iter().map(sentence).collect();
+    format!("{}.", sentences.join("; ").trim_end_matches('.'))
+}

@@ -1,0 +1,43 @@
+//! The shell as a caller, for `call` and `test`. Its person is whoever is at the terminal.
+
+use super::terminal;
+use crate::call::{Answer, Content, Denial, Query, Reply, Request};
+use crate::gate::Respondent;
+use crate::server::Server;
+use serde_json::Value;
+
+/// What a tool returned.
+pub struct ToolResult {
+    pub content: Vec<Content>,
+    /// `null` for a tool without an output schema.
+    pub structure: Value,
+}
+
+pub async fn call_tool(
+    server: &Server,
+    name: &str,
+    arguments: Value,
+) -> Result<ToolResult, Denial> {
+    let request = Request::Tool { name: name.into(), arguments };
+    match server.0.gate.answer_in_process(request, PersonAtTheTerminal).await? {
+        Reply::Content(content) => Ok(ToolResult { content, structure: Value::Null }),
+        Reply::Structured(json) => {
+            let structure = serde_json::from_str(&json).unwrap_or_default();
+            Ok(ToolResult { content: vec![Content::text(json)], structure })
+        }
+        _ => Err(Denial::internal(format_args!("event=mismatched_output"))),
+    }
+}
+
+struct PersonAtTheTerminal;
+
+impl Respondent for PersonAtTheTerminal {
+    fn can_answer(&self, query: &Query) -> bool {
+        matches!(query, Query::Confirmation(_)) && terminal::is_attended()
+    }
+
+    fn answer(&self, _: &str, query: &Query) -> Option<Answer> {
+        let Query::Confirmation(notice) = query else { return None };
+        Some(Answer::Confirmation { is_yes: terminal::ask_yes_or_no(notice) == Some(true) })
+    }
+}

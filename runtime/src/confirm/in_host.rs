@@ -1,0 +1,104 @@
+//! Asks for a yes through the host's own form.
+//!
+//! A caller that cannot wait for the answer ends the call, and repeats it with the answer and a
+//! ticket. The store holds each ticket until it comes back, so that it passes only once.
+
+use super::{Covered, Notice, owner_of};
+use crate::call::{Answer, Asked, Call, Denial, Query};
+use crate::signer::Signer;
+use crate::store::{Key, Status, Store, StoreError};
+use crate::util::random_token;
+
+const QUESTION_KEY: &str = "confirm";
+const TICKET_KEY: &str = "ticket";
+
+pub struct InHost {
+    tickets: Store,
+    signer: Signer,
+}
+
+impl InHost {
+    pub fn new(tickets: Store, signer: Signer) -> Self {
+        Self { tickets, signer }
+    }
+
+    /// Fails while the store cannot be reached.
+    pub async fn check_store(&self) -> Result<(), StoreError> {
+        let any = Key { id: String::new(), owner: String::new(), status: Status::Asked };
+        self.tickets.contains(&any).await?;
+        Ok(())
+    }
+
+    pub(super) async fn obtain(
+        &self,
+        call: &Call,
+        notice: &Notice,
+        query: &Query,
+        covered: &Covered<'_>,
+    ) -> Result<(), Denial> {
+        let recalled = call.caller.recall(TICKET_KEY);
+        let ticket = recalled.as_ref().and_then(|ticket| ticket.as_str());
+        // An answer that comes without a ticket was sent before the question was put.
+        let answer = match call.caller.ask(QUESTION_KEY, query, &|_| ticket.is_some()) {
+            Asked::Answered(answer) => Some(answer),
+            Asked::Waiting(answer) => call.wait_for_the_person(answer).await.flatten(),
+            Asked::Unable => None,
+            Asked::NextRound => {
+                if ticket.is_none() {
+                    call.caller.keep(TICKET_KEY, self.issue(call, covered).await?.into());
+                }
+                return Err(Denial::NextRound);
+            }
+        };
+        if let Some(ticket) = ticket
+            && !self.redeem(call, covered, ticket).await?
+        {
+            return Err(Denial::BadState);
+        }
+        if let Some(Answer::Confirmation { is_yes: true }) = answer {
+            return Ok(());
+        }
+        Err(Denial::Confirmation(format!(
+            "{} No yes came back, so nothing was changed. If the person never saw the question, \
+             their host may be answering for them: start the server with `--confirm outside`.",
+            notice.summary()
+        )))
+    }
+
+    /// The id is the call's digest and then the ticket, so that equal calls can be found.
+    fn key(&self, call: &Call, digest: &str, ticket: &str) -> Key {
+        let owner = owner_of(call.caller.principal(), &self.signer);
+        Key { id: format!("{digest}{ticket}"), owner, status: Status::Asked }
+    }
+
+    async fn issue(&self, call: &Call, covered: &Covered<'_>) -> Result<String, StoreError> {
+        let digest = self.signer.digest(covered);
+        // While there is ample room, equal calls get a ticket each, so that each can be confirmed.
+        // After that they share one, so that repeating a call cannot fill the store.
+        let issued = self.tickets.unanswered().await?;
+        if issued.len() >= self.tickets.most_entries() / 10
+            && let Some(equal) = issued.iter().rfind(|entry| entry.key.id.starts_with(&digest))
+            && self.tickets.rename(&equal.key, &equal.key).await?
+        {
+            return Ok(equal.key.id[digest.len()..].to_owned());
+        }
+        let ticket = random_token()?;
+        self.tickets.put(&self.key(call, &digest, &ticket), b"").await?;
+        Ok(ticket)
+    }
+
+    /// Whether the ticket was still valid. Afterwards it is not.
+    async fn redeem(
+        &self,
+        call: &Call,
+        covered: &Covered<'_>,
+        ticket: &str,
+    ) -> Result<bool, StoreError> {
+        if self.tickets.take(&self.key(call, &self.signer.digest(covered), ticket)).await? {
+            return Ok(true);
+        }
+        // The first release named a ticket this way, and may still be running on another replica.
+        let id = self.signer.digest(&(ticket, covered));
+        self.tickets.take(&Key { id, owner: String::new(), status: Status::Asked }).await
+    }
+}

@@ -1,0 +1,94 @@
+//! Asks for a yes outside the host. The write waits in the state folder, where the approval page
+//! and `approve` find it, and the same call then passes once.
+
+use super::page::Pages;
+use super::{Covered, Notice, WaitingWrites, owner_of};
+use crate::call::{Call, Denial, Principal};
+use crate::signer::Signer;
+use crate::store::{Folder, Key, Status, Store, StoreError};
+use crate::util::random_token;
+use std::time::{Duration, Instant};
+
+/// Short of the minute after which many hosts give up on a call.
+const WAIT_FOR_A_CLICK: Duration = Duration::from_secs(45);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub struct Outside {
+    folder: Folder,
+    writes: WaitingWrites,
+    pages: Pages,
+    /// Random, and part of each remote caller's key, which ties their yes to this process.
+    process: String,
+}
+
+impl Outside {
+    pub fn new(folder: Folder, most_waiting: usize) -> std::io::Result<Self> {
+        let writes = WaitingWrites(Store::new(folder.clone(), most_waiting));
+        Ok(Self { folder, writes, pages: Pages::default(), process: random_token()? })
+    }
+
+    pub(super) async fn obtain(
+        &self,
+        call: &Call,
+        notice: &Notice,
+        covered: &Covered<'_>,
+    ) -> Result<(), Denial> {
+        let key = self.key(call.caller.principal(), covered)?;
+        // In this order, a yes that is given between the two is still seen.
+        let was_waiting = self.writes.notice(&key).await?.is_some();
+        if self.writes.redeem(&key).await? {
+            return Ok(());
+        }
+        if !was_waiting {
+            self.pages.close(&key);
+            self.writes.add(&key, notice).await?;
+        }
+        if !self.pages.show(&self.writes, &key).await {
+            return Err(not_yet_approved(notice, &key, ""));
+        }
+        let is_answered = self.wait_for_a_click(call, &key).await?;
+        if self.writes.redeem(&key).await? {
+            Ok(())
+        } else if is_answered {
+            let summary = notice.summary();
+            let text = format!("{summary} It was not approved, so nothing was changed.");
+            Err(Denial::Confirmation(text))
+        } else {
+            Err(not_yet_approved(notice, &key, "on the page that has opened in their browser, or "))
+        }
+    }
+
+    /// The id is a keyed digest, so it tells the model that sees it nothing of any secret.
+    fn key(&self, principal: &Principal, covered: &Covered) -> Result<Key, StoreError> {
+        let signer = Signer::new(&self.folder.secret()?);
+        let id = if *principal == Principal::LOCAL {
+            signer.digest(covered)
+        } else {
+            signer.digest(&(&self.process, covered))
+        };
+        Ok(Key { id, owner: owner_of(principal, &signer), status: Status::Waiting })
+    }
+
+    /// Returns whether the person answered in time.
+    async fn wait_for_a_click(&self, call: &Call, key: &Key) -> Result<bool, Denial> {
+        let began = Instant::now();
+        while self.writes.is_waiting(key).await? {
+            if began.elapsed() >= WAIT_FOR_A_CLICK {
+                return Ok(false);
+            }
+            let pause = tokio::time::sleep(POLL_INTERVAL);
+            call.wait_for_the_person(pause).await.ok_or(Denial::Cancelled)?;
+        }
+        Ok(true)
+    }
+}
+
+fn not_yet_approved(notice: &Notice, key: &Key, other_way: &str) -> Denial {
+    Denial::Confirmation(format!(
+        "{} Nothing has been changed yet. The person approves {other_way}by running \
+         `{} approve {}` in their own terminal. The same call then passes once, within ten minutes.",
+        notice.summary(),
+        notice.server,
+        key.short_id(),
+    ))
+}

@@ -1,0 +1,129 @@
+//! A tool, resource, prompt or completion, in the one form that the stages work on.
+
+use super::record::Subject;
+use crate::call::{Contract, Kind};
+use crate::sources::{Source, Sources};
+use serde_json::{Map, Value, json};
+use std::sync::Arc;
+use toolcharter_common::manifest::{Confirm, Json, Manifest, Prompt, Reach, Resource, Tool};
+use toolcharter_common::schema::Schemas;
+
+/// A request that has found its definition.
+pub struct Attempt<'a> {
+    pub definition: &'a Definition,
+    pub arguments: Value,
+}
+
+/// What the spec declares, and the source that does the work.
+pub struct Definition {
+    pub subject: Arc<Subject>,
+    /// `None` for what no flag of the operator's can shut out.
+    pub reach: Option<Reach>,
+    pub contract: Contract,
+    pub permission: Permission,
+    pub gives: Gives,
+    pub source: Box<dyn Source>,
+}
+
+/// What it takes for a source to run.
+pub enum Permission {
+    /// It only reads.
+    NotNeeded,
+    /// It writes, and an exception in the spec lets it do so unasked.
+    Waived,
+    /// It writes, after a person has read what this tool declares and said yes.
+    AskThePerson(Box<Tool>),
+}
+
+/// The kind of result.
+pub enum Gives {
+    /// JSON that fits the contract's output. A result that is no object goes under `wrapper`.
+    Structure {
+        wrapper: Option<String>,
+    },
+    Content,
+    Resource {
+        mime_type: Option<String>,
+    },
+    Instances,
+    Messages {
+        description: String,
+    },
+    Completions,
+}
+
+impl Definition {
+    /// A read without schemas.
+    pub fn read(
+        kind: Kind,
+        name: &str,
+        reach: Option<&Reach>,
+        gives: Gives,
+        source: Box<dyn Source>,
+    ) -> Self {
+        Self {
+            subject: Arc::new(Subject { kind, name: name.to_owned().into(), writes: false }),
+            reach: reach.cloned(),
+            contract: Contract::without_schemas(),
+            permission: Permission::NotNeeded,
+            gives,
+            source,
+        }
+    }
+
+    pub fn of_tool(tool: &Tool, manifest: &Manifest, sources: &Sources) -> Self {
+        let writes = tool.effect.writes();
+        Self {
+            subject: Arc::new(Subject { kind: Kind::Tool, name: tool.name.clone().into(), writes }),
+            reach: Some(tool.reach.clone()),
+            contract: tool_contract(tool, manifest, (sources.engines.new_schemas)()),
+            permission: match tool.confirm {
+                _ if !writes => Permission::NotNeeded,
+                Confirm::Waived => Permission::Waived,
+                _ => Permission::AskThePerson(Box::new(tool.clone())),
+            },
+            gives: match &tool.output {
+                Some(output) => Gives::Structure { wrapper: output.wrapper.clone() },
+                None => Gives::Content,
+            },
+            source: sources.for_tool(tool),
+        }
+    }
+
+    pub fn of_resource(resource: &Resource, sources: &Sources) -> Self {
+        let gives = Gives::Resource { mime_type: resource.mime_type.clone() };
+        let source = sources.for_resource(resource);
+        Self::read(Kind::Resource, &resource.name, Some(&resource.reach), gives, source)
+    }
+
+    pub fn of_prompt(prompt: &Prompt, sources: &Sources) -> Self {
+        let gives = Gives::Messages { description: prompt.description.clone() };
+        let read = Self::read(Kind::Prompt, &prompt.name, None, gives, sources.for_prompt(prompt));
+        Self { contract: prompt_contract(prompt), ..read }
+    }
+}
+
+fn tool_contract(tool: &Tool, manifest: &Manifest, mut schemas: Schemas) -> Contract {
+    let parse = |json: &Json| serde_json::from_str(json.get()).unwrap_or(Value::Bool(false));
+    let shared_type = |name: &str| manifest.types.get(name).map(parse);
+    let input = schemas.add(&parse(&tool.input), &shared_type).root;
+    let output =
+        tool.output.as_ref().map(|output| schemas.add(&parse(&output.schema), &shared_type).root);
+    Contract { input: Some(schemas.closed(input)), output, schemas }
+}
+
+/// A prompt's arguments are strings.
+fn prompt_contract(prompt: &Prompt) -> Contract {
+    let mut properties = Map::new();
+    let mut required = Vec::new();
+    for argument in &prompt.arguments {
+        properties.insert(argument.name.clone(), json!({ "type": "string" }));
+        if argument.required {
+            required.push(&argument.name);
+        }
+    }
+    let mut schemas = Schemas::without_patterns();
+    let schema = json!({ "properties": properties, "required": required });
+    let input = schemas.add(&schema, &|_| None).root;
+    Contract { input: Some(schemas.closed(input)), output: None, schemas }
+}

@@ -1,0 +1,63 @@
+//! The fifth stage: runs the source within the time limit, and contains its panics.
+
+use super::confirmation::Permitted;
+use super::definition::{Attempt, Definition};
+use super::timekeeper::Timekeeper;
+use crate::call::{Call, Denial, Stop};
+use crate::sources::{Output, Work};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::Poll;
+use toolcharter_common::codes::BuiltIn;
+
+/// What came of running a source.
+pub struct Finished<'a>(&'a Definition, Result<Output, Denial>);
+
+impl<'a> Finished<'a> {
+    pub fn into_parts(self) -> (&'a Definition, Result<Output, Denial>) {
+        (self.0, self.1)
+    }
+}
+
+pub async fn run<'a>(
+    timekeeper: &Timekeeper,
+    call: &Arc<Call>,
+    permitted: Permitted<'a>,
+) -> Finished<'a> {
+    let (Attempt { definition, arguments }, confirmed) = permitted.into_parts();
+    let work = Work { call, arguments, confirmed, contract: &definition.contract };
+    Finished(definition, supervise(timekeeper, definition, work).await)
+}
+
+/// Cancellation drops a read, but not a write that has begun: half a change is worse than a whole.
+async fn supervise(
+    timekeeper: &Timekeeper,
+    definition: &Definition,
+    work: Work<'_>,
+) -> Result<Output, Denial> {
+    let call = work.call;
+    let writes = definition.subject.writes;
+    let _timed = timekeeper.start(call, &definition.subject)?;
+    let mut stopped = pin!(call.until_stopped_by(if writes { Stop::DEADLINES } else { Stop::ALL }));
+    let mut running = definition.source.run(work);
+    std::future::poll_fn(|cx| {
+        let Ok(progress) = catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(cx))) else {
+            let panicked = Denial::built_in(BuiltIn::InternalError);
+            return Poll::Ready(Err(if writes {
+                panicked.with_unknown_outcome()
+            } else {
+                panicked
+            }));
+        };
+        let Poll::Ready(outcome) = progress else {
+            return stopped.as_mut().poll(cx).map(|reason| Err(timekeeper.denial(call, reason)));
+        };
+        // A read that returns after its deadline may have seen it and given up halfway.
+        Poll::Ready(match call.stopped_by(Stop::DEADLINES) {
+            Some(reason) if !writes => Err(timekeeper.denial(call, reason)),
+            _ => outcome,
+        })
+    })
+    .await
+}

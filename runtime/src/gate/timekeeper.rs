@@ -1,0 +1,235 @@
+//! Keeps time for every running source, from a thread of its own. A handler that blocks its thread
+//! cannot be timed out from inside, and this way no call pays for a timer.
+
+use super::record::{self, Subject};
+use crate::call::{Call, Denial, Stop};
+use crate::util::lock;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use toolcharter_common::codes::BuiltIn;
+
+const TICK: Duration = Duration::from_millis(20);
+/// How long a call that is past its deadline has to answer for itself.
+const GRACE: Duration = Duration::from_millis(200);
+
+pub struct Timekeeper(Arc<Shared>);
+
+struct Shared {
+    limit: Duration,
+    state: Mutex<State>,
+    wake: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    slots: Vec<Option<Running>>,
+    free_slots: Vec<usize>,
+    /// Whether a call has started since the last tick.
+    was_active: bool,
+    /// The process is ending, so no more calls may start.
+    is_closed: bool,
+    thread: Thread,
+    on_tick: Option<Arc<dyn Fn() + Send + Sync>>,
+}
+
+#[derive(Default, PartialEq)]
+enum Thread {
+    #[default]
+    Unstarted,
+    Awake,
+    Asleep,
+    Dismissed,
+}
+
+struct Running {
+    call: Arc<Call>,
+    subject: Arc<Subject>,
+    /// Time counted so far. `None` until the first tick, so that a partial tick is not counted.
+    spent: Option<Duration>,
+    /// It has been answered for, since it did not return.
+    is_given_up: bool,
+}
+
+/// Times a call until it is dropped.
+pub(super) struct Timed<'a> {
+    shared: &'a Shared,
+    slot: usize,
+}
+
+impl Timekeeper {
+    pub(super) fn new(call_seconds: usize) -> Self {
+        let limit = Duration::from_secs(call_seconds as u64);
+        Self(Arc::new(Shared { limit, state: Mutex::default(), wake: Condvar::new() }))
+    }
+
+    /// Has `tick` called regularly while any source runs.
+    pub fn on_tick(&self, tick: impl Fn() + Send + Sync + 'static) {
+        lock(&self.0.state).on_tick = Some(Arc::new(tick));
+    }
+
+    /// Starts the clock of a call, unless it may no longer run.
+    pub(super) fn start(
+        &self,
+        call: &Arc<Call>,
+        subject: &Arc<Subject>,
+    ) -> Result<Timed<'_>, Denial> {
+        if call.is_cancelled() {
+            return Err(Denial::Cancelled);
+        }
+        let mut state = lock(&self.0.state);
+        if state.is_closed {
+            let reason = "The server is stopping, so nothing was done.";
+            return Err(Denial::built_in(BuiltIn::NotPermitted).with(reason));
+        }
+        // Under the lock, so that once `close` has returned, every write is known to be one.
+        if subject.writes {
+            call.begin_writing();
+        }
+        let slot = state.free_slots.pop().unwrap_or_else(|| {
+            state.slots.push(None);
+            state.slots.len() - 1
+        });
+        let (call, subject) = (call.clone(), subject.clone());
+        state.slots[slot] = Some(Running { call, subject, spent: None, is_given_up: false });
+        state.was_active = true;
+        self.wake_thread(&mut state);
+        Ok(Timed { shared: &self.0, slot })
+    }
+
+    fn wake_thread(&self, state: &mut State) {
+        match state.thread {
+            Thread::Awake | Thread::Dismissed => return,
+            Thread::Asleep => self.0.wake.notify_one(),
+            Thread::Unstarted => {
+                let shared = self.0.clone();
+                let thread = std::thread::Builder::new().name("timekeeper".into());
+                if thread.spawn(move || shared.keep_time()).is_err() {
+                    // The next call tries again.
+                    return;
+                }
+            }
+        }
+        state.thread = Thread::Awake;
+    }
+
+    /// What to tell the caller of a call that was stopped.
+    pub(super) fn denial(&self, call: &Call, reason: Stop) -> Denial {
+        self.0.denial(call, reason)
+    }
+
+    /// Lets no more calls start.
+    pub fn close(&self) {
+        lock(&self.0.state).is_closed = true;
+    }
+
+    /// Ends the time of every running call now, since the process will wait no longer.
+    pub fn expire_all(&self) {
+        let mut state = lock(&self.0.state);
+        state.is_closed = true;
+        for running in state.slots.iter_mut().flatten() {
+            running.spent = running.spent.max(Some(self.0.limit));
+            running.call.stop(Stop::ShutDown);
+        }
+    }
+
+    pub fn running_writes(&self) -> usize {
+        let state = lock(&self.0.state);
+        state.slots.iter().flatten().filter(|running| running.subject.writes).count()
+    }
+
+    /// Waits until none of the calls that `counts` picks is running.
+    pub async fn until_finished(&self, counts: fn(&Call) -> bool) {
+        let is_busy = || {
+            let state = lock(&self.0.state);
+            state
+                .slots
+                .iter()
+                .flatten()
+                .any(|running| !running.is_given_up && counts(&running.call))
+        };
+        while is_busy() {
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+    }
+}
+
+impl Drop for Timekeeper {
+    fn drop(&mut self) {
+        lock(&self.0.state).thread = Thread::Dismissed;
+        self.0.wake.notify_one();
+    }
+}
+
+impl Drop for Timed<'_> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.shared.state);
+        state.slots[self.slot] = None;
+        state.free_slots.push(self.slot);
+    }
+}
+
+impl Shared {
+    fn denial(&self, call: &Call, reason: Stop) -> Denial {
+        let why = match reason {
+            Stop::Cancelled => return Denial::Cancelled,
+            Stop::Suspended => return Denial::NextRound,
+            Stop::TimedOut => format!("The limit `call_seconds` is {}.", self.limit.as_secs()),
+            Stop::ShutDown => "The server was told to stop, and could wait no longer.".into(),
+        };
+        let denial = Denial::built_in(BuiltIn::TimedOut).with(why);
+        if call.is_writing() { denial.with_unknown_outcome() } else { denial }
+    }
+
+    fn keep_time(&self) {
+        loop {
+            let before = Instant::now();
+            std::thread::sleep(TICK);
+            let passed = before.elapsed();
+            let mut state = lock(&self.state);
+            if state.thread == Thread::Dismissed {
+                return;
+            }
+            let was_active = std::mem::take(&mut state.was_active);
+            if !was_active && state.free_slots.len() == state.slots.len() {
+                state.thread = Thread::Asleep;
+                let woken = self.wake.wait_while(state, |state| state.thread == Thread::Asleep);
+                drop(woken.unwrap_or_else(PoisonError::into_inner));
+                continue;
+            }
+            let stuck = self.count_time(&mut state, passed);
+            let on_tick = state.on_tick.clone();
+            // Answering may block on a client that does not read.
+            drop(state);
+            for (call, subject) in stuck {
+                let denial =
+                    self.denial(&call, call.stopped_by(Stop::DEADLINES).unwrap_or(Stop::TimedOut));
+                record::outcome(&subject, &call, Some(&denial));
+                call.caller.give_up(denial);
+            }
+            if let Some(tick) = on_tick {
+                tick();
+            }
+        }
+    }
+
+    /// Adds `passed` to each clock, and stops the calls that are late. Returns those that have not
+    /// reacted to that.
+    fn count_time(&self, state: &mut State, passed: Duration) -> Vec<(Arc<Call>, Arc<Subject>)> {
+        let mut stuck = Vec::new();
+        for running in state.slots.iter_mut().flatten() {
+            if running.is_given_up || running.call.is_waiting_for_the_person() {
+                continue;
+            }
+            let spent = running.spent.map_or(Duration::ZERO, |spent| spent + passed);
+            running.spent = Some(spent);
+            if spent >= self.limit {
+                running.call.stop(Stop::TimedOut);
+            }
+            if spent >= self.limit + GRACE {
+                running.is_given_up = true;
+                stuck.push((running.call.clone(), running.subject.clone()));
+            }
+        }
+        stuck
+    }
+}

@@ -1,0 +1,153 @@
+//! Sends a request with care for its effect: a read is retried, and a write goes once.
+
+use super::failure::Error;
+use super::request::ApiRequest;
+use super::response::Response;
+use crate::call::{Call, Denial};
+use crate::log::{self, Level};
+use reqwest::header::{CONTENT_LENGTH, LOCATION};
+use reqwest::{Method, Url};
+use std::time::Duration;
+use toolcharter_common::codes::BuiltIn;
+
+const RETRIES: u32 = 3;
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+/// A longer `Retry-After` is passed on to the caller, and not waited out.
+const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+const MOST_REDIRECTS: usize = 5;
+
+/// Why an attempt got no answer.
+enum NoAnswer {
+    Transient(Denial),
+    Permanent(Denial),
+}
+
+fn upstream_error(reason: &str) -> Denial {
+    Denial::built_in(BuiltIn::UpstreamError).with(reason)
+}
+
+impl ApiRequest<'_> {
+    /// Any status but 2xx is an error.
+    pub async fn send(&self, call: &Call) -> Result<Response, Error> {
+        let mut retries = 0;
+        let attempt = loop {
+            let attempt = self.attempt().await;
+            let (method, status) = (&self.method, attempt.as_ref().map_or(0, Response::status));
+            log::write(
+                Level::Debug,
+                format_args!("event=api_call method={method} status={status} retries={retries}"),
+            );
+            match self.pause_before_retry(call, &attempt, retries) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => break attempt,
+            }
+            retries += 1;
+        };
+        match attempt {
+            Ok(response) if response.status.is_success() => Ok(response),
+            Ok(response) => {
+                let redactor = self.upstream.redactor.clone().with(&self.secrets);
+                Err(Error::of_response(&response, self.writes, &redactor))
+            }
+            Err(NoAnswer::Transient(denial) | NoAnswer::Permanent(denial)) => {
+                Err(Error::without_status(denial))
+            }
+        }
+    }
+
+    /// `None` where there is to be no retry.
+    fn pause_before_retry(
+        &self,
+        call: &Call,
+        attempt: &Result<Response, NoAnswer>,
+        retries: u32,
+    ) -> Option<Duration> {
+        if self.writes || retries == RETRIES {
+            return None;
+        }
+        let asked_for = match attempt {
+            Ok(response) if matches!(response.status(), 408 | 429 | 500 | 502..=504) => {
+                response.retry_after()
+            }
+            Err(NoAnswer::Transient(_)) => None,
+            Ok(_) | Err(NoAnswer::Permanent(_)) => return None,
+        };
+        // So that calls that failed together do not return together.
+        let jitter = Duration::from_millis(call.number * 37 % 100);
+        let pause = asked_for.unwrap_or(FIRST_PAUSE * (1 << retries) + jitter);
+        let time_limit = Duration::from_secs(self.upstream.limits.call_seconds as u64);
+        (pause <= LONGEST_PAUSE && call.began.elapsed() + pause < time_limit).then_some(pause)
+    }
+
+    /// One attempt, with its redirects.
+    async fn attempt(&self) -> Result<Response, NoAnswer> {
+        let follows_redirects = !self.writes && self.body.is_none();
+        let mut url = self.url.clone();
+        for _ in 0..=MOST_REDIRECTS {
+            let answer = self.send_to(url.clone()).await?;
+            let location = answer.headers().get(LOCATION).and_then(|value| value.to_str().ok());
+            let next = location.and_then(|location| url.join(location).ok());
+            match next.filter(|_| follows_redirects && answer.status().is_redirection()) {
+                None => return self.read_whole(answer).await,
+                Some(next) if next.origin() == self.url.origin() => url = next,
+                Some(_) => {
+                    let reason = "It redirects to another origin, where the credentials do not go.";
+                    return Err(NoAnswer::Permanent(upstream_error(reason)));
+                }
+            }
+        }
+        Err(NoAnswer::Permanent(upstream_error("It redirects too often.")))
+    }
+
+    async fn send_to(&self, url: Url) -> Result<reqwest::Response, NoAnswer> {
+        let Some(client) = self.upstream.client() else {
+            return Err(NoAnswer::Permanent(upstream_error(
+                "The HTTP client could not be set up.",
+            )));
+        };
+        let mut request = client.request(self.method.clone(), url).headers(self.headers.clone());
+        if self.body.is_some() || matches!(self.method, Method::POST | Method::PUT | Method::PATCH)
+        {
+            let body = self.body.clone().unwrap_or_default();
+            request = request.header(CONTENT_LENGTH, body.len()).body(body);
+        }
+        request.send().await.map_err(|error| self.classify(&error))
+    }
+
+    async fn read_whole(&self, mut answer: reqwest::Response) -> Result<Response, NoAnswer> {
+        let limits = &self.upstream.limits;
+        let mut body = Vec::new();
+        while let Some(chunk) = answer.chunk().await.map_err(|error| self.classify(&error))? {
+            if body.len() + chunk.len() > limits.message_bytes {
+                let denial = Denial::too_large("message_bytes", limits.message_bytes);
+                let denial = if self.writes { denial.with_unknown_outcome() } else { denial };
+                return Err(NoAnswer::Permanent(denial));
+            }
+            body.extend_from_slice(&chunk);
+        }
+        Ok(Response {
+            status: answer.status(),
+            headers: std::mem::take(answer.headers_mut()),
+            body,
+            most_parsed_bytes: limits.parsed_answer_bytes(),
+        })
+    }
+
+    /// The error's own text would hold the URL, so only its kind is told.
+    fn classify(&self, error: &reqwest::Error) -> NoAnswer {
+        if !error.is_connect() {
+            let broken = upstream_error("The connection broke.");
+            if self.writes {
+                return NoAnswer::Permanent(broken.with_unknown_outcome());
+            }
+            return NoAnswer::Transient(broken);
+        }
+        let mut causes =
+            std::iter::successors(std::error::Error::source(error), |cause| cause.source());
+        if causes.any(|cause| cause.to_string().contains("certificate")) {
+            let reason = "The API's certificate is not trusted, so nothing was sent.";
+            return NoAnswer::Permanent(upstream_error(reason));
+        }
+        NoAnswer::Transient(upstream_error("The API could not be reached, so nothing was sent."))
+    }
+}

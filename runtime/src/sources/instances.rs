@@ -1,0 +1,67 @@
+//! Lists the instances of resource templates, through each template's handler.
+
+use super::handler::{Handler, Handlers, Target};
+use super::{Output, Source, Work};
+use crate::call::{Denial, Instance};
+use crate::util::BoxFuture;
+use serde_json::json;
+use std::collections::BTreeMap;
+use toolcharter_common::manifest::Resource;
+use toolcharter_common::text::excerpt;
+use toolcharter_common::uri_template::UriTemplate;
+
+/// The values of one instance's variables.
+type Variables = BTreeMap<String, String>;
+
+pub struct InstanceLister(Vec<ListedTemplate>);
+
+struct ListedTemplate {
+    index: usize,
+    title: String,
+    uri: UriTemplate,
+    handler: Handler,
+}
+
+impl InstanceLister {
+    pub fn new(handlers: &Handlers, templates: &[(usize, &Resource)]) -> Self {
+        let listed = templates.iter().map(|&(index, resource)| ListedTemplate {
+            index,
+            title: resource.title.clone(),
+            uri: UriTemplate::parse(&resource.uri).unwrap_or_default(),
+            handler: handlers.source(Target::Instances(&resource.name)),
+        });
+        Self(listed.collect())
+    }
+}
+
+impl ListedTemplate {
+    fn instance(&self, variables: &Variables) -> Instance {
+        let values: Vec<&str> =
+            self.uri.variables().filter_map(|name| Some(variables.get(name)?.as_str())).collect();
+        Instance {
+            template: self.index,
+            uri: self.uri.expand(variables),
+            title: format!("{}: {}", self.title, excerpt(&values.join(", "), 200)),
+        }
+    }
+}
+
+impl Source for InstanceLister {
+    fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
+        Box::pin(async move {
+            let mut instances = Vec::new();
+            for template in &self.0 {
+                let work = Work { arguments: json!({}), confirmed: None, ..work };
+                let listed = variables_in(template.handler.run(work).await?)
+                    .ok_or_else(|| Denial::internal(format_args!("event=mismatched_output")))?;
+                instances.extend(listed.iter().map(|variables| template.instance(variables)));
+            }
+            Ok(Output::Instances(instances))
+        })
+    }
+}
+
+fn variables_in(output: Output) -> Option<Vec<Variables>> {
+    let Output::Json(Ok(json)) = output else { return None };
+    serde_json::from_str(&json).ok()
+}

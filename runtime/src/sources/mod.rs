@@ -1,0 +1,152 @@
+//! What does a definition's work: a handler, an HTTP request, or the spec's own text.
+//!
+//! A source knows nothing of limits, confirmation or the protocol. The gate decides whether it
+//! runs, and checks what it gives.
+
+mod completer;
+pub mod handler;
+#[cfg(feature = "api")]
+pub mod http;
+mod instances;
+mod text;
+
+use crate::call::{Call, Confirmed, Content, Contract, Denial, Instance, Message, ResourceContent};
+use crate::engines::Engines;
+use crate::settings::Settings;
+use crate::util::BoxFuture;
+use completer::Completer;
+use handler::{Handlers, Target};
+use instances::InstanceLister;
+use serde::Serialize;
+use serde_json::Value;
+use std::sync::Arc;
+use text::{FixedContent, Renderer, TemplatedContent, TemplatedMessages};
+use toolcharter_common::manifest::{self, Argument, Prompt, Resource, Tool};
+use toolcharter_common::schema::Numbers;
+
+pub trait Source: Send + Sync {
+    /// Which numbers the arguments may hold.
+    fn numbers(&self) -> Numbers {
+        Numbers::Json
+    }
+
+    /// Refuses what [`Self::run`] would refuse before doing anything, so that no person is asked
+    /// to confirm a call that cannot be made.
+    fn dry_run(&self, _arguments: &Value) -> Result<(), Denial> {
+        Ok(())
+    }
+
+    /// Does the work. The gate may drop the future of a read at any pause.
+    fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>>;
+}
+
+/// One call, as the gate hands it to a source.
+pub struct Work<'a> {
+    pub call: &'a Arc<Call>,
+    /// Valid, and with their defaults.
+    pub arguments: Value,
+    /// Present for a write, and only then.
+    pub confirmed: Option<Confirmed>,
+    #[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only a binding cuts to fit"))]
+    pub contract: &'a Contract,
+}
+
+/// What a source gives, before the gate has checked it.
+#[allow(missing_docs)]
+pub enum Output {
+    /// A handler's typed result. If it breaks the schema, the fault is the server's.
+    Json(serde_json::Result<String>),
+    /// Data from another system. If it breaks the schema, the fault is that system's.
+    Fetched(Value),
+    Content(Vec<Content>),
+    Resource(ResourceContent),
+    Instances(Vec<Instance>),
+    Messages(Vec<Message>),
+    Completions(Vec<String>),
+}
+
+impl Output {
+    /// A handler's typed result, serialised.
+    pub fn json(value: impl Serialize) -> Self {
+        Self::Json(serde_json::to_string(&value))
+    }
+}
+
+/// Makes the source that each definition names.
+pub struct Sources {
+    pub handlers: Handlers,
+    pub settings: Arc<Settings>,
+    pub engines: Engines,
+}
+
+impl Sources {
+    pub fn for_tool(&self, tool: &Tool) -> Box<dyn Source> {
+        // The build refuses a binding where its feature is off.
+        #[cfg(feature = "api")]
+        if let Some(binding) = &tool.http {
+            return self.bound(binding, http::Wanted::ToolResult);
+        }
+        Box::new(self.handlers.source(Target::Tool(&tool.name)))
+    }
+
+    pub fn for_resource(&self, resource: &Resource) -> Box<dyn Source> {
+        match &resource.content {
+            manifest::Content::Text(text) => Box::new(FixedContent(ResourceContent::text(text))),
+            manifest::Content::Base64(data) => {
+                Box::new(FixedContent(ResourceContent::from_base64(data.clone(), None)))
+            }
+            manifest::Content::Template(template) => Box::new(TemplatedContent {
+                renderer: self.renderer(&resource.name),
+                template: template.clone(),
+            }),
+            #[cfg(feature = "api")]
+            manifest::Content::Http(binding) => {
+                let mime_type = resource.mime_type.clone();
+                self.bound(binding, http::Wanted::Resource { mime_type })
+            }
+            _ => Box::new(self.handlers.source(Target::Resource(&resource.name))),
+        }
+    }
+
+    /// `templates` come with their index among the manifest's resources.
+    pub fn for_instances(&self, templates: &[(usize, &Resource)]) -> Box<dyn Source> {
+        Box::new(InstanceLister::new(&self.handlers, templates))
+    }
+
+    pub fn for_prompt(&self, prompt: &Prompt) -> Box<dyn Source> {
+        match &prompt.messages {
+            Some(messages) => Box::new(TemplatedMessages {
+                renderer: self.renderer(&prompt.name),
+                messages: messages.clone(),
+            }),
+            None => Box::new(self.handlers.source(Target::Prompt(&prompt.name))),
+        }
+    }
+
+    /// `target` is the handler that the argument has, if it has one.
+    pub fn for_completion(&self, argument: &Argument, target: Target) -> Box<dyn Source> {
+        Box::new(Completer {
+            declared: argument.values.clone(),
+            handler: argument.complete.then(|| self.handlers.source(target)),
+        })
+    }
+
+    /// For an argument that does not exist, which the protocol answers with no suggestions.
+    pub fn for_no_completion(&self) -> Box<dyn Source> {
+        Box::new(Completer { declared: Vec::new(), handler: None })
+    }
+
+    fn renderer(&self, definition: &str) -> Renderer {
+        Renderer {
+            definition: definition.into(),
+            settings: self.settings.clone(),
+            engines: self.engines,
+        }
+    }
+
+    #[cfg(feature = "api")]
+    fn bound(&self, binding: &manifest::Binding, wanted: http::Wanted) -> Box<dyn Source> {
+        let upstream = self.handlers.services.upstream.clone();
+        Box::new(http::Bound::new(upstream, self.settings.clone(), binding, wanted))
+    }
+}
