@@ -1,15 +1,17 @@
-"""A confirmation completes on any replica, only once, and not at all while Redis is down."""
+"""A confirmation completes on any replica, only once, and not at all while Redis is down or hangs."""
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,38 @@ def start(stack: ExitStack, command: list[str], port: int, env: dict[str, str]) 
     raise TimeoutError(f"{command[0]} did not start")
 
 
+class SlowLink:
+    """A proxy to Redis that can hold back the first command that stores something."""
+
+    def __init__(self, stack: ExitStack, redis_port: int) -> None:
+        self.listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        self.port: int = self.listener.getsockname()[1]
+        self.redis_port = redis_port
+        self.let_through = threading.Event()
+        self.delivered = threading.Event()
+        self.is_armed = False
+        threading.Thread(target=self.accept, daemon=True).start()
+
+    def accept(self) -> None:
+        with suppress(OSError):
+            while True:
+                client = self.listener.accept()[0]
+                redis = socket.create_connection(("127.0.0.1", self.redis_port))
+                for source, target in (client, redis), (redis, client):
+                    threading.Thread(target=self.copy, args=(source, target), daemon=True).start()
+
+    def copy(self, source: socket.socket, target: socket.socket) -> None:
+        with suppress(OSError):
+            while data := source.recv(65536):
+                is_held = self.is_armed and b"then add(" in data
+                if is_held:
+                    self.is_armed = False
+                    self.let_through.wait()
+                target.sendall(data)
+                if is_held:
+                    self.delivered.set()
+
+
 def call(port: int, params: Json) -> tuple[Json, str]:
     """The result or error, and the replica that gave it."""
     meta = {
@@ -76,6 +110,22 @@ def confirmed(port: int, note: str) -> tuple[Json, str]:
     asked, replica = call(port, write)
     yes = {"confirm": {"action": "accept", "content": {"confirm": True}}}
     return write | {"requestState": asked["requestState"], "inputResponses": yes}, replica
+
+
+def check_that_a_late_command_brings_no_yes_back(server: str, stack: ExitStack, store: int, env: dict[str, str]) -> None:
+    link = SlowLink(stack, store)
+    [port] = free_ports(1)
+    through_the_link = env | {"TOOLCHARTER_REDIS_URL": f"redis://127.0.0.1:{link.port}"}
+    start(stack, [server, "--http", "--port", str(port), "--log-level", "error"], port, through_the_link)
+    assert text(call(port, confirmed(port, "warm")[0])[0]) == "Added."
+
+    # Had the command been sent again, the held one would restore the ticket after its use.
+    link.is_armed = True
+    refusal, _ = call(port, {"name": "add_note", "arguments": {"text": "late"}})
+    assert "requestState" not in refusal and text(refusal).startswith("Refused: internal_error"), refusal
+    link.let_through.set()
+    assert link.delivered.wait(10)
+    assert text(call(port, confirmed(port, "late")[0])[0]) == "Added."
 
 
 def main(server: str, stack: ExitStack) -> None:
@@ -109,10 +159,21 @@ def main(server: str, stack: ExitStack) -> None:
     for attempt in write, {"name": "add_note", "arguments": {"text": "while down"}}:
         assert text(call(front, attempt)[0]).startswith("Refused: internal_error")
 
-    start(stack, redis_command, store, {})
+    redis = start(stack, redis_command, store, {})
     assert text(call(front, confirmed(front, "recovered")[0])[0]) == "Added."
     notes = [note for port in (first, second) for note in call(port, {"name": "list_notes"})[0]["structuredContent"]["items"]]
     assert sorted(notes) == ["across", "raced", "recovered"], notes
+
+    write, _ = confirmed(front, "while it hangs")
+    redis.send_signal(signal.SIGSTOP)
+    stack.callback(redis.send_signal, signal.SIGCONT)
+    assert text(call(front, write)[0]).startswith("Refused: internal_error")
+    redis.send_signal(signal.SIGCONT)
+    assert text(call(front, confirmed(front, "awake")[0])[0]) == "Added."
+
+    check_that_a_late_command_brings_no_yes_back(server, stack, store, env)
+    test = ["cargo", "test", "--quiet", "--package", "toolcharter-runtime", "--features", "redis", "--lib"]
+    subprocess.run([*test, "--", "--ignored", "redis_keeps_the_contract"], env=os.environ | env, check=True)
     print("ok: two replicas behind nginx")
 
 

@@ -65,6 +65,10 @@ impl Handlers for Probe {
             MisbehaveInputHow::Error => return Err(std::io::Error::other(input.text).into()),
             MisbehaveInputHow::Print => println!("{}", input.text),
             MisbehaveInputHow::Sleep => tokio::time::sleep(pause).await,
+            MisbehaveInputHow::Wait => {
+                cx.progress(0.0, None, None);
+                cx.cancelled().await;
+            }
             MisbehaveInputHow::Block => {
                 cx.progress(0.0, None, None);
                 std::thread::sleep(pause);

@@ -10,7 +10,7 @@ input:
     how:
       type: string
       description: The fault.
-      enum: [panic, error, print, sleep, block, break_schema, flood, report]
+      enum: [panic, error, print, sleep, wait, block, break_schema, flood, report]
     size: { type: integer, description: Milliseconds or bytes., minimum: 0, default: 0 }
     text: { type: string, description: What a panic or a print says., default: "" }
 output:

@@ -75,6 +75,77 @@ fn calls_past_the_limit_are_refused_and_cancelled_ones_make_room() {
 }
 
 #[test]
+fn a_call_right_behind_its_cancellations_runs() {
+    let mut client = Client::start(NEW, json!({}), &[]);
+    for _ in 0..10 {
+        // In one write, so that the server has had no time to clear the cancelled calls away.
+        let calls: Vec<_> =
+            (0..64).map(|_| client.prepare("tools/call", fault("sleep", 600_000))).collect();
+        let cancel = |call: &Value| json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": call["id"] } });
+        let mut lines: Vec<_> = calls.iter().cloned().chain(calls.iter().map(cancel)).collect();
+        lines.push(client.prepare("tools/call", call("echo", json!({}))));
+        client.write(lines.iter().map(Value::to_string).collect::<Vec<_>>().join("\n"));
+        assert_eq!(text(&client.next()), r#"{"count":10}"#);
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+}
+
+#[test]
+fn every_kind_of_refusal_is_logged() {
+    let mut client = Client::start(NEW, json!({}), &[]);
+    let complete = |uri: &str| json!({ "ref": { "type": "ref/resource", "uri": uri }, "argument": { "name": "text", "value": "?" } });
+    client.request("completion/complete", complete("notes://by-text/{text}"));
+    client.request("completion/complete", complete("VALUE://"));
+    client.request("prompts/get", call("VALUE", json!({})));
+    client.request("tools/call", fault("block", 600_000));
+    let log = client.finish();
+    assert!(!log.contains("VALUE"), "{log}");
+    for line in [
+        "completion=note write=false outcome=refused code=no_such_note",
+        "completion=(unknown) write=false outcome=needs",
+        "prompt=(unknown) write=false outcome=needs",
+        "tool=misbehave write=false outcome=refused code=timed_out",
+    ] {
+        assert_has(&log, line);
+    }
+}
+
+#[test]
+fn arguments_that_fit_the_schema_but_not_the_rust_type_are_refused_with_the_cause() {
+    let home = Home::new();
+    let mut client = Client::of(home.relay(&[]), NEW, json!({}));
+    let refusal = client.call("count_rows", json!({ "rows": [], "from": u64::MAX }));
+    assert_starts(&refusal, "Needs:");
+    assert_has(&refusal, "did not match any variant of untagged enum BooleanOrInteger");
+    let log = client.finish();
+    assert_has(&log, "event=input_type_mismatch type=relay_server::spec::CountRowsInput");
+    assert!(!log.contains(&u64::MAX.to_string()), "{log}");
+}
+
+#[test]
+fn an_unknown_log_level_is_refused() {
+    let mut client = Client::start(NEW, json!({}), &[]);
+    let mut params = call("echo", json!({}));
+    params["_meta"] = json!({ "io.modelcontextprotocol/logLevel": "loud" });
+    let answer = client.request("tools/call", params);
+    assert_eq!(answer["error"]["code"], -32602, "{answer}");
+    assert_has(text(&answer), "logLevel");
+}
+
+#[test]
+fn an_encoded_slash_in_a_uri_leads_nowhere_outside_the_folder() {
+    let home = Home::new();
+    std::fs::create_dir(home.0.path().join("files")).unwrap();
+    std::fs::write(home.0.path().join("files/a b"), "inside").unwrap();
+    std::fs::write(home.0.path().join("x"), "outside").unwrap();
+    let mut client = Client::of(home.relay(&[]), NEW, json!({}));
+    let mut read =
+        |name| client.request("resources/read", json!({ "uri": format!("relay://files/{name}") }));
+    assert_eq!(read("a%20b")["result"]["contents"][0]["text"], "inside");
+    assert_starts(text(&read("..%2Fx")), "Needs: the arguments must name a path inside the folder");
+}
+
+#[test]
 fn broken_lines_are_answered_or_skipped() {
     let mut client = Client::start(OLD, json!({}), &[]);
     client.write("\n\r\n\u{feff}{\"jsonrpc\":\"2.0\",\"id\":\"a\",\"method\":\"ping\"}\r");

@@ -90,6 +90,84 @@ fn a_token_is_needed_beyond_loopback_and_enforced_when_set() {
 }
 
 #[test]
+fn an_unsupported_version_is_a_bad_request_whatever_carries_it() {
+    let (_home, _server, address) = start(&["--http"]);
+    let id = open_session(&mut Connection::open(&address)).1;
+    let notification =
+        json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }).to_string();
+    let reply = json!({ "jsonrpc": "2.0", "id": 1, "result": {} }).to_string();
+    for (line, body) in [
+        ("POST /mcp", &*notification),
+        ("POST /mcp", &reply),
+        ("GET /mcp", ""),
+        ("DELETE /mcp", ""),
+    ] {
+        let headers = [("Mcp-Session-Id", &*id), ("MCP-Protocol-Version", "1999-01-01")];
+        let (head, body) = Connection::open(&address).send(line, &headers, body).response();
+        assert_eq!(head.status, 400, "{line}");
+        let error: Value = serde_json::from_str(&body).unwrap();
+        assert_eq!(error["error"]["data"]["supported"][0], NEW);
+        assert_eq!(error.get("id"), None);
+    }
+}
+
+#[test]
+fn a_page_of_any_allowed_origin_can_send_a_request_and_read_its_response() {
+    let home = Home::new();
+    let mut command = home.command(&["--http", "--allow-origin", "https://App.example.com:443/"]);
+    command.env("TOOLCHARTER_HTTP_TOKEN", "right");
+    let (_server, address) = listen(command);
+    let send = |line, headers: &[_]| Connection::open(&address).send(line, headers, "").head();
+    for origin in ["https://app.example.com", "http://localhost:6274"] {
+        let asking =
+            [("Origin", origin), ("Access-Control-Request-Headers", "authorization,mcp-name")];
+        let preflight = send("OPTIONS /mcp", &asking);
+        assert_eq!(preflight.status, 204, "{origin}");
+        assert_eq!(preflight.header("access-control-allow-origin"), Some(origin));
+        assert_eq!(
+            preflight.header("access-control-allow-headers"),
+            Some("authorization,mcp-name")
+        );
+        for line in ["POST /mcp", "GET /elsewhere"] {
+            let refusal = send(line, &[("Origin", origin)]);
+            assert_eq!(refusal.header("access-control-allow-origin"), Some(origin), "{line}");
+            assert_has(
+                refusal.header("access-control-expose-headers").unwrap(),
+                "www-authenticate",
+            );
+        }
+    }
+    let foreign = send("OPTIONS /mcp", &[("Origin", "https://example.com")]);
+    assert_eq!((foreign.status, foreign.header("access-control-allow-origin")), (403, None));
+    assert_eq!(send("GET /health", &[]).header("vary"), Some("origin"));
+}
+
+#[test]
+fn calls_in_flight_holds_for_each_caller_without_a_session() {
+    let (_home, _server, address) = start(&["--http"]);
+    let mut sleep = call("misbehave", json!({ "how": "wait" }));
+    sleep["_meta"] = json!({ "progressToken": 1 });
+    let busy = [("Authorization", "Bearer busy")];
+    let mut sleepers: Vec<_> = (0..64).map(|_| Connection::open(&address)).collect();
+    for sleeper in &mut sleepers {
+        sleeper.post(CALL, sleep.clone(), &busy).event(NEW, CALL);
+    }
+    let echo = |headers: &[_]| {
+        text(
+            &Connection::open(&address)
+                .post(CALL, call("echo", json!({})), headers)
+                .answer(NEW, CALL)
+                .1,
+        )
+        .to_owned()
+    };
+    assert_has(&echo(&busy), "The limit `calls_in_flight` is 64");
+    assert_eq!(echo(&[("Authorization", "Bearer other")]), r#"{"count":10}"#);
+    sleepers.pop();
+    eventually(|| echo(&busy).starts_with('{').then_some(()));
+}
+
+#[test]
 fn an_answer_of_any_size_arrives_whole() {
     let (_home, _server, address) = start(&["--http"]);
     let mut connection = Connection::open(&address);
@@ -267,6 +345,7 @@ fn abandoned_sessions_are_bounded() {
 fn soak() {
     let (_home, server, address) = start(&["--http"]);
     let mixed_calls = |worker: u64| {
+        let caller = format!("Bearer {worker}");
         let mut connection = Connection::open(&address);
         for turn in 0..500 {
             let mark = format!("{worker}-{turn}");
@@ -277,7 +356,10 @@ fn soak() {
                 3 => ("prompts/get", call("summarize", json!({ "tone": mark })), &*mark),
                 _ => (CALL, call("echo", json!({ "tags": [mark] })), &*mark),
             };
-            assert_has(&connection.post(method, params, &[]).response().1, expected);
+            assert_has(
+                &connection.post(method, params, &[("Authorization", &caller)]).response().1,
+                expected,
+            );
         }
     };
     let memory = [(); 10].map(|()| {

@@ -58,3 +58,41 @@ fn the_endpoint_mounts_in_axum() {
         assert_eq!(text(&answer), r#"{"count":10}"#);
     });
 }
+
+#[test]
+fn a_session_outlasts_its_token_where_the_app_names_the_caller() {
+    async fn name_the_caller(mut request: axum::extract::Request) -> axum::extract::Request {
+        if let Some(user) = request.headers().get("x-user") {
+            let name = http::CallerName::new(user.to_str().unwrap());
+            request.extensions_mut().insert(name);
+        }
+        request
+    }
+    block_on(async {
+        let app = axum::Router::new()
+            .route_service("/mcp", server().await.http_service(http::Options::new()))
+            .layer(axum::middleware::map_request(name_the_caller));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap().to_string();
+        tokio::spawn(axum::serve(listener, app).into_future());
+        let post = |method, user, token, session: &str| {
+            let body = request(OLD, &json!({}), 1, method, initialize(OLD, &json!({}))).to_string();
+            let headers = [("X-User", user), ("Authorization", token), ("Mcp-Session-Id", session)];
+            web::Connection::open(&address).send("POST /mcp", &headers, &body).head()
+        };
+        let open = |user| {
+            post("initialize", user, "Bearer first", "")
+                .header("mcp-session-id")
+                .unwrap()
+                .to_owned()
+        };
+
+        let named = open("one");
+        assert_eq!(post("ping", "one", "Bearer second", &named).status, 200);
+        assert_eq!(post("ping", "two", "Bearer first", &named).status, 404);
+        assert_eq!(post("ping", "", "Bearer one", &named).status, 404);
+        let unnamed = open("");
+        assert_eq!(post("ping", "", "Bearer first", &unnamed).status, 200);
+        assert_eq!(post("ping", "", "Bearer second", &unnamed).status, 404);
+    });
+}

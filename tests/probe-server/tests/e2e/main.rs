@@ -5,8 +5,13 @@
 mod api;
 mod commands;
 mod confirmation;
+mod connections;
 mod faults;
 mod http;
 mod in_process;
+mod memory;
 mod protocol;
+mod secrets;
+mod stopping;
 mod support;
+mod waiting_writes;

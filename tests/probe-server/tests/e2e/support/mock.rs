@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex};
 pub struct Api {
     pub url: String,
     received: Arc<Mutex<Vec<Received>>>,
+    /// While a test holds it, requests are received but not answered.
+    pub pause: Arc<Mutex<()>>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +25,7 @@ impl Api {
         let api = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
             received: Arc::default(),
+            pause: Arc::default(),
         };
         let format = |(status, body): &(&str, &str)| {
             (!status.is_empty()).then(|| {
@@ -34,6 +37,7 @@ impl Api {
         };
         let (mut answers, received) =
             (answers.iter().map(format).collect::<Vec<_>>().into_iter(), api.received.clone());
+        let pause = api.pause.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().map(|stream| BufReader::new(stream.unwrap())) {
                 let head = read_head(&mut stream);
@@ -41,6 +45,7 @@ impl Api {
                     .lock()
                     .unwrap()
                     .push(Received { body: read_body(&mut stream, &head), head });
+                drop(pause.lock());
                 let _ = stream
                     .get_mut()
                     .write_all(answers.next().flatten().unwrap_or_default().as_bytes());

@@ -6,7 +6,9 @@ pub mod stdio;
 pub mod terminal;
 pub mod web;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
@@ -27,7 +29,16 @@ impl Home {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_probe-server"));
+        self.program(env!("CARGO_BIN_EXE_probe-server"), args)
+    }
+
+    /// The server that has the default limits.
+    pub fn relay(&self, args: &[&str]) -> Command {
+        self.program(env!("CARGO_BIN_EXE_relay-server"), args)
+    }
+
+    pub fn program(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command
             .args(args)
             .env_clear()
@@ -56,11 +67,25 @@ pub struct Process(pub Child);
 
 impl Process {
     pub fn terminate(&self) {
-        rustix::process::kill_process(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::TERM,
-        )
-        .unwrap();
+        self.signal(Signal::TERM);
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// Reads the log up to the first line that holds `part`.
+    pub fn wait_for_log(&mut self, part: &str) {
+        let log = BufReader::with_capacity(1, self.0.stderr.take().unwrap());
+        let (sender, found) = std::sync::mpsc::channel();
+        let wanted = part.to_owned();
+        std::thread::spawn(move || {
+            let mut log = log;
+            let is_found = (&mut log).lines().any(|line| line.unwrap().contains(&wanted));
+            sender.send(is_found.then(|| log.into_inner()))
+        });
+        let log = found.recv_timeout(PATIENCE).ok().flatten();
+        self.0.stderr = Some(log.unwrap_or_else(|| panic!("the log lacks {part:?}")));
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {

@@ -125,6 +125,11 @@ impl Client {
     /// Closes stdin, and returns the log.
     pub fn finish(mut self) -> String {
         self.input = None;
+        self.until_exit()
+    }
+
+    /// Returns the log of a server that is stopping.
+    pub fn until_exit(mut self) -> String {
         let log = std::io::read_to_string(self.process.0.stderr.take().unwrap()).unwrap();
         assert_eq!(self.process.exit_code(), Some(0), "{log}");
         assert_eq!(self.lines.recv().ok(), None, "a message was left over");
