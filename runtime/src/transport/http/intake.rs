@@ -9,9 +9,7 @@ use hyper::StatusCode;
 use hyper::body::Body;
 use hyper::header::CONTENT_TYPE;
 use hyper::http::request::Parts;
-use std::pin::Pin;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::task::Poll;
 use std::time::{Duration, Instant};
 use toolcharter_common::codes::BuiltIn;
 
@@ -76,9 +74,9 @@ impl Intake {
         }
         let mut bytes = Vec::new();
         let mut share = Share { held_by_all: &self.held, bytes: 0 };
-        let mut clock = Clock::default();
+        let began = Instant::now();
         while !body.is_end_stream() {
-            let chunk = match clock.in_time(body.frame()).await {
+            let chunk = match in_time(began, body.frame()).await {
                 Some(None) => break,
                 Some(Some(Ok(frame))) => frame.into_data().unwrap_or_default(),
                 Some(Some(Err(_))) => {
@@ -110,36 +108,10 @@ impl Intake {
     }
 }
 
-/// The time that one body has taken.
-#[derive(Default)]
-struct Clock(Option<Instant>);
-
-impl Clock {
-    /// `None` if the next part comes too late.
-    async fn in_time<T>(&mut self, mut part: impl Future<Output = T> + Unpin) -> Option<T> {
-        // Most bodies come with their head, are handed over on the second poll, and need no timer.
-        if self.0.is_none()
-            && let Some(part) = within_two_polls(&mut part).await
-        {
-            self.0 = Some(Instant::now());
-            return Some(part);
-        }
-        let left = LONGEST_UPLOAD.checked_sub(self.0.get_or_insert_with(Instant::now).elapsed())?;
-        tokio::time::timeout(left.min(LONGEST_PAUSE), part).await.ok()
-    }
-}
-
-async fn within_two_polls<T>(mut work: impl Future<Output = T> + Unpin) -> Option<T> {
-    let mut is_first = true;
-    std::future::poll_fn(|cx| match Pin::new(&mut work).poll(cx) {
-        Poll::Ready(value) => Poll::Ready(Some(value)),
-        Poll::Pending if std::mem::take(&mut is_first) => {
-            cx.waker().wake_by_ref();
-            Poll::Pending
-        }
-        Poll::Pending => Poll::Ready(None),
-    })
-    .await
+/// `None` if the next part of a body that `began` then comes too late.
+async fn in_time<T>(began: Instant, part: impl Future<Output = T>) -> Option<T> {
+    let left = LONGEST_UPLOAD.checked_sub(began.elapsed())?;
+    tokio::time::timeout(left.min(LONGEST_PAUSE), part).await.ok()
 }
 
 /// Reads on for a while: closing on a client that is still sending would lose it the refusal.

@@ -1,7 +1,7 @@
 //! Polls a connection again at once when it has woken itself.
 //!
 //! hyper does that in every request, as it hands the body over. tokio takes it for a yield and wakes
-//! a second worker, which finds nothing to do and costs as much as the request.
+//! a second worker, which finds nothing to do. `docs/performance.md` has what this saves.
 
 use crate::util::lock;
 use std::pin::pin;

@@ -11,7 +11,6 @@ use tokio::time::{Sleep, sleep};
 
 /// How long a write may make no progress at all.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
-const SMALL_BYTES: usize = 2048;
 
 pub struct Socket {
     stream: TcpStream,
@@ -68,14 +67,6 @@ impl AsyncWrite for Socket {
         cx: &mut Context<'_>,
         pieces: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        if pieces.iter().map(|piece| piece.len()).sum::<usize>() <= SMALL_BYTES {
-            let (mut joined, mut length) = ([0; SMALL_BYTES], 0);
-            for piece in pieces {
-                joined[length..length + piece.len()].copy_from_slice(piece);
-                length += piece.len();
-            }
-            return self.poll_write(cx, &joined[..length]);
-        }
         let written = Pin::new(&mut self.stream).poll_write_vectored(cx, pieces);
         self.timed(cx, written)
     }
