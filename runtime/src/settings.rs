@@ -41,7 +41,7 @@ impl Settings {
                 }
             };
             if setting.secret {
-                secrets.push(value.as_str().map_or(text, str::to_owned));
+                secrets.push(text);
             } else {
                 shown.insert(name.clone(), value.clone());
             }

@@ -137,7 +137,11 @@ const LIMITS: &[Key] = &[
         "The size of a message, and of an API's answer; 16 MiB by default.",
     ),
     key("result_bytes", Count, "The size of a result; 4 MiB by default."),
-    key("calls_in_flight", Count, "Unanswered calls on one connection; 256 by default."),
+    key(
+        "calls_in_flight",
+        Count,
+        "Unanswered calls of one connection or session, or of one HTTP caller without a session; 256 by default.",
+    ),
     key(
         "call_seconds",
         Count,

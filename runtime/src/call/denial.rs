@@ -13,11 +13,11 @@ const LONGEST_DETAIL: usize = 4000;
 
 #[derive(Clone, Debug)]
 pub enum Denial {
-    /// The caller's move.
+    /// The caller must correct its arguments.
     Input(Vec<Problem>),
-    /// The person's move.
+    /// The person must approve.
     Confirmation(String),
-    /// The server's move.
+    /// The server declines, or has failed.
     Server {
         code: Cow<'static, str>,
         /// Without one, the code has its declared message.
@@ -94,7 +94,7 @@ impl Denial {
     }
 
     /// Replaces the code's message.
-    pub fn saying(mut self, text: impl Into<String>) -> Self {
+    pub fn with_message(mut self, text: impl Into<String>) -> Self {
         if let Self::Server { message, .. } = &mut self {
             *message = Some(text.into());
         }

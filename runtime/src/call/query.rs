@@ -66,7 +66,8 @@ impl Query {
     /// Takes secrets out of all that a handler wrote.
     pub(crate) fn redacted(mut self, redactor: &Redactor) -> Self {
         match &mut self {
-            Self::Confirmation(text) => redactor.redact(text),
+            // The gate writes this one, from settings that are not secret.
+            Self::Confirmation(_) => {}
             Self::Form { message, schema } => {
                 redactor.redact(message);
                 redactor.redact_json(schema);

@@ -47,7 +47,7 @@ pub async fn run(server: &Server) -> ExitCode {
 
 async fn run_example(server: &Server, tool: &Tool, example: &Example) -> ExampleOutcome {
     // The gate would run this tool unasked, but an example should not.
-    if tool.confirm == Confirm::Waived {
+    if tool.effect.writes() && tool.confirm == Confirm::Waived {
         let question = format!("Run an example of `{}`? It writes.", tool.name);
         if !terminal::is_attended() || terminal::ask_yes_or_no(&question) != Some(true) {
             return ExampleOutcome::Skipped;

@@ -39,7 +39,8 @@ impl InHost {
         let recalled = call.caller.recall(TICKET_KEY);
         let ticket = recalled.as_ref().and_then(|ticket| ticket.as_str());
         // An answer that comes without a ticket was sent before the question was put.
-        let answer = match call.caller.ask(QUESTION_KEY, query, &|_| ticket.is_some()) {
+        let counts_as_an_answer = |_: &Answer| ticket.is_some();
+        let answer = match call.caller.ask(QUESTION_KEY, query, &counts_as_an_answer) {
             Asked::Answered(answer) => Some(answer),
             Asked::Waiting(answer) => call.wait_for_the_person(answer).await.flatten(),
             Asked::Unable => None,
@@ -76,9 +77,10 @@ impl InHost {
         // While there is ample room, equal calls get a ticket each, so that each can be confirmed.
         // After that they share one, so that repeating a call cannot fill the store.
         let issued = self.tickets.unanswered().await?;
-        if issued.len() >= self.tickets.most_entries() / 10
+        let has_ample_room = issued.len() < self.tickets.most_entries() / 10;
+        if !has_ample_room
             && let Some(equal) = issued.iter().rfind(|entry| entry.key.id.starts_with(&digest))
-            && self.tickets.rename(&equal.key, &equal.key).await?
+            && self.tickets.refresh(&equal.key).await?
         {
             return Ok(equal.key.id[digest.len()..].to_owned());
         }

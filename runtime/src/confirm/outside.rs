@@ -44,17 +44,20 @@ impl Outside {
             self.writes.add(&key, notice).await?;
         }
         if !self.pages.show(&self.writes, &key).await {
-            return Err(not_yet_approved(notice, &key, ""));
+            return Err(not_yet_approved(notice, &key, false));
         }
         let is_answered = self.wait_for_a_click(call, &key).await?;
         if self.writes.redeem(&key).await? {
             Ok(())
         } else if is_answered {
             let summary = notice.summary();
-            let text = format!("{summary} It was not approved, so nothing was changed.");
+            let text = format!(
+                "{summary} It was not approved, or an equal call has used the yes. \
+                 This call changed nothing."
+            );
             Err(Denial::Confirmation(text))
         } else {
-            Err(not_yet_approved(notice, &key, "on the page that has opened in their browser, or "))
+            Err(not_yet_approved(notice, &key, true))
         }
     }
 
@@ -83,9 +86,11 @@ impl Outside {
     }
 }
 
-fn not_yet_approved(notice: &Notice, key: &Key, other_way: &str) -> Denial {
+fn not_yet_approved(notice: &Notice, key: &Key, is_page_open: bool) -> Denial {
+    let on_the_page =
+        if is_page_open { "on the page that has opened in their browser, or " } else { "" };
     Denial::Confirmation(format!(
-        "{} Nothing has been changed yet. The person approves {other_way}by running \
+        "{} Nothing has been changed yet. The person approves {on_the_page}by running \
          `{} approve {}` in their own terminal. The same call then passes once, within ten minutes.",
         notice.summary(),
         notice.server,

@@ -1,4 +1,4 @@
-//! The third stage: validates the arguments, repairs what hosts garble, and adds the defaults.
+//! The stage that validates the arguments, repairs what hosts garble, and adds the defaults.
 
 use super::definition::{Attempt, Definition};
 use super::rate::WithinRate;

@@ -2,7 +2,7 @@
 //! thousands starts as quickly as one with few.
 
 use super::Scope;
-use super::definition::{Attempt, Definition, Gives};
+use super::definition::{Attempt, Definition, OutputKind};
 use crate::call::{CompletionOf, Denial, Kind, Request};
 use crate::sources::Sources;
 use crate::sources::handler::Target;
@@ -60,7 +60,7 @@ impl Catalog {
         }
     }
 
-    /// `scope` only keeps what it shuts out from being listed or suggested.
+    /// `scope` only filters lists and suggestions here; its own stage enforces it.
     pub(super) fn find(&self, request: Request, scope: &Scope) -> Result<Attempt<'_>, Denial> {
         let (definition, arguments) = match request {
             Request::Tool { name, arguments } => (self.tool(&name, scope)?, arguments),
@@ -125,11 +125,11 @@ impl Catalog {
                 all.filter(|(_, resource)| resource.list && scope.offers(resource)).collect();
             let names: Vec<&str> = listed.iter().map(|(_, resource)| &*resource.name).collect();
             let source = self.sources.for_instances(&listed);
-            Box::new(Definition::read(
+            Box::new(Definition::read_only(
                 Kind::Instances,
                 &names.join(","),
                 None,
-                Gives::Instances,
+                OutputKind::Instances,
                 source,
             ))
         })
@@ -177,8 +177,9 @@ impl Catalog {
         arguments: &'a [Argument],
         target: fn(&'a str, &'a str) -> Target<'a>,
     ) -> Box<Completions> {
-        let define =
-            |source| Definition::read(Kind::Completion, name, reach, Gives::Completions, source);
+        let define = |source| {
+            Definition::read_only(Kind::Completion, name, reach, OutputKind::Completions, source)
+        };
         let by_argument = arguments.iter().map(|argument| {
             let source = self.sources.for_completion(argument, target(name, &argument.name));
             (argument.name.clone(), define(source))

@@ -1,6 +1,6 @@
-//! The last stage: a result leaves only within its size, true to its schema, and without secrets.
+//! The stage that lets a result leave only within its size, true to its schema, and without secrets.
 
-use super::definition::{Definition, Gives};
+use super::definition::{Definition, OutputKind};
 use super::run::Finished;
 use crate::call::{Block, Content, Denial, Format, Reply, ResourceContent};
 use crate::redact::Redactor;
@@ -18,44 +18,43 @@ pub struct Checker {
 
 impl Checker {
     pub fn check(&self, finished: Finished) -> Result<Reply, Denial> {
-        let (definition, outcome) = finished.into_parts();
-        let output = outcome.map_err(|denial| denial.redacted(&self.redactor))?;
+        let (definition, output) = finished.into_parts();
         self.reply(definition, output).map_err(|denial| {
             if definition.subject.writes { denial.after_a_successful_write() } else { denial }
         })
     }
 
     fn reply(&self, definition: &Definition, output: Output) -> Result<Reply, Denial> {
-        match (&definition.gives, output) {
-            (Gives::Structure { wrapper }, Output::Json(json)) => {
+        match (&definition.output_kind, output) {
+            (OutputKind::Structure { wrapper }, Output::Json(json)) => {
                 Ok(structured(wrapper, self.own_json(definition, json)?))
             }
-            (Gives::Structure { wrapper }, Output::Fetched(value)) => {
+            (OutputKind::Structure { wrapper }, Output::Fetched(value)) => {
                 Ok(structured(wrapper, self.fetched_json(definition, value)?))
             }
-            (Gives::Content, Output::Content(mut blocks)) => {
+            (OutputKind::Content, Output::Content(mut blocks)) => {
                 self.check_blocks(blocks.iter_mut())?;
                 Ok(Reply::Content(blocks))
             }
-            (Gives::Resource { mime_type }, Output::Resource(mut content)) => {
+            (OutputKind::Resource { mime_type }, Output::Resource(mut content)) => {
                 self.check_size(content.data.len())?;
                 self.redact_resource(&mut content)?;
                 content.mime_type = content.mime_type.or(mime_type.clone());
                 Ok(Reply::Resource(content))
             }
-            (Gives::Messages { description }, Output::Messages(mut messages)) => {
+            (OutputKind::Messages { description }, Output::Messages(mut messages)) => {
                 self.check_blocks(messages.iter_mut().map(|message| &mut message.content))?;
                 Ok(Reply::Prompt { description: description.clone(), messages })
             }
             // The limit on size does not apply, since the list is sent a page at a time.
-            (Gives::Instances, Output::Instances(mut instances)) => {
+            (OutputKind::Instances, Output::Instances(mut instances)) => {
                 for instance in &mut instances {
                     self.redactor.redact(&mut instance.uri);
                     self.redactor.redact(&mut instance.title);
                 }
                 Ok(Reply::Instances(instances))
             }
-            (Gives::Completions, Output::Completions(mut values)) => {
+            (OutputKind::Completions, Output::Completions(mut values)) => {
                 self.check_size(serde_json::to_string(&values).map_or(0, |json| json.len()))?;
                 for value in &mut values {
                     self.redactor.redact(value);
@@ -88,7 +87,10 @@ impl Checker {
         let mut json = json.map_err(|_| invalid(0))?;
         self.check_size(json.len())?;
         let mut value: Value = serde_json::from_str(&json).map_err(|_| invalid(0))?;
-        if self.redactor.may_find(&json) && self.redactor.redact_json(&mut value) {
+        // The text is searched too, since parsing drops all but the last of a repeated key.
+        if self.redactor.may_find(&json)
+            && (self.redactor.redact_json(&mut value) || self.redactor.finds_in_json_text(&json))
+        {
             json = value.to_string();
         }
         validate(definition, &value).map_err(|problems| invalid(problems.len()))?;

@@ -1,7 +1,7 @@
-//! The fourth stage: a write goes on only with a person's yes.
+//! The stage that lets a write go on only with a person's yes.
 
 use super::arguments::Valid;
-use super::definition::{Attempt, Permission};
+use super::definition::{Attempt, ConfirmationRule};
 use crate::call::{Call, Confirmed, Denial};
 use crate::confirm::Confirmations;
 
@@ -11,7 +11,7 @@ pub struct Confirmer(pub Confirmations);
 pub struct Permitted<'a>(Attempt<'a>, Option<Confirmed>);
 
 impl<'a> Permitted<'a> {
-    /// The proof is there for a write, and only then.
+    /// A plain read has no proof.
     pub fn into_parts(self) -> (Attempt<'a>, Option<Confirmed>) {
         (self.0, self.1)
     }
@@ -26,10 +26,10 @@ impl Confirmer {
     ) -> Result<Permitted<'a>, Denial> {
         let attempt = valid.into_attempt();
         let Attempt { definition, arguments } = &attempt;
-        match &definition.permission {
-            Permission::NotNeeded => return Ok(Permitted(attempt, None)),
-            Permission::Waived => {}
-            Permission::AskThePerson(tool) => {
+        match &definition.confirmation {
+            ConfirmationRule::NotNeeded => return Ok(Permitted(attempt, None)),
+            ConfirmationRule::Waived => {}
+            ConfirmationRule::AskThePerson(tool) => {
                 definition.source.dry_run(arguments)?;
                 // Boxed, so that the future of a read stays small.
                 Box::pin(self.0.obtain(call, tool, &definition.contract, arguments)).await?;

@@ -17,26 +17,25 @@ pub struct Attempt<'a> {
 /// What the spec declares, and the source that does the work.
 pub struct Definition {
     pub subject: Arc<Subject>,
-    /// `None` for what no flag of the operator's can shut out.
+    /// Its use cases and permissions. `None` for what no flag of the operator's can shut out.
     pub reach: Option<Reach>,
     pub contract: Contract,
-    pub permission: Permission,
-    pub gives: Gives,
+    pub confirmation: ConfirmationRule,
+    pub output_kind: OutputKind,
     pub source: Box<dyn Source>,
 }
 
 /// What it takes for a source to run.
-pub enum Permission {
+pub enum ConfirmationRule {
     /// It only reads.
     NotNeeded,
-    /// It writes, and an exception in the spec lets it do so unasked.
+    /// An exception in the spec lets it write unasked, or lets a read use any HTTP method.
     Waived,
     /// It writes, after a person has read what this tool declares and said yes.
     AskThePerson(Box<Tool>),
 }
 
-/// The kind of result.
-pub enum Gives {
+pub enum OutputKind {
     /// JSON that fits the contract's output. A result that is no object goes under `wrapper`.
     Structure {
         wrapper: Option<String>,
@@ -54,19 +53,19 @@ pub enum Gives {
 
 impl Definition {
     /// A read without schemas.
-    pub fn read(
+    pub fn read_only(
         kind: Kind,
         name: &str,
         reach: Option<&Reach>,
-        gives: Gives,
+        output_kind: OutputKind,
         source: Box<dyn Source>,
     ) -> Self {
         Self {
             subject: Arc::new(Subject { kind, name: name.to_owned().into(), writes: false }),
             reach: reach.cloned(),
             contract: Contract::without_schemas(),
-            permission: Permission::NotNeeded,
-            gives,
+            confirmation: ConfirmationRule::NotNeeded,
+            output_kind,
             source,
         }
     }
@@ -77,28 +76,36 @@ impl Definition {
             subject: Arc::new(Subject { kind: Kind::Tool, name: tool.name.clone().into(), writes }),
             reach: Some(tool.reach.clone()),
             contract: tool_contract(tool, manifest, (sources.engines.new_schemas)()),
-            permission: match tool.confirm {
-                _ if !writes => Permission::NotNeeded,
-                Confirm::Waived => Permission::Waived,
-                _ => Permission::AskThePerson(Box::new(tool.clone())),
+            confirmation: match tool.confirm {
+                Confirm::Never => ConfirmationRule::NotNeeded,
+                Confirm::Waived => ConfirmationRule::Waived,
+                Confirm::Title | Confirm::Question(_) => {
+                    ConfirmationRule::AskThePerson(Box::new(tool.clone()))
+                }
             },
-            gives: match &tool.output {
-                Some(output) => Gives::Structure { wrapper: output.wrapper.clone() },
-                None => Gives::Content,
+            output_kind: match &tool.output {
+                Some(output) => OutputKind::Structure { wrapper: output.wrapper.clone() },
+                None => OutputKind::Content,
             },
             source: sources.for_tool(tool),
         }
     }
 
     pub fn of_resource(resource: &Resource, sources: &Sources) -> Self {
-        let gives = Gives::Resource { mime_type: resource.mime_type.clone() };
+        let output_kind = OutputKind::Resource { mime_type: resource.mime_type.clone() };
         let source = sources.for_resource(resource);
-        Self::read(Kind::Resource, &resource.name, Some(&resource.reach), gives, source)
+        Self::read_only(Kind::Resource, &resource.name, Some(&resource.reach), output_kind, source)
     }
 
     pub fn of_prompt(prompt: &Prompt, sources: &Sources) -> Self {
-        let gives = Gives::Messages { description: prompt.description.clone() };
-        let read = Self::read(Kind::Prompt, &prompt.name, None, gives, sources.for_prompt(prompt));
+        let output_kind = OutputKind::Messages { description: prompt.description.clone() };
+        let read = Self::read_only(
+            Kind::Prompt,
+            &prompt.name,
+            None,
+            output_kind,
+            sources.for_prompt(prompt),
+        );
         Self { contract: prompt_contract(prompt), ..read }
     }
 }

@@ -2,7 +2,7 @@
 //! whoever the caller is: see [`Gate::pass`].
 //!
 //! Each stage has a file of its own, and holds only what it needs. Its result is a type that no
-//! other file can make, and that the next stage takes, so a skipped stage does not compile.
+//! other file can make, and that the next stage takes, so leaving one out does not compile.
 
 mod arguments;
 mod catalog;
@@ -46,7 +46,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// Answers one request, and logs its outcome.
+    /// Answers one request, and logs its outcome. No refusal leaves with a secret in it.
     pub async fn answer(&self, call: &Arc<Call>, request: Request) -> Result<Reply, Denial> {
         let unknown = Subject::unknown(request.kind());
         let (subject, outcome) = match self.catalog.find(request, &self.scope) {
@@ -55,30 +55,32 @@ impl Gate {
         };
         record::outcome(subject, call, outcome.as_ref().err());
         memory::release_when_quiet();
-        outcome
+        outcome.map_err(|denial| denial.redacted(&self.checker.redactor))
     }
 
     /// The stages, in order. The first to refuse ends the call.
     async fn pass(&self, call: &Arc<Call>, attempt: Attempt<'_>) -> Result<Reply, Denial> {
-        // Does the operator offer this at all? It comes first, so that what is shut out uses up no
-        // rate, and tells nothing of its arguments.
+        // Do the operator's flags leave this on offer? Prompts always are. It comes first, so that
+        // what is shut out uses up no rate, and tells nothing of its arguments.
         let in_scope = self.scope.admit(attempt)?;
 
-        // Has the server room for another call? It comes before any work on the arguments.
+        // Is the server under `calls_per_second`? It comes before any work on the arguments.
         let within_rate = self.rate.admit(in_scope, call.began)?;
 
-        // Do the arguments fit the schema? This repairs them and adds defaults, so it comes before
-        // the person sees them.
+        // Do a tool's or prompt's arguments fit its schema? This repairs them and adds defaults, so
+        // it comes before the person sees them.
         let valid = self.validator.validate(within_rate)?;
 
-        // For a write, has a person said yes to exactly these arguments? A read passes.
+        // For a write, has a person said yes to exactly these arguments? A read passes, and so does
+        // a write that the spec exempts. Asking may end the request, for the caller to repeat it
+        // with the answer.
         let permitted = self.confirmer.confirm(call, valid).await?;
 
-        // The source does the work, within the time limit. A panic ends this call alone.
-        let finished = run::run(&self.timekeeper, call, permitted).await;
+        // The source does the work, within the time limit. A panic ends this call alone, and
+        // cancellation ends a read but not a write.
+        let finished = run::run(&self.timekeeper, call, permitted).await?;
 
-        // Is the result within its size, true to its schema and free of secrets? What the source
-        // refused with is searched for secrets too.
+        // Is the result within its size, true to its schema and free of secrets?
         self.checker.check(finished)
     }
 

@@ -1,4 +1,4 @@
-//! The second stage: the limit on calls a second.
+//! The stage that enforces the limit on calls a second.
 
 use super::definition::Attempt;
 use super::scope::InScope;

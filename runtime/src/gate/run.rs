@@ -1,4 +1,4 @@
-//! The fifth stage: runs the source within the time limit, and contains its panics.
+//! The stage that runs the source within the time limit, and contains its panics.
 
 use super::confirmation::Permitted;
 use super::definition::{Attempt, Definition};
@@ -11,11 +11,11 @@ use std::sync::Arc;
 use std::task::Poll;
 use toolcharter_common::codes::BuiltIn;
 
-/// What came of running a source.
-pub struct Finished<'a>(&'a Definition, Result<Output, Denial>);
+/// What a source gave.
+pub struct Finished<'a>(&'a Definition, Output);
 
 impl<'a> Finished<'a> {
-    pub fn into_parts(self) -> (&'a Definition, Result<Output, Denial>) {
+    pub fn into_parts(self) -> (&'a Definition, Output) {
         (self.0, self.1)
     }
 }
@@ -24,10 +24,10 @@ pub async fn run<'a>(
     timekeeper: &Timekeeper,
     call: &Arc<Call>,
     permitted: Permitted<'a>,
-) -> Finished<'a> {
+) -> Result<Finished<'a>, Denial> {
     let (Attempt { definition, arguments }, confirmed) = permitted.into_parts();
     let work = Work { call, arguments, confirmed, contract: &definition.contract };
-    Finished(definition, supervise(timekeeper, definition, work).await)
+    Ok(Finished(definition, supervise(timekeeper, definition, work).await?))
 }
 
 /// Cancellation drops a read, but not a write that has begun: half a change is worse than a whole.

@@ -1,4 +1,4 @@
-//! The first stage: what the operator's flags leave of a server.
+//! The stage that enforces what the operator's flags leave of a server.
 
 use super::definition::Attempt;
 use crate::call::Denial;
@@ -33,7 +33,8 @@ impl Scope {
         Ok(InScope(attempt))
     }
 
-    /// The flag that shuts a definition out. One that declares nothing passes no filter.
+    /// The flag that shuts a definition out. One that names no use case, or no permission, is shut
+    /// out by any use of that flag.
     fn excluding_flag(&self, reach: &Reach, writes: bool) -> Option<&'static str> {
         if self.read_only && writes {
             return Some("--read-only");

@@ -26,7 +26,7 @@ struct State {
     free_slots: Vec<usize>,
     /// Whether a call has started since the last tick.
     was_active: bool,
-    /// The process is ending, so no more calls may start.
+    /// The process is ending, so no more writes may start.
     is_closed: bool,
     thread: Thread,
     on_tick: Option<Arc<dyn Fn() + Send + Sync>>,
@@ -77,11 +77,11 @@ impl Timekeeper {
             return Err(Denial::Cancelled);
         }
         let mut state = lock(&self.0.state);
-        if state.is_closed {
-            let reason = "The server is stopping, so nothing was done.";
+        if state.is_closed && subject.writes {
+            let reason = "The server is stopping, so nothing was changed.";
             return Err(Denial::built_in(BuiltIn::NotPermitted).with(reason));
         }
-        // Under the lock, so that once `close` has returned, every write is known to be one.
+        // Under the lock, so that once `close` has returned, every started write is marked.
         if subject.writes {
             call.begin_writing();
         }
@@ -117,7 +117,7 @@ impl Timekeeper {
         self.0.denial(call, reason)
     }
 
-    /// Lets no more calls start.
+    /// Lets no more writes start, since they might be cut short.
     pub fn close(&self) {
         lock(&self.0.state).is_closed = true;
     }
@@ -125,7 +125,6 @@ impl Timekeeper {
     /// Ends the time of every running call now, since the process will wait no longer.
     pub fn expire_all(&self) {
         let mut state = lock(&self.0.state);
-        state.is_closed = true;
         for running in state.slots.iter_mut().flatten() {
             running.spent = running.spent.max(Some(self.0.limit));
             running.call.stop(Stop::ShutDown);
@@ -137,15 +136,15 @@ impl Timekeeper {
         state.slots.iter().flatten().filter(|running| running.subject.writes).count()
     }
 
-    /// Waits until none of the calls that `counts` picks is running.
-    pub async fn until_finished(&self, counts: fn(&Call) -> bool) {
+    /// Waits until none of the calls that `is_awaited` picks is running.
+    pub async fn until_finished(&self, is_awaited: fn(&Call) -> bool) {
         let is_busy = || {
             let state = lock(&self.0.state);
             state
                 .slots
                 .iter()
                 .flatten()
-                .any(|running| !running.is_given_up && counts(&running.call))
+                .any(|running| !running.is_given_up && is_awaited(&running.call))
         };
         while is_busy() {
             tokio::time::sleep(Duration::from_millis(5)).await;

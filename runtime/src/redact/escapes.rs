@@ -17,7 +17,7 @@ const NAMED_ENTITIES: [(&str, char); 9] = [
     ("colon", ':'),
 ];
 
-/// The length of the longest start of `text` that spells `secret`.
+/// The length of the longest prefix of `text` that decodes to `secret`.
 pub fn length_of_spelling(secret: &str, text: &str) -> Option<usize> {
     let mut characters = secret.chars();
     // `%25` may be one character of the secret or three, so every reading is followed.
@@ -36,10 +36,16 @@ pub fn length_of_spelling(secret: &str, text: &str) -> Option<usize> {
 
 /// Whether the last letter or digit of `text` belongs to an escape, as in `%3D` and `\n`.
 pub fn ends_with_an_escape(text: &str) -> bool {
-    matches!(text.as_bytes(), [.., b'%', _, _] | [.., b'\\', _] | [.., b'\\', b'u', _, _, _, _])
+    matches!(
+        text.as_bytes(),
+        [.., b'%', _, _]
+            | [.., b'%', b'2', b'5', _, _]
+            | [.., b'\\', _]
+            | [.., b'\\', b'u', _, _, _, _]
+    )
 }
 
-/// The length of each start of `text` that stands for `wanted`.
+/// The length of each prefix of `text` that decodes to `wanted`.
 fn spellings(wanted: char, text: &str) -> impl Iterator<Item = usize> {
     let first = text.chars().next();
     // In a form, a plus is a space; one that is decoded without being encoded turns into a space.

@@ -31,7 +31,7 @@ struct Needle {
     /// run needs no closer look.
     anchor: String,
     /// It could be an ordinary word or number, so only a whole word in a text counts as a match.
-    is_ordinary: bool,
+    could_be_a_word: bool,
 }
 
 /// Which needles a search uses.
@@ -39,7 +39,7 @@ struct Needle {
 enum Search {
     All,
     /// For an object's keys, numbers and binary data, which a chance match would break.
-    Distinct,
+    SkipWords,
 }
 
 impl Redactor {
@@ -75,7 +75,7 @@ impl Redactor {
             _ if self.needles.is_empty() => None,
             Value::Null | Value::Bool(_) => None,
             Value::String(text) => changed(self.replace(text, Search::All)),
-            Value::Number(number) => changed(self.replace(&number.to_string(), Search::Distinct)),
+            Value::Number(number) => changed(self.replace(&number.to_string(), Search::SkipWords)),
             Value::Array(items) => {
                 for item in items {
                     has_changed |= self.redact_json(item);
@@ -86,7 +86,7 @@ impl Redactor {
                 let mut renamed = Vec::new();
                 members.retain(|key, member| {
                     has_changed |= self.redact_json(member);
-                    let Some(key) = changed(self.replace(key, Search::Distinct)) else {
+                    let Some(key) = changed(self.replace(key, Search::SkipWords)) else {
                         return true;
                     };
                     renamed.push((key, member.take()));
@@ -104,17 +104,21 @@ impl Redactor {
         has_changed
     }
 
+    pub fn finds_in_json_text(&self, json: &str) -> bool {
+        changed(self.replace(json, Search::All)).is_some()
+    }
+
     /// Whether binary data, given in Base64, holds a secret.
     pub fn finds_in_base64(&self, base64: &str) -> bool {
         if self.needles.is_empty() {
             return false;
         }
         let bytes = BASE64_STANDARD_NO_PAD.decode(base64.trim_end_matches('=')).unwrap_or_default();
-        changed(self.replace(&String::from_utf8_lossy(&bytes), Search::Distinct)).is_some()
+        changed(self.replace(&String::from_utf8_lossy(&bytes), Search::SkipWords)).is_some()
     }
 
     fn replace<'a>(&self, text: &'a str, search: Search) -> Cow<'a, str> {
-        let is_wanted = |needle: &&Needle| search == Search::All || !needle.is_ordinary;
+        let is_wanted = |needle: &&Needle| search == Search::All || !needle.could_be_a_word;
         let candidates: Vec<&Needle> = self
             .needles
             .iter()
@@ -153,7 +157,7 @@ impl Needle {
         let anchor = runs.max_by_key(|run| run.len()).unwrap_or_default().to_owned();
         let is_word = text.len() <= LONGEST_WORD
             && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        Self { is_ordinary: text.len() < DISTINCT_LENGTH || is_word, text, anchor }
+        Self { could_be_a_word: text.len() < DISTINCT_LENGTH || is_word, text, anchor }
     }
 
     /// Where a match that begins at `start` ends.
@@ -164,7 +168,7 @@ impl Needle {
                 && !escapes::ends_with_an_escape(&text[..start]);
             joined_before || text[end..].starts_with(char::is_alphanumeric)
         };
-        if self.is_ordinary && is_in_a_word() { None } else { Some(end) }
+        if self.could_be_a_word && is_in_a_word() { None } else { Some(end) }
     }
 }
 
@@ -250,6 +254,7 @@ mod tests {
     fn a_secret_that_could_be_a_word_breaks_no_other_word_and_no_key() {
         assert_eq!(redacted("test", "latest tests: test"), "latest tests: [redacted]");
         assert_eq!(redacted("test", r"key%3Dtest a\ntest"), r"key%3D[redacted] a\n[redacted]");
+        assert_eq!(redacted("hunter2", "key%253Dhunter2"), "key%253D[redacted]");
         let mut value = json!({ "password": "a password" });
         assert!(Redactor::default().with(["password"]).redact_json(&mut value));
         assert_eq!(value, json!({ "password": "a [redacted]" }));

@@ -3,9 +3,11 @@
 use super::handler::{Handler, Handlers, Target};
 use super::{Output, Source, Work};
 use crate::call::{Denial, Instance};
+use crate::redact::Redactor;
 use crate::util::BoxFuture;
 use serde_json::json;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use toolcharter_common::manifest::Resource;
 use toolcharter_common::text::excerpt;
 use toolcharter_common::uri_template::UriTemplate;
@@ -13,7 +15,10 @@ use toolcharter_common::uri_template::UriTemplate;
 /// The values of one instance's variables.
 type Variables = BTreeMap<String, String>;
 
-pub struct InstanceLister(Vec<ListedTemplate>);
+pub struct InstanceLister {
+    templates: Vec<ListedTemplate>,
+    redactor: Arc<Redactor>,
+}
 
 struct ListedTemplate {
     index: usize,
@@ -30,18 +35,20 @@ impl InstanceLister {
             uri: UriTemplate::parse(&resource.uri).unwrap_or_default(),
             handler: handlers.source(Target::Instances(&resource.name)),
         });
-        Self(listed.collect())
+        Self { templates: listed.collect(), redactor: handlers.services.redactor.clone() }
     }
 }
 
 impl ListedTemplate {
-    fn instance(&self, variables: &Variables) -> Instance {
+    fn instance(&self, variables: &Variables, redactor: &Redactor) -> Instance {
         let values: Vec<&str> =
             self.uri.variables().filter_map(|name| Some(variables.get(name)?.as_str())).collect();
+        // Redacted before it is cut, since the gate would not find half a secret.
+        let values = excerpt(&redactor.redacted(&values.join(", ")), 200);
         Instance {
             template: self.index,
             uri: self.uri.expand(variables),
-            title: format!("{}: {}", self.title, excerpt(&values.join(", "), 200)),
+            title: format!("{}: {values}", self.title),
         }
     }
 }
@@ -50,11 +57,13 @@ impl Source for InstanceLister {
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
         Box::pin(async move {
             let mut instances = Vec::new();
-            for template in &self.0 {
+            for template in &self.templates {
                 let work = Work { arguments: json!({}), confirmed: None, ..work };
                 let listed = variables_in(template.handler.run(work).await?)
                     .ok_or_else(|| Denial::internal(format_args!("event=mismatched_output")))?;
-                instances.extend(listed.iter().map(|variables| template.instance(variables)));
+                instances.extend(
+                    listed.iter().map(|variables| template.instance(variables, &self.redactor)),
+                );
             }
             Ok(Output::Instances(instances))
         })

@@ -45,7 +45,7 @@ pub struct Work<'a> {
     pub call: &'a Arc<Call>,
     /// Valid, and with their defaults.
     pub arguments: Value,
-    /// Present for a write, and only then.
+    /// Present where a person's yes, or an exception in the spec, allows a change.
     pub confirmed: Option<Confirmed>,
     #[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only a binding cuts to fit"))]
     pub contract: &'a Contract,
@@ -84,7 +84,7 @@ impl Sources {
         // The build refuses a binding where its feature is off.
         #[cfg(feature = "api")]
         if let Some(binding) = &tool.http {
-            return self.bound(binding, http::Wanted::ToolResult);
+            return self.bound(binding, tool.effect.writes(), http::Wanted::ToolResult);
         }
         Box::new(self.handlers.source(Target::Tool(&tool.name)))
     }
@@ -102,7 +102,7 @@ impl Sources {
             #[cfg(feature = "api")]
             manifest::Content::Http(binding) => {
                 let mime_type = resource.mime_type.clone();
-                self.bound(binding, http::Wanted::Resource { mime_type })
+                self.bound(binding, false, http::Wanted::Resource { mime_type })
             }
             _ => Box::new(self.handlers.source(Target::Resource(&resource.name))),
         }
@@ -145,8 +145,13 @@ impl Sources {
     }
 
     #[cfg(feature = "api")]
-    fn bound(&self, binding: &manifest::Binding, wanted: http::Wanted) -> Box<dyn Source> {
+    fn bound(
+        &self,
+        binding: &manifest::Binding,
+        writes: bool,
+        wanted: http::Wanted,
+    ) -> Box<dyn Source> {
         let upstream = self.handlers.services.upstream.clone();
-        Box::new(http::Bound::new(upstream, self.settings.clone(), binding, wanted))
+        Box::new(http::Bound::new(upstream, self.settings.clone(), binding, writes, wanted))
     }
 }

@@ -151,7 +151,13 @@ impl Store {
         self.backend.rename(from, to).await
     }
 
-    /// The entries that count towards the limits, oldest first. Only a person can add the others.
+    /// Restarts an entry's time. Returns whether it was there.
+    pub async fn refresh(&self, key: &Key) -> Result<bool, StoreError> {
+        self.backend.rename(key, key).await
+    }
+
+    /// The entries that count towards the limits, oldest first. Approved ones are exempt, since
+    /// only a person can add them.
     pub async fn unanswered(&self) -> Result<Vec<Entry>, StoreError> {
         let mut entries = self.backend.list().await?;
         entries.retain(|entry| entry.key.status != Status::Approved);

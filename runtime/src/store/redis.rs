@@ -17,7 +17,7 @@ const TIMEOUT: Duration = Duration::from_millis(1500);
 
 /// Runs before each script: names the arguments, and drops what has expired.
 const PRELUDE: &str = "
-    local expiries, values, validity, key, other = KEYS[1], KEYS[2], ARGV[1], ARGV[2], ARGV[3]
+    local expiries, values, validity, key, value_or_new_key = KEYS[1], KEYS[2], ARGV[1], ARGV[2], ARGV[3]
     local time = redis.call('TIME')
     local now = time[1] + time[2] / 1e6
     local function remove(name)
@@ -35,7 +35,7 @@ const PRELUDE: &str = "
     end
     for _, name in ipairs(redis.call('ZRANGEBYSCORE', expiries, 0, now)) do remove(name) end
 ";
-const INSERT: &str = "if not get(key) then add(key, other) end";
+const INSERT: &str = "if not get(key) then add(key, value_or_new_key) end";
 const CONTAINS: &str = "return get(key) and 1 or 0";
 const GET: &str = "return get(key)";
 const TAKE: &str = "return remove(key)";
@@ -43,7 +43,7 @@ const RENAME: &str = "
     local value = get(key)
     if not value then return 0 end
     remove(key)
-    add(other, value)
+    add(value_or_new_key, value)
     return 1
 ";
 const LIST: &str = "
@@ -54,13 +54,13 @@ const LIST: &str = "
     return entries
 ";
 
-/// Whether a command that got no answer in time may be sent again. The first may still arrive.
+/// Whether a command that got no answer may be sent again. The first may still arrive.
 #[derive(Clone, Copy, PartialEq)]
-enum AfterTimeout {
+enum OnFailure {
     /// At worst an entry is then found missing, and a write is refused.
     Retry,
     /// A late insert could bring back an entry that has been used since.
-    Fail,
+    GiveUp,
 }
 
 pub struct Redis {
@@ -83,30 +83,27 @@ impl Redis {
         })
     }
 
-    fn command(&self, script: &str, key: Option<&Key>, other: &[u8]) -> Cmd {
+    fn command(&self, script: &str, key: Option<&Key>, value_or_new_key: &[u8]) -> Cmd {
         let mut command = redis::cmd("EVAL");
         command.arg(format!("{PRELUDE}{script}")).arg(2).arg(&self.expiries).arg(&self.values);
-        command.arg(VALIDITY.as_secs()).arg(key.map(Key::to_string).unwrap_or_default()).arg(other);
+        command
+            .arg(VALIDITY.as_secs())
+            .arg(key.map(Key::to_string).unwrap_or_default())
+            .arg(value_or_new_key);
         command
     }
 
     /// A kept connection may have been closed or cut off since, so it gets one retry on a new one.
-    fn run<T: FromRedisValue + Send>(
-        &self,
-        command: Cmd,
-        after_timeout: AfterTimeout,
-    ) -> Stored<'_, T> {
+    fn run<T: FromRedisValue + Send>(&self, command: Cmd, on_failure: OnFailure) -> Stored<'_, T> {
         Box::pin(async move {
             let kept = lock(&self.connection).clone();
             if let Some(mut connection) = kept {
                 let attempt = timeout(TIMEOUT, command.query_async(&mut connection)).await;
-                let has_timed_out = match attempt {
-                    Ok(Ok(reply)) => return Ok(reply),
-                    Ok(Err(_)) => false,
-                    Err(_) => true,
-                };
+                if let Ok(Ok(reply)) = attempt {
+                    return Ok(reply);
+                }
                 *lock(&self.connection) = None;
-                if has_timed_out && after_timeout == AfterTimeout::Fail {
+                if on_failure == OnFailure::GiveUp {
                     return Err(StoreError::RedisUnreachable);
                 }
             }
@@ -118,7 +115,7 @@ impl Redis {
     }
 
     async fn send_on_a_new_connection<T: FromRedisValue>(&self, command: &Cmd) -> RedisResult<T> {
-        // The library's own timeouts would be taken for a closed connection.
+        // `run` keeps the time, for the whole attempt.
         let config = redis::AsyncConnectionConfig::new()
             .set_connection_timeout(None)
             .set_response_timeout(None);
@@ -132,29 +129,29 @@ impl Redis {
 
 impl Backend for Redis {
     fn insert<'a>(&'a self, key: &'a Key, value: &'a [u8]) -> Stored<'a, ()> {
-        self.run(self.command(INSERT, Some(key), value), AfterTimeout::Fail)
+        self.run(self.command(INSERT, Some(key), value), OnFailure::GiveUp)
     }
 
     fn contains<'a>(&'a self, key: &'a Key) -> Stored<'a, bool> {
-        self.run(self.command(CONTAINS, Some(key), b""), AfterTimeout::Retry)
+        self.run(self.command(CONTAINS, Some(key), b""), OnFailure::Retry)
     }
 
     fn get<'a>(&'a self, key: &'a Key) -> Stored<'a, Option<Vec<u8>>> {
-        self.run(self.command(GET, Some(key), b""), AfterTimeout::Retry)
+        self.run(self.command(GET, Some(key), b""), OnFailure::Retry)
     }
 
     fn take<'a>(&'a self, key: &'a Key) -> Stored<'a, bool> {
-        self.run(self.command(TAKE, Some(key), b""), AfterTimeout::Retry)
+        self.run(self.command(TAKE, Some(key), b""), OnFailure::Retry)
     }
 
     fn rename<'a>(&'a self, from: &'a Key, to: &'a Key) -> Stored<'a, bool> {
-        self.run(self.command(RENAME, Some(from), to.to_string().as_bytes()), AfterTimeout::Retry)
+        self.run(self.command(RENAME, Some(from), to.to_string().as_bytes()), OnFailure::Retry)
     }
 
     fn list(&self) -> Stored<'_, Vec<Entry>> {
         Box::pin(async move {
             let listed: Vec<(String, usize)> =
-                self.run(self.command(LIST, None, b""), AfterTimeout::Retry).await?;
+                self.run(self.command(LIST, None, b""), OnFailure::Retry).await?;
             let entry =
                 |(name, bytes): (String, usize)| Some(Entry { key: Key::parse(&name)?, bytes });
             Ok(listed.into_iter().filter_map(entry).collect())

@@ -6,9 +6,11 @@ mod spec {
 }
 
 use spec::*;
+use toolcharter_runtime::api::Method;
 use toolcharter_runtime::ask::Form;
 use toolcharter_runtime::{
-    Content, LogLevel, ReadContext, Refusal, ResourceContent, Secret, join_within,
+    Confirmed, Content, Context, LogLevel, ReadContext, Refusal, ResourceContent, Secret,
+    join_within,
 };
 
 struct Relay {
@@ -47,6 +49,16 @@ impl Handlers for Relay {
                 Ok(Vec::new())
             }
         }
+    }
+
+    async fn search_rows_by_hand(
+        &self,
+        cx: &Context,
+        confirmed: Confirmed,
+        _: SearchRowsByHandInput,
+    ) -> Result<Vec<Content>, Refusal> {
+        let found = cx.api().request(Method::Post, ["search"], &confirmed).send().await?;
+        Ok(vec![Content::text(found.status().to_string())])
     }
 
     async fn read_file(

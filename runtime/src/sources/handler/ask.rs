@@ -56,8 +56,10 @@ impl AskError {
     }
 
     pub(crate) fn into_denial(self) -> Denial {
-        let unanswered =
-            || Denial::built_in(BuiltIn::UpstreamError).saying("The client gave no usable answer.");
+        let unanswered = || {
+            Denial::built_in(BuiltIn::UpstreamError)
+                .with_message("The client gave no usable answer.")
+        };
         self.0.map_or_else(unanswered, Denial::MissingAbility)
     }
 }

@@ -19,6 +19,8 @@ pub struct Bound {
     settings: Arc<Settings>,
     binding: Binding,
     path: UriTemplate,
+    /// By the tool's effect. A read may be a POST too, and is retried like any other read.
+    writes: bool,
     wanted: Wanted,
 }
 
@@ -33,23 +35,23 @@ pub enum Wanted {
 
 impl Source for Bound {
     fn dry_run(&self, arguments: &Value) -> Result<(), Denial> {
-        self.request(arguments, true)?;
+        self.request(arguments)?;
         Ok(())
     }
 
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
         Box::pin(async move {
-            let Work { call, mut arguments, confirmed, contract } = work;
-            let writes = confirmed.is_some();
-            let mut request = self.request(&arguments, writes)?;
+            let Work { call, mut arguments, contract, .. } = work;
+            let mut request = self.request(&arguments)?;
             let secret_arguments = json!({ "": contract.mask_secrets(&mut arguments) });
             request.secrets.extend(pairs(&secret_arguments).into_iter().map(|(_, value)| value));
             drop(arguments);
 
             let response =
                 request.send(call).await.map_err(|error| error.declared_in(&self.binding))?;
-            self.output(response, contract)
-                .map_err(|denial| if writes { denial.after_a_successful_write() } else { denial })
+            self.output(response, contract).map_err(|denial| {
+                if self.writes { denial.after_a_successful_write() } else { denial }
+            })
         })
     }
 }
@@ -59,17 +61,18 @@ impl Bound {
         upstream: Option<Arc<Upstream>>,
         settings: Arc<Settings>,
         binding: &Binding,
+        writes: bool,
         wanted: Wanted,
     ) -> Self {
         let path = UriTemplate::parse(&binding.path).unwrap_or_default();
-        Self { upstream, settings, binding: binding.clone(), path, wanted }
+        Self { upstream, settings, binding: binding.clone(), path, writes, wanted }
     }
 
-    fn request(&self, arguments: &Value, writes: bool) -> Result<ApiRequest<'_>, Denial> {
+    fn request(&self, arguments: &Value) -> Result<ApiRequest<'_>, Denial> {
         let binding = &self.binding;
         let upstream = self.upstream.as_deref().ok_or_else(no_usable_api)?;
         let mut request =
-            ApiRequest::new(upstream, &binding.method, &self.path(arguments)?, writes)?;
+            ApiRequest::new(upstream, &binding.method, &self.path(arguments)?, self.writes)?;
         let scope = Scope::new(arguments, &self.settings.all);
         let fill = |template: &Template| {
             scope.fill(template).map_err(|Failed(kind)| {

@@ -44,7 +44,7 @@ impl Error {
         let summary = response.summary();
         let mut denial = match (own_code, status) {
             (Some(code), _) => {
-                Denial::of_code(code.to_owned()).saying(text_of("title").unwrap_or(summary))
+                Denial::of_code(code.to_owned()).with_message(text_of("title").unwrap_or(summary))
             }
             (None, 401 | 403) => Denial::built_in(BuiltIn::NotPermitted).with(summary),
             (None, 429) => Denial::built_in(BuiltIn::RateLimited).with(summary),

@@ -76,6 +76,7 @@ pub async fn serve(
     tokio::spawn(unless(termination, accept(listener, service.0.clone(), connections.clone())))
         .await?;
 
+    timekeeper.close();
     service.close_streams();
     let finished = async {
         connections.close_all().await;

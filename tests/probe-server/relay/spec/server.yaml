@@ -20,3 +20,12 @@ api:
   headers: { Authorization: "Bearer {{ settings.api_key }}" }
 limits:
   calls_per_second: 0
+exceptions:
+  - rule: method-matches-effect
+    subject: search_rows
+    reason: The API takes a search as a POST.
+    review_by: 2099-01-01
+  - rule: method-matches-effect
+    subject: search_rows_by_hand
+    reason: The API takes a search as a POST.
+    review_by: 2099-01-01

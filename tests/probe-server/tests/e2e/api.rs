@@ -128,6 +128,16 @@ fn a_read_is_retried_and_a_write_is_not() {
 }
 
 #[test]
+fn a_read_that_an_exception_lets_post_asks_nobody_and_is_retried() {
+    let api = Api::start(&[("503 Busy\r\nRetry-After: 0", ""), ("200 OK", ""), ("200 OK", "")]);
+    let home = Home::new();
+    let mut client =
+        Client::of(home.relay(&["--api-url", &api.url, "--read-only"]), NEW, json!({}));
+    assert_eq!(client.call("search_rows", json!({})), "The API answered 200 OK.");
+    assert_eq!(client.call("search_rows_by_hand", json!({})), "200");
+}
+
+#[test]
 fn redirects_stay_within_the_origin() {
     let elsewhere = Api::start(&[HOOK]);
     let (api, mut client) = start(&[

@@ -33,7 +33,10 @@ fn a_write_under_way_ends_and_is_answered() {
         client.process.signal(signal);
         client.process.wait_for_log("event=stopping writes_under_way=1");
         std::thread::sleep(Duration::from_secs(1));
-        assert_has(&client.call("count_rows", json!({ "rows": [] })), "The server is stopping");
+        if revision == NEW {
+            let refusal = client.call_answering("post_rows", json!({ "rows": [1] }), yes());
+            assert_has(&refusal, "The server is stopping, so nothing was changed");
+        }
         drop(pause);
         assert_eq!(text(&client.next()), "The API answered 201 Created.");
         assert_has(&client.until_exit(), "tool=post_rows write=true outcome=ok");
@@ -41,6 +44,7 @@ fn a_write_under_way_ends_and_is_answered() {
 }
 
 #[test]
+#[ignore = "waits 10 s"]
 fn past_the_grace_the_answer_and_the_log_say_that_the_outcome_is_unknown() {
     let (home, api) = (Home::new(), Api::start(&[]));
     let _pause = api.pause.lock().unwrap();

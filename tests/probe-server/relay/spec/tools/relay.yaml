@@ -45,3 +45,18 @@ input:
   required: [through]
   properties:
     through: { type: string, description: The way out., enum: [content, image, refusal, question] }
+---
+name: search_rows
+title: Search rows
+description: Finds rows, through a binding.
+use_cases: [relay]
+permissions: [read]
+effect: read
+http: { method: POST, path: /search }
+---
+name: search_rows_by_hand
+title: Search rows by hand
+description: Finds rows, through a handler that makes the request itself.
+use_cases: [relay]
+permissions: [read]
+effect: read
