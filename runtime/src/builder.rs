@@ -2,7 +2,7 @@
 
 use crate::cli;
 use crate::engines::Engines;
-use crate::server::{Blueprint, Choices, Server};
+use crate::server::{Blueprint, Choices, Origin, Server};
 use crate::sources::handler::Dispatch;
 use crate::util::StartError;
 use serde::de::DeserializeOwned;
@@ -33,8 +33,13 @@ impl Generated {
         let manifest = serde_json::from_str(self.manifest).map_err(|error| {
             format!("`toolcharter` and `toolcharter-runtime` must have the same version ({error})")
         })?;
-        let Self { version, engines, .. } = self;
-        Ok(Blueprint { manifest: Arc::new(manifest), version, engines, choices })
+        Ok(Blueprint {
+            manifest: Arc::new(manifest),
+            version: self.version.into(),
+            engines: self.engines,
+            origin: Origin::Compiled,
+            choices,
+        })
     }
 }
 
@@ -99,7 +104,8 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
         let blueprint = self.generated.blueprint(self.choices)?;
         let settings = blueprint.resolve_settings()?;
         let handlers = start(S::deserialize(&settings.all)?).await?;
-        blueprint.assemble(settings, (self.dispatcher)(handlers))
+        let (server, _) = blueprint.assemble(settings, (self.dispatcher)(handlers))?;
+        Ok(server)
     }
 
     /// Runs the command line. Flags narrow or override what was set here.
@@ -108,6 +114,8 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
         let make_handlers: cli::MakeHandlers = Box::new(move |settings| {
             Box::pin(async move { Ok(dispatcher(start(S::deserialize(settings)?).await?)) })
         });
-        cli::main(self.generated.blueprint(self.choices), make_handlers)
+        let arguments = std::env::args_os().skip(1).collect();
+        let program = cli::Program { arguments, make_handlers, watch: None };
+        cli::main(self.generated.blueprint(self.choices), program)
     }
 }

@@ -194,10 +194,10 @@ impl Client {
     }
 
     async fn send(&self, request: Request) -> Result<call::Reply, Refused> {
-        let endpoint = &self.server.0;
-        let outcome = endpoint.gate.answer_in_process(request, self.person.clone()).await;
+        let edition = self.server.0.edition();
+        let outcome = edition.gate.answer_in_process(request, self.person.clone()).await;
         outcome.map_err(|denial: Denial| Refused {
-            text: denial.text(&endpoint.manifest),
+            text: denial.text(&edition.manifest),
             code: denial.code().map(str::to_owned),
         })
     }

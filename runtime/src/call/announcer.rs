@@ -1,4 +1,4 @@
-//! Tells clients of changed resources.
+//! Tells clients of changed resources and lists.
 
 use crate::util::lock;
 use std::collections::HashMap;
@@ -11,26 +11,35 @@ pub struct Announcer(Arc<Mutex<ListenersByAddress>>);
 
 type ListenersByAddress = HashMap<usize, Weak<dyn Listener>>;
 
+#[derive(Clone, Copy)]
+pub enum Change<'a> {
+    /// The list of tools.
+    Tools,
+    Prompts,
+    Resources,
+    /// The content at this URI.
+    Resource(&'a str),
+}
+
 pub trait Listener: Send + Sync {
-    /// The URI that changed, or `None` for the list.
-    fn changed(&self, uri: Option<&str>);
+    fn changed(&self, change: Change);
 }
 
 impl Announcer {
     /// The content at `uri` has changed.
     pub fn resource_changed(&self, uri: &str) {
-        self.announce(Some(uri));
+        self.announce(Change::Resource(uri));
     }
 
     /// Instances of a template have come or gone.
     pub fn resource_list_changed(&self) {
-        self.announce(None);
+        self.announce(Change::Resources);
     }
 
-    fn announce(&self, uri: Option<&str>) {
+    pub(crate) fn announce(&self, change: Change) {
         let listeners: Vec<_> = lock(&self.0).values().filter_map(Weak::upgrade).collect();
         for listener in listeners {
-            listener.changed(uri);
+            listener.changed(change);
         }
     }
 

@@ -10,7 +10,7 @@ mod query;
 mod request;
 mod state;
 
-pub use announcer::{Announcer, Listener};
+pub use announcer::{Announcer, Change, Listener};
 pub use caller::{Caller, LogLevel, Principal};
 pub(crate) use content::{Block, Format};
 pub use content::{Content, Message, ResourceContent};

@@ -20,7 +20,7 @@ fn comma_list(name: &'static str, help: &'static str) -> Arg {
     option(name, "A,B", help).value_delimiter(',').action(ArgAction::Append)
 }
 
-pub fn command(manifest: &Manifest, version: &'static str) -> Command {
+pub fn command(manifest: &Manifest, version: &str) -> Command {
     let lacks = |transport| !manifest.transports.contains(&transport);
     let listening = [
         option(
@@ -45,7 +45,7 @@ pub fn command(manifest: &Manifest, version: &'static str) -> Command {
             .value_parser(log::LEVELS),
     ];
     let built_in = Command::new(manifest.name.clone())
-        .version(version)
+        .version(version.to_owned())
         .about(format!(
             "{}\n\nWithout a command, it serves the Model Context Protocol.",
             prose_line(&manifest.description)
@@ -195,11 +195,7 @@ pub fn apply(matches: &ArgMatches, manifest: &Manifest, choices: &mut Choices) {
     }
 }
 
-pub fn print_completions(
-    manifest: &Manifest,
-    version: &'static str,
-    matches: &ArgMatches,
-) -> Outcome {
+pub fn print_completions(manifest: &Manifest, version: &str, matches: &ArgMatches) -> Outcome {
     let shell: clap_complete::Shell = *matches.get_one("SHELL").ok_or("name a shell")?;
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command(manifest, version), &manifest.name, &mut script);

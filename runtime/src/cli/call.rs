@@ -25,7 +25,7 @@ pub async fn run(server: &Server, matches: &ArgMatches) -> Outcome {
             format!("{:#}", result.structure)
         }
         Ok(result) => result.content.iter().map(describe).collect::<Vec<_>>().join("\n"),
-        Err(denial) => denial.text(&server.0.manifest),
+        Err(denial) => denial.text(&server.0.edition().manifest),
     });
     Ok(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -19,9 +19,10 @@ enum ExampleOutcome {
 }
 
 pub async fn run(server: &Server) -> ExitCode {
-    let manifest = &server.0.manifest;
+    let edition = server.0.edition();
+    let manifest = &edition.manifest;
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
-    for tool in server.0.gate.scope.tools(manifest) {
+    for tool in edition.gate.scope.tools(manifest) {
         for (index, example) in tool.examples.iter().enumerate() {
             let report = match run_example(server, tool, example).await {
                 ExampleOutcome::Passed => {
@@ -54,7 +55,7 @@ async fn run_example(server: &Server, tool: &Tool, example: &Example) -> Example
         }
     }
     let outcome = shell::call_tool(server, &tool.name, example.arguments.clone()).await;
-    let text = text_of(&outcome, &server.0.manifest);
+    let text = text_of(&outcome, &server.0.edition().manifest);
     match unmet_expectation(tool, example, &outcome, &text) {
         None => ExampleOutcome::Passed,
         Some(_) if matches!(outcome, Err(Denial::Confirmation(_))) => ExampleOutcome::Skipped,

@@ -10,11 +10,12 @@ mod shell;
 mod terminal;
 
 use crate::log;
-use crate::server::{Blueprint, Server};
+use crate::server::{Blueprint, Reloader, Server};
 use crate::sources::handler::Dispatch;
 use crate::util::StartError;
 use clap::ArgMatches;
 use serde_json::Value;
+use std::ffi::OsString;
 use std::pin::Pin;
 use std::process::ExitCode;
 use tokio::runtime::Runtime;
@@ -23,11 +24,22 @@ use tokio::runtime::Runtime;
 pub type MakeHandlers<'a> = Box<dyn FnOnce(Value) -> HandlersFuture<'a> + 'a>;
 type HandlersFuture<'a> = Pin<Box<dyn Future<Output = Result<Box<dyn Dispatch>, StartError>> + 'a>>;
 
+/// Starts to watch a spec, and hands each new state of it to the reloader.
+pub type Watch = Box<dyn FnOnce(Reloader) -> std::io::Result<()>>;
+
+/// What the program around a server brings to its command line.
+pub struct Program<'a> {
+    /// Without the program's own name.
+    pub arguments: Vec<OsString>,
+    pub make_handlers: MakeHandlers<'a>,
+    pub watch: Option<Watch>,
+}
+
 /// Success, a refusal or a failed example (1), or why the command could not run (2).
 type Outcome = Result<ExitCode, StartError>;
 
-pub fn main(blueprint: Result<Blueprint, StartError>, make_handlers: MakeHandlers) -> ExitCode {
-    let outcome = blueprint.and_then(|blueprint| run(blueprint, make_handlers));
+pub fn main(blueprint: Result<Blueprint, StartError>, program: Program) -> ExitCode {
+    let outcome = blueprint.and_then(|blueprint| run(blueprint, program));
     log::flush();
     outcome.unwrap_or_else(|error| {
         for line in error.to_string().lines() {
@@ -37,23 +49,30 @@ pub fn main(blueprint: Result<Blueprint, StartError>, make_handlers: MakeHandler
     })
 }
 
-fn run(mut blueprint: Blueprint, make_handlers: MakeHandlers) -> Outcome {
+fn run(mut blueprint: Blueprint, program: Program) -> Outcome {
+    let Program { arguments, make_handlers, watch } = program;
     let manifest = blueprint.manifest.clone();
-    let matches = arguments::command(&manifest, blueprint.version).get_matches();
+    let matches = arguments::command(&manifest, &blueprint.version)
+        .bin_name(blueprint.command())
+        .no_binary_name(true)
+        .get_matches_from(arguments);
     let (command, matches) = matches.subcommand().unwrap_or(("", &matches));
     arguments::apply(matches, &manifest, &mut blueprint.choices);
     match command {
-        "install" => return install::install(&manifest, &blueprint.choices, matches),
+        "install" => return install::install(&blueprint, matches),
         "uninstall" => return install::uninstall(&manifest, matches),
         "completions" => {
-            return arguments::print_completions(&manifest, blueprint.version, matches);
+            return arguments::print_completions(&manifest, &blueprint.version, matches);
         }
         _ => {}
     }
     log::hide_panic_messages();
     let runtime = crate::platform::threads::runtime()?;
-    let outcome =
-        run_async(command, matches, Launcher { blueprint, make_handlers, runtime: &runtime });
+    let outcome = run_async(
+        command,
+        matches,
+        Launcher { blueprint, make_handlers, watch, runtime: &runtime },
+    );
     // A handler that never returns must not keep the process alive.
     runtime.shutdown_background();
     outcome
@@ -76,13 +95,22 @@ fn run_async(command: &str, matches: &ArgMatches, launcher: Launcher) -> Outcome
 struct Launcher<'a, 'r> {
     blueprint: Blueprint,
     make_handlers: MakeHandlers<'a>,
+    watch: Option<Watch>,
     runtime: &'r Runtime,
 }
 
 impl Launcher<'_, '_> {
     fn launch(self) -> Result<Server, StartError> {
+        Launcher { watch: None, ..self }.launch_and_watch()
+    }
+
+    fn launch_and_watch(self) -> Result<Server, StartError> {
         let settings = self.blueprint.resolve_settings()?;
         let handlers = self.runtime.block_on((self.make_handlers)(settings.all.clone()))?;
-        self.blueprint.assemble(settings, handlers)
+        let (server, reloader) = self.blueprint.assemble(settings, handlers)?;
+        if let Some(watch) = self.watch {
+            watch(reloader)?;
+        }
+        Ok(server)
     }
 }

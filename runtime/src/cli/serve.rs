@@ -44,22 +44,23 @@ fn serve_http(launcher: Launcher, transport: Transport, matches: &ArgMatches) ->
     let port = matches.get_one("port").copied().unwrap_or(8080);
     let (address, options) = listen::resolve(host, port, options)?;
     let runtime = launcher.runtime;
-    runtime.block_on(listen::serve(launcher.launch()?.0, transport, address, options))?;
+    runtime.block_on(listen::serve(launcher.launch_and_watch()?.0, transport, address, options))?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn serve_stdio(launcher: Launcher) -> Outcome {
     let is_started_by_hand = io::stdin().is_terminal();
     let runtime = launcher.runtime.handle().clone();
+    let (name, command) =
+        (launcher.blueprint.manifest.name.clone(), launcher.blueprint.command().to_owned());
     // Taken before the author's code runs, since that may print too.
     let streams = crate::platform::take_stdio()?;
-    let server = launcher.launch()?;
+    let server = launcher.launch_and_watch()?;
     if is_started_by_hand {
-        let name = &server.0.manifest.name;
         terminal::note(&format!(
             "{name} is waiting for an MCP host to send JSON-RPC on stdin. Ctrl-C stops it.\n\
-             `{name} install HOST` adds it to a host, `{name} call TOOL` tries a tool, \
-             and `{name} --help` lists the rest."
+             `{command} install HOST` adds it to a host, `{command} call TOOL` tries a tool, \
+             and `{command} --help` lists the rest."
         ));
     }
     stdio::serve(server.0, streams, runtime)?;

@@ -19,7 +19,7 @@ pub async fn call_tool(
     arguments: Value,
 ) -> Result<ToolResult, Denial> {
     let request = Request::Tool { name: name.into(), arguments };
-    match server.0.gate.answer_in_process(request, PersonAtTheTerminal).await? {
+    match server.0.edition().gate.answer_in_process(request, PersonAtTheTerminal).await? {
         Reply::Content(content) => Ok(ToolResult { content, structure: Value::Null }),
         Reply::Structured(json) => {
             let structure = serde_json::from_str(&json).unwrap_or_default();

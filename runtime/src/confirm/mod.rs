@@ -23,20 +23,30 @@ use outside::Outside;
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
-use toolcharter_common::manifest::{Manifest, Tool};
+use toolcharter_common::manifest::{Api, Manifest, Tool};
 
 const SIGNING_KEY: &str = "TOOLCHARTER_SIGNING_KEY";
 const SHORTEST_SIGNING_KEY: usize = 32;
 const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
 
-pub struct Confirmations {
-    server: String,
-    settings: Arc<Settings>,
-    engines: Engines,
-    /// The operator takes no yes from a host.
-    distrusts_hosts: bool,
+/// The ways to ask. They hold what waits for an answer, so they outlast a change to the spec.
+pub struct Channels {
     in_host: InHost,
     outside: Outside,
+}
+
+/// Obtains the yes for the writes of one manifest.
+pub struct Confirmations {
+    pub channels: Arc<Channels>,
+    pub manifest: Arc<Manifest>,
+    pub settings: Arc<Settings>,
+    pub engines: Engines,
+    /// The operator takes no yes from a host.
+    pub distrusts_hosts: bool,
+    /// The spec is read at run time, so a tool may change between a question and its answer.
+    pub tools_may_change: bool,
+    /// What a person types before `approve`.
+    pub command: String,
 }
 
 /// All that one yes is valid for. Its digest is stored, so the fields and their order are a format.
@@ -52,6 +62,9 @@ struct Covered<'a>(
     &'a str,
     /// The arguments.
     Sorted<'a>,
+    /// All that the spec says of the tool and of its API, where that may change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    Option<(&'a Tool, &'a Option<Api>)>,
 );
 
 /// The key for what travels through clients: the one that replicas share, or one for this process.
@@ -67,14 +80,8 @@ pub fn signer_from_environment() -> Result<Signer, StartError> {
     Ok(Signer::new(key.as_bytes()))
 }
 
-impl Confirmations {
-    pub fn new(
-        manifest: &Manifest,
-        settings: Arc<Settings>,
-        engines: Engines,
-        signer: Signer,
-        distrusts_hosts: bool,
-    ) -> Result<Self, StartError> {
+impl Channels {
+    pub fn new(manifest: &Manifest, signer: Signer) -> Result<Self, StartError> {
         let most = manifest.limits.waiting_confirmations;
         let tickets = match variable(REDIS_URL) {
             Some(url) => {
@@ -83,15 +90,19 @@ impl Confirmations {
             None => Store::new(Memory::default(), most),
         };
         Ok(Self {
-            server: manifest.name.clone(),
-            settings,
-            engines,
-            distrusts_hosts,
             in_host: InHost::new(tickets, signer),
             outside: Outside::new(Folder::of_server(&manifest.name), most)?,
         })
     }
 
+    /// Whether the channels that were made for `before` also serve `after`.
+    pub fn carry_over(before: &Manifest, after: &Manifest) -> bool {
+        before.name == after.name
+            && before.limits.waiting_confirmations == after.limits.waiting_confirmations
+    }
+}
+
+impl Confirmations {
     /// Returns once the person has said yes to exactly this call.
     pub async fn obtain(
         &self,
@@ -101,24 +112,29 @@ impl Confirmations {
         arguments: &Value,
     ) -> Result<(), Denial> {
         let notice = &self.notice(tool, contract, arguments);
-        let principal = call.caller.principal();
-        let settings = Sorted(&self.settings.all);
-        let covered =
-            Covered(&self.server, settings, principal.as_str(), &tool.name, Sorted(arguments));
+        let covered = Covered(
+            &self.manifest.name,
+            Sorted(&self.settings.all),
+            call.caller.principal().as_str(),
+            &tool.name,
+            Sorted(arguments),
+            self.tools_may_change.then_some((tool, &self.manifest.api)),
+        );
+        let Channels { in_host, outside } = &*self.channels;
         // While Redis is down no write runs, however its yes would be given.
-        self.in_host.check_store().await?;
+        in_host.check_store().await?;
         let query = Query::Confirmation(notice.text());
         if !self.distrusts_hosts && call.caller.can_answer(&query) {
-            self.in_host.obtain(call, notice, &query, &covered).await
+            in_host.obtain(call, notice, &query, &covered).await
         } else {
-            self.outside.obtain(call, notice, &covered).await
+            outside.obtain(call, notice, &covered, &self.command).await
         }
     }
 
     fn notice(&self, tool: &Tool, contract: &Contract, arguments: &Value) -> Notice {
         let mut shown = arguments.clone();
         contract.mask_secrets(&mut shown);
-        Notice::new(&self.server, tool, &shown, &self.settings.shown, self.engines)
+        Notice::new(&self.manifest.name, tool, &shown, &self.settings.shown, self.engines)
     }
 }
 

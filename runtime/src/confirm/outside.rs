@@ -27,11 +27,13 @@ impl Outside {
         Ok(Self { folder, writes, pages: Pages::default(), process: random_token()? })
     }
 
+    /// `command` is what a person types before `approve`.
     pub(super) async fn obtain(
         &self,
         call: &Call,
         notice: &Notice,
         covered: &Covered<'_>,
+        command: &str,
     ) -> Result<(), Denial> {
         let key = self.key(call.caller.principal(), covered)?;
         // In this order, a yes that is given between the two is still seen.
@@ -44,7 +46,7 @@ impl Outside {
             self.writes.add(&key, notice).await?;
         }
         if !self.pages.show(&self.writes, &key).await {
-            return Err(not_yet_approved(notice, &key, false));
+            return Err(not_yet_approved(notice, command, &key, false));
         }
         let is_answered = self.wait_for_a_click(call, &key).await?;
         if self.writes.redeem(&key).await? {
@@ -57,7 +59,7 @@ impl Outside {
             );
             Err(Denial::Confirmation(text))
         } else {
-            Err(not_yet_approved(notice, &key, true))
+            Err(not_yet_approved(notice, command, &key, true))
         }
     }
 
@@ -86,14 +88,13 @@ impl Outside {
     }
 }
 
-fn not_yet_approved(notice: &Notice, key: &Key, is_page_open: bool) -> Denial {
+fn not_yet_approved(notice: &Notice, command: &str, key: &Key, is_page_open: bool) -> Denial {
     let on_the_page =
         if is_page_open { "on the page that has opened in their browser, or " } else { "" };
     Denial::Confirmation(format!(
         "{} Nothing has been changed yet. The person approves {on_the_page}by running \
-         `{} approve {}` in their own terminal. The same call then passes once, within ten minutes.",
+         `{command} approve {}` in their own terminal. The same call then passes once, within ten minutes.",
         notice.summary(),
-        notice.server,
         key.short_id(),
     ))
 }

@@ -32,7 +32,9 @@ use confirmation::Confirmer;
 use definition::Attempt;
 use rate::RateLimit;
 use record::Subject;
+use run::Runner;
 use std::sync::Arc;
+use std::time::Duration;
 use toolcharter_common::manifest::Manifest;
 
 pub struct Gate {
@@ -41,7 +43,7 @@ pub struct Gate {
     rate: RateLimit,
     validator: Validator,
     confirmer: Confirmer,
-    pub timekeeper: Timekeeper,
+    runner: Runner,
     checker: Checker,
 }
 
@@ -78,7 +80,7 @@ impl Gate {
 
         // The source does the work, within the time limit. A panic ends this call alone, and
         // cancellation ends a read but not a write.
-        let finished = run::run(&self.timekeeper, call, permitted).await?;
+        let finished = self.runner.run(call, permitted).await?;
 
         // Is the result within its size, true to its schema and free of secrets?
         self.checker.check(finished)
@@ -90,15 +92,17 @@ impl Gate {
         ignored_arguments: Vec<String>,
         sources: Sources,
         confirmations: Confirmations,
+        timekeeper: Arc<Timekeeper>,
         redactor: Arc<Redactor>,
     ) -> Self {
         let limits = manifest.limits;
+        let time_limit = Duration::from_secs(limits.call_seconds as u64);
         Self {
             scope,
             rate: RateLimit::new(limits.calls_per_second),
             validator: Validator { ignored: ignored_arguments },
             confirmer: Confirmer(confirmations),
-            timekeeper: Timekeeper::new(limits.call_seconds),
+            runner: Runner { timekeeper, time_limit },
             checker: Checker { most_bytes: limits.result_bytes, redactor },
             catalog: Catalog::new(manifest, sources),
         }

@@ -12,10 +12,11 @@ const TICK: Duration = Duration::from_millis(20);
 /// How long a call that is past its deadline has to answer for itself.
 const GRACE: Duration = Duration::from_millis(200);
 
+#[derive(Default)]
 pub struct Timekeeper(Arc<Shared>);
 
+#[derive(Default)]
 struct Shared {
-    limit: Duration,
     state: Mutex<State>,
     wake: Condvar,
 }
@@ -41,9 +42,11 @@ enum Thread {
     Dismissed,
 }
 
+#[derive(Clone)]
 struct Running {
     call: Arc<Call>,
     subject: Arc<Subject>,
+    limit: Duration,
     /// Time counted so far. `None` until the first tick, so that a partial tick is not counted.
     spent: Option<Duration>,
     /// It has been answered for, since it did not return.
@@ -57,11 +60,6 @@ pub(super) struct Timed<'a> {
 }
 
 impl Timekeeper {
-    pub(super) fn new(call_seconds: usize) -> Self {
-        let limit = Duration::from_secs(call_seconds as u64);
-        Self(Arc::new(Shared { limit, state: Mutex::default(), wake: Condvar::new() }))
-    }
-
     /// Has `tick` called regularly while any source runs.
     pub fn on_tick(&self, tick: impl Fn() + Send + Sync + 'static) {
         lock(&self.0.state).on_tick = Some(Arc::new(tick));
@@ -72,6 +70,7 @@ impl Timekeeper {
         &self,
         call: &Arc<Call>,
         subject: &Arc<Subject>,
+        limit: Duration,
     ) -> Result<Timed<'_>, Denial> {
         if call.is_cancelled() {
             return Err(Denial::Cancelled);
@@ -90,7 +89,7 @@ impl Timekeeper {
             state.slots.len() - 1
         });
         let (call, subject) = (call.clone(), subject.clone());
-        state.slots[slot] = Some(Running { call, subject, spent: None, is_given_up: false });
+        state.slots[slot] = Some(Running { call, subject, limit, spent: None, is_given_up: false });
         state.was_active = true;
         self.wake_thread(&mut state);
         Ok(Timed { shared: &self.0, slot })
@@ -112,11 +111,6 @@ impl Timekeeper {
         state.thread = Thread::Awake;
     }
 
-    /// What to tell the caller of a call that was stopped.
-    pub(super) fn denial(&self, call: &Call, reason: Stop) -> Denial {
-        self.0.denial(call, reason)
-    }
-
     /// Lets no more writes start, since they might be cut short.
     pub fn close(&self) {
         lock(&self.0.state).is_closed = true;
@@ -126,7 +120,7 @@ impl Timekeeper {
     pub fn expire_all(&self) {
         let mut state = lock(&self.0.state);
         for running in state.slots.iter_mut().flatten() {
-            running.spent = running.spent.max(Some(self.0.limit));
+            running.spent = running.spent.max(Some(running.limit));
             running.call.stop(Stop::ShutDown);
         }
     }
@@ -167,18 +161,19 @@ impl Drop for Timed<'_> {
     }
 }
 
-impl Shared {
-    fn denial(&self, call: &Call, reason: Stop) -> Denial {
-        let why = match reason {
-            Stop::Cancelled => return Denial::Cancelled,
-            Stop::Suspended => return Denial::NextRound,
-            Stop::TimedOut => format!("The limit `call_seconds` is {}.", self.limit.as_secs()),
-            Stop::ShutDown => "The server was told to stop, and could wait no longer.".into(),
-        };
-        let denial = Denial::built_in(BuiltIn::TimedOut).with(why);
-        if call.is_writing() { denial.with_unknown_outcome() } else { denial }
-    }
+/// What to tell the caller of a call that was stopped. `limit` is the time that it had.
+pub(super) fn denial_for(reason: Stop, call: &Call, limit: Duration) -> Denial {
+    let why = match reason {
+        Stop::Cancelled => return Denial::Cancelled,
+        Stop::Suspended => return Denial::NextRound,
+        Stop::TimedOut => format!("The limit `call_seconds` is {}.", limit.as_secs()),
+        Stop::ShutDown => "The server was told to stop, and could wait no longer.".into(),
+    };
+    let denial = Denial::built_in(BuiltIn::TimedOut).with(why);
+    if call.is_writing() { denial.with_unknown_outcome() } else { denial }
+}
 
+impl Shared {
     fn keep_time(&self) {
         loop {
             let before = Instant::now();
@@ -195,13 +190,13 @@ impl Shared {
                 drop(woken.unwrap_or_else(PoisonError::into_inner));
                 continue;
             }
-            let stuck = self.count_time(&mut state, passed);
+            let stuck = state.count_time(passed);
             let on_tick = state.on_tick.clone();
             // Answering may block on a client that does not read.
             drop(state);
-            for (call, subject) in stuck {
-                let denial =
-                    self.denial(&call, call.stopped_by(Stop::DEADLINES).unwrap_or(Stop::TimedOut));
+            for Running { call, subject, limit, .. } in stuck {
+                let reason = call.stopped_by(Stop::DEADLINES).unwrap_or(Stop::TimedOut);
+                let denial = denial_for(reason, &call, limit);
                 record::outcome(&subject, &call, Some(&denial));
                 call.caller.give_up(denial);
             }
@@ -210,23 +205,25 @@ impl Shared {
             }
         }
     }
+}
 
+impl State {
     /// Adds `passed` to each clock, and stops the calls that are late. Returns those that have not
     /// reacted to that.
-    fn count_time(&self, state: &mut State, passed: Duration) -> Vec<(Arc<Call>, Arc<Subject>)> {
+    fn count_time(&mut self, passed: Duration) -> Vec<Running> {
         let mut stuck = Vec::new();
-        for running in state.slots.iter_mut().flatten() {
+        for running in self.slots.iter_mut().flatten() {
             if running.is_given_up || running.call.is_waiting_for_the_person() {
                 continue;
             }
             let spent = running.spent.map_or(Duration::ZERO, |spent| spent + passed);
             running.spent = Some(spent);
-            if spent >= self.limit {
+            if spent >= running.limit {
                 running.call.stop(Stop::TimedOut);
             }
-            if spent >= self.limit + GRACE {
+            if spent >= running.limit + GRACE {
                 running.is_given_up = true;
-                stuck.push((running.call.clone(), running.subject.clone()));
+                stuck.push(running.clone());
             }
         }
         stuck

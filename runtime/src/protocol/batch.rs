@@ -1,6 +1,6 @@
 //! Batches, which only revision 2025-03-26 has.
 
-use super::Endpoint;
+use super::Edition;
 use super::message::{Incoming, salvage_id};
 use super::revision::Revision;
 use super::wire::{INVALID_REQUEST, Outgoing, RpcError};
@@ -13,17 +13,17 @@ use std::sync::{Arc, Mutex};
 /// Returns whether `outlet` will be finished for the batch.
 pub fn receive(
     connection: &Arc<Connection>,
+    edition: &Arc<Edition>,
     messages: &[&RawValue],
     outlet: &Arc<dyn Outlet>,
     jobs: &mut Vec<Job>,
 ) -> bool {
-    let endpoint = &connection.endpoint;
-    if let Err(wanted) = check(connection, messages.len()) {
-        outlet.finish(Some(RpcError::needs(endpoint, INVALID_REQUEST, &wanted).answering("null")));
+    if let Err(wanted) = check(connection, edition, messages.len()) {
+        outlet.finish(Some(RpcError::needs(edition, INVALID_REQUEST, &wanted).answering("null")));
         return true;
     }
     let members =
-        messages.iter().map(|json| match Incoming::parse(json.get().as_bytes(), endpoint) {
+        messages.iter().map(|json| match Incoming::parse(json.get().as_bytes(), edition) {
             Incoming::Batch(_) => Incoming::invalid("null", INVALID_REQUEST, "a JSON-RPC object."),
             Incoming::Request { id, method, .. } if method == "initialize" => {
                 Incoming::invalid(id, INVALID_REQUEST, "`initialize` outside a batch.")
@@ -36,19 +36,19 @@ pub fn receive(
         .filter(|member| matches!(member, Incoming::Request { .. } | Incoming::Invalid { .. }))
         .count();
     let collector: Arc<dyn Outlet> = Arc::new(Collector {
-        endpoint: endpoint.clone(),
+        edition: edition.clone(),
         outlet: outlet.clone(),
         gathered: Mutex::new(Gathered { due, bytes: Vec::new() }),
     });
     for member in members {
-        connection.receive(member, &collector, jobs);
+        connection.receive(member, edition, &collector, jobs);
     }
     due > 0
 }
 
 /// The error says what the client has to send instead.
-fn check(connection: &Connection, count: usize) -> Result<(), String> {
-    let most = connection.endpoint.manifest.limits.calls_in_flight;
+fn check(connection: &Connection, edition: &Edition, count: usize) -> Result<(), String> {
+    let most = edition.manifest.limits.calls_in_flight;
     if !matches!(lock(&connection.state).session, Some((Revision::Mar2025, _))) {
         Err("one message at a time: only revision 2025-03-26 has batches.".into())
     } else if count == 0 {
@@ -62,7 +62,7 @@ fn check(connection: &Connection, count: usize) -> Result<(), String> {
 
 /// Gathers the answers into one.
 struct Collector {
-    endpoint: Arc<Endpoint>,
+    edition: Arc<Edition>,
     outlet: Arc<dyn Outlet>,
     gathered: Mutex<Gathered>,
 }
@@ -79,10 +79,10 @@ impl Outlet for Collector {
         let mut gathered = lock(&self.gathered);
         let Gathered { due, bytes } = &mut *gathered;
         if let Some(mut answer) = answer.map(Outgoing::into_bytes) {
-            let most = self.endpoint.manifest.limits.message_bytes;
+            let most = self.edition.manifest.limits.message_bytes;
             if bytes.len() + answer.len() > most {
                 let failure = RpcError::denied(
-                    &self.endpoint,
+                    &self.edition,
                     &Denial::too_large("message_bytes", most).with("The call itself has run."),
                 );
                 answer = failure.answering(salvage_id(&answer, &[]).unwrap_or("null")).into_bytes();

@@ -8,7 +8,7 @@ use super::methods::{RpcRequest, Served};
 use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
 use super::wire::{Fields, Outgoing, RpcError};
-use super::{Endpoint, content, lists};
+use super::{Edition, content, lists};
 use crate::call::{Call, CompletionOf, Denial, Instance, Kind, Reply, Request};
 use crate::log::{self, Level};
 use serde_json::{Map, Value, json};
@@ -46,13 +46,12 @@ pub fn start(
     if !rpc.connection.admit(&call) {
         let event = format_args!("outcome=refused code=rate_limited limit=calls_in_flight");
         log::write(Level::Info, event);
-        let most = rpc.endpoint().manifest.limits.calls_in_flight;
+        let most = rpc.edition.manifest.limits.calls_in_flight;
         return Ok(Served::Now(denied(&call.caller, &Denial::limited("calls_in_flight", most))));
     }
     Ok(Served::Later(Some(Box::pin(async move {
         let exchange = &call.caller;
-        let outcome =
-            exchange.connection.endpoint.gate.answer(&(call.clone() as Arc<Call>), request).await;
+        let outcome = exchange.edition.gate.answer(&(call.clone() as Arc<Call>), request).await;
         exchange.finish(match outcome {
             // The protocol gives a cancelled request no answer.
             _ if call.is_cancelled() => None,
@@ -105,7 +104,7 @@ fn read_completion(params: &Params) -> Option<Request> {
 
 /// `page` is the one that a list was asked for.
 fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
-    let (endpoint, revision) = (&exchange.connection.endpoint, exchange.revision);
+    let (edition, revision) = (&exchange.edition, exchange.revision);
     // A structured result is written twice, once with its quotes escaped.
     let expected_bytes = if let Reply::Structured(json) = &reply { json.len() * 9 / 4 } else { 0 };
     let mut fields = Fields::new(&exchange.id, expected_bytes);
@@ -134,7 +133,7 @@ fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
             fields.field("contents", &contents).cacheable(revision, 0);
         }
         Reply::Instances(instances) => {
-            write_resources(&mut fields, endpoint, revision, instances, page)
+            write_resources(&mut fields, edition, revision, instances, page)
         }
         Reply::Completions(all) => {
             let values = &all[..all.len().min(MOST_COMPLETIONS)];
@@ -143,25 +142,25 @@ fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
             fields.field("completion", &completion);
         }
     }
-    fields.complete(endpoint, revision)
+    fields.complete(edition, revision)
 }
 
 /// One page of the fixed resources, followed by the instances of templates.
 fn write_resources(
     fields: &mut Fields,
-    endpoint: &Endpoint,
+    edition: &Edition,
     revision: Revision,
     instances: Vec<Instance>,
     page: usize,
 ) {
-    let (manifest, shape) = (&*endpoint.manifest, revision.shape());
+    let (manifest, shape) = (&*edition.manifest, revision.shape());
     let with_template = |Instance { template, uri, title }| listing::Instance {
         template: &manifest.resources[template],
         uri,
         title,
     };
     let instances: Vec<_> = instances.into_iter().map(with_template).collect();
-    let fixed = endpoint.gate.scope.resources(manifest).filter(|resource| resource.is_fixed());
+    let fixed = edition.gate.scope.resources(manifest).filter(|resource| resource.is_fixed());
     let mut all: Vec<_> = fixed.map(|resource| listing::resource(resource, shape)).collect();
     all.extend(instances.iter().map(|instance| listing::instance(instance, shape)));
     let mut pages = all.chunks(manifest.limits.page_size);

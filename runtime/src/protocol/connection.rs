@@ -1,11 +1,11 @@
 //! One client: its session, its calls in flight, and the questions that it has been asked.
 
-use super::Endpoint;
 use super::exchange::Exchange;
 use super::message::{self, Incoming, same_id};
 use super::revision::{Abilities, Revision};
 use super::subscriptions::Subscriptions;
 use super::wire::{RpcError, Verdict};
+use super::{Edition, Endpoint};
 use super::{Outlet, batch, methods};
 use crate::call::{Call, LogLevel, Principal, Stop};
 use crate::util::{BoxFuture, lock};
@@ -71,10 +71,11 @@ impl Connection {
         })
     }
 
-    /// Takes one message. Returns whether `outlet` will be finished for it.
+    /// Takes one message, for `edition` to answer. Returns whether `outlet` will be finished for it.
     pub fn receive(
         self: &Arc<Self>,
         message: Incoming,
+        edition: &Arc<Edition>,
         outlet: &Arc<dyn Outlet>,
         jobs: &mut Vec<Job>,
     ) -> bool {
@@ -82,6 +83,7 @@ impl Connection {
             Incoming::Request { id, method, params } => {
                 let request = methods::RpcRequest {
                     connection: self,
+                    edition,
                     id,
                     method: &method,
                     params: &params,
@@ -96,11 +98,13 @@ impl Connection {
             Incoming::Invalid { id, code, reason } => {
                 let failure = RpcError {
                     verdict: Verdict::BadRequest,
-                    ..RpcError::needs(&self.endpoint, code, &reason)
+                    ..RpcError::needs(edition, code, &reason)
                 };
                 outlet.finish(Some(failure.answering(id)));
             }
-            Incoming::Batch(messages) => return batch::receive(self, &messages, outlet, jobs),
+            Incoming::Batch(messages) => {
+                return batch::receive(self, edition, &messages, outlet, jobs);
+            }
             Incoming::Notification { method, params } => {
                 if method == "notifications/cancelled"
                     && let Some(id) = message::id(params.request_id)
@@ -120,7 +124,7 @@ impl Connection {
 
     /// Puts a call in flight. `false` where the limit `calls_in_flight` is reached.
     pub(super) fn admit(&self, call: &Arc<Call<Exchange>>) -> bool {
-        let most = self.endpoint.manifest.limits.calls_in_flight;
+        let most = call.caller.edition.manifest.limits.calls_in_flight;
         let mut state = lock(&self.state);
         let has_room = if self.shares_limit {
             state.is_counted = self.endpoint.lone_calls.enter(&self.principal, most);

@@ -10,11 +10,11 @@ use serde_json::json;
 
 /// A refusal of a tool is a result, except where the protocol demands an error.
 pub fn denied(exchange: &Exchange, denial: &Denial) -> Outgoing {
-    let (endpoint, revision) = (&exchange.connection.endpoint, exchange.revision);
-    let mut failure = RpcError::denied(endpoint, denial);
+    let (edition, revision) = (&exchange.edition, exchange.revision);
+    let mut failure = RpcError::denied(edition, denial);
     let is_not_found = denial
         .code()
-        .and_then(|code| endpoint.manifest.codes.get(code))
+        .and_then(|code| edition.manifest.codes.get(code))
         .is_some_and(|code| code.not_found);
     match denial {
         Denial::NextRound => return exchange.input_required(),
@@ -34,7 +34,7 @@ pub fn denied(exchange: &Exchange, denial: &Denial) -> Outgoing {
             fields
                 .field("content", &json!([{ "type": "text", "text": failure.message }]))
                 .field("isError", &true);
-            return fields.complete(endpoint, revision);
+            return fields.complete(edition, revision);
         }
         _ if exchange.kind == Kind::Resource
             && (is_not_found || matches!(denial, Denial::UnknownResource)) =>

@@ -1,7 +1,6 @@
 //! What a server says of itself.
 
-use super::Endpoint;
-use super::lists::FRESH_MILLISECONDS;
+use super::Edition;
 use super::methods::RpcRequest;
 use super::revision::Revision;
 use super::wire::{Fields, Outgoing};
@@ -11,9 +10,9 @@ use toolcharter_common::manifest::Confirm;
 
 /// The result of `initialize` or `server/discover`.
 pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
-    let (endpoint, manifest) = (request.endpoint(), &request.endpoint().manifest);
+    let (edition, manifest) = (request.edition, &request.edition.manifest);
     let writers = |waived: bool| {
-        let tools = endpoint.gate.scope.tools(manifest).filter(|tool| tool.effect.writes());
+        let tools = edition.gate.scope.tools(manifest).filter(|tool| tool.effect.writes());
         tools
             .filter(|tool| (tool.confirm == Confirm::Waived) == waived)
             .map(|tool| &*tool.name)
@@ -28,18 +27,18 @@ pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
         prefixes: &manifest.prefixes,
         authors_text: manifest.instructions.as_deref(),
     };
-    let mut info = json!({ "name": manifest.name, "version": endpoint.version });
+    let mut info = json!({ "name": manifest.name, "version": edition.version });
     if revision.shape().titles {
         info["title"] = manifest.title.as_str().into();
     }
     let mut fields = Fields::new(request.id, 2048);
     fields
-        .field("capabilities", &capabilities(endpoint, revision))
+        .field("capabilities", &capabilities(edition, revision))
         .field("instructions", &instructions.render());
     if revision.is_stateless() {
         fields
             .field("supportedVersions", &Revision::supported())
-            .cacheable(revision, FRESH_MILLISECONDS);
+            .cacheable(revision, edition.fresh_milliseconds());
         fields
             .field("resultType", "complete")
             .field("_meta", &json!({ "io.modelcontextprotocol/serverInfo": info }));
@@ -49,15 +48,15 @@ pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
     fields.end()
 }
 
-fn capabilities(endpoint: &Endpoint, revision: Revision) -> Value {
-    let has_resources = !endpoint.manifest.resources.is_empty();
-    let has_prompts = !endpoint.manifest.prompts.is_empty();
-    let mut capabilities = json!({ "tools": {}, "logging": {} });
+fn capabilities(edition: &Edition, revision: Revision) -> Value {
+    let (has_resources, has_prompts) = (edition.declares_resources(), edition.declares_prompts());
+    let of_a_list = if edition.may_change { json!({ "listChanged": true }) } else { json!({}) };
+    let mut capabilities = json!({ "tools": of_a_list, "logging": {} });
     if has_resources {
         capabilities["resources"] = json!({ "subscribe": true, "listChanged": true });
     }
     if has_prompts {
-        capabilities["prompts"] = json!({});
+        capabilities["prompts"] = of_a_list;
     }
     if (has_resources || has_prompts) && revision >= Revision::Mar2025 {
         capabilities["completions"] = json!({});

@@ -1,55 +1,41 @@
 //! What all of a server's connections share.
 
-use super::lists::PageCache;
+use super::Edition;
 use crate::call::{Announcer, Principal};
-use crate::gate::Gate;
-use crate::settings::Settings;
+use crate::gate::Timekeeper;
 use crate::signer::Signer;
 use crate::util::lock;
-use serde_json::json;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use toolcharter_common::manifest::Manifest;
 
 pub struct Endpoint {
-    pub gate: Arc<Gate>,
-    pub manifest: Arc<Manifest>,
+    current: Mutex<Arc<Edition>>,
     pub announcer: Announcer,
     /// Signs what travels through a client.
     pub signer: Signer,
-    pub(super) version: &'static str,
-    pub(super) settings: Arc<Settings>,
-    pub(super) pages: PageCache,
+    /// Times the calls of every edition.
+    pub timekeeper: Arc<Timekeeper>,
     pub(super) lone_calls: LoneCalls,
-    signature: String,
 }
 
 impl Endpoint {
     pub fn new(
-        gate: Arc<Gate>,
-        manifest: Arc<Manifest>,
-        version: &'static str,
-        settings: Arc<Settings>,
+        first: Edition,
         announcer: Announcer,
         signer: Signer,
+        timekeeper: Arc<Timekeeper>,
     ) -> Self {
-        let info = json!({ "name": manifest.name, "version": version });
-        Self {
-            gate,
-            manifest,
-            announcer,
-            signer,
-            version,
-            settings,
-            pages: PageCache::default(),
-            lone_calls: LoneCalls::default(),
-            signature: format!(r#""_meta":{{"io.modelcontextprotocol/serverInfo":{info}}}"#),
-        }
+        let current = Mutex::new(Arc::new(first));
+        Self { current, announcer, signer, timekeeper, lone_calls: LoneCalls::default() }
     }
 
-    /// The `_meta` field with which a result names its server.
-    pub(super) fn signature(&self) -> &str {
-        &self.signature
+    /// The edition for a request that arrives now.
+    pub fn edition(&self) -> Arc<Edition> {
+        lock(&self.current).clone()
+    }
+
+    pub fn replace_edition(&self, next: Edition) {
+        *lock(&self.current) = Arc::new(next);
     }
 }
 

@@ -6,7 +6,7 @@ use super::methods::RpcRequest;
 use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
 use super::wire::{Outgoing, id_value, notification};
-use super::{Connection, Outlet, questions};
+use super::{Connection, Edition, Outlet, questions};
 use crate::call::{Answer, Asked, Caller, Denial, Kind, LogLevel, Principal, Query, QueryKind};
 use crate::util::lock;
 use serde_json::{Value, json};
@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex};
 
 pub struct Exchange {
     pub connection: Arc<Connection>,
+    pub edition: Arc<Edition>,
     pub outlet: Arc<dyn Outlet>,
     /// As JSON.
     pub id: Box<str>,
@@ -48,6 +49,7 @@ impl Exchange {
     ) -> Self {
         Self {
             connection: request.connection.clone(),
+            edition: request.edition.clone(),
             outlet: request.outlet.clone(),
             id: request.id.into(),
             kind,
@@ -145,7 +147,7 @@ impl Caller for Exchange {
         let of_session = || lock(&self.connection.state).log_level.or(Some(LogLevel::Info));
         let least = if self.revision.is_stateless() { self.log_level } else { of_session() };
         if least.is_some_and(|least| level >= least) {
-            let logger = &self.connection.endpoint.manifest.name;
+            let logger = &self.edition.manifest.name;
             let params = json!({ "level": level, "logger": logger, "data": message });
             self.notify("notifications/message", &params);
         }

@@ -1,6 +1,6 @@
 //! The rules for the parts of a message that a transport repeats in headers.
 
-use super::Endpoint;
+use super::Edition;
 use super::message::{Incoming, Params, parsed, text};
 use super::methods::unsupported_version;
 use super::revision::Revision;
@@ -69,45 +69,45 @@ fn decode(value: &[u8]) -> Option<Cow<'_, str>> {
 }
 
 /// The revision that the version header names, if there is one.
-fn revision_in(endpoint: &Endpoint, version: &Sent) -> Result<Option<Revision>, RpcError> {
+fn revision_in(edition: &Edition, version: &Sent) -> Result<Option<Revision>, RpcError> {
     match version {
         Sent::Nothing => Ok(None),
-        Sent::Malformed => Err(mismatch(endpoint, "MCP-Protocol-Version")),
+        Sent::Malformed => Err(mismatch(edition, "MCP-Protocol-Version")),
         Sent::Text(name) => {
-            Revision::named(name).map(Some).ok_or_else(|| unsupported_version(endpoint, name))
+            Revision::named(name).map(Some).ok_or_else(|| unsupported_version(edition, name))
         }
     }
 }
 
 /// For an HTTP request that carries no message.
-pub fn check_version(endpoint: &Endpoint, headers: &impl Headers) -> Result<(), Outgoing> {
-    revision_in(endpoint, &sent(headers, Header::Version)).map_err(RpcError::without_id)?;
+pub fn check_version(edition: &Edition, headers: &impl Headers) -> Result<(), Outgoing> {
+    revision_in(edition, &sent(headers, Header::Version)).map_err(RpcError::without_id)?;
     Ok(())
 }
 
 pub fn route(
-    endpoint: &Endpoint,
+    edition: &Edition,
     headers: &impl Headers,
     message: &Incoming,
 ) -> Result<Route, Outgoing> {
     let version = sent(headers, Header::Version);
     match message {
         Incoming::Request { id, method, params } => {
-            route_request(endpoint, headers, &version, method, params)
+            route_request(edition, headers, &version, method, params)
                 .map_err(|error| error.answering(id))
         }
         Incoming::Invalid { .. } => Ok(Route::Stateless),
-        _ => route_by_version(endpoint, &version).map_err(RpcError::without_id),
+        _ => route_by_version(edition, &version).map_err(RpcError::without_id),
     }
 }
 
-fn route_by_version(endpoint: &Endpoint, version: &Sent) -> Result<Route, RpcError> {
-    let is_stateless = revision_in(endpoint, version)?.is_some_and(Revision::is_stateless);
+fn route_by_version(edition: &Edition, version: &Sent) -> Result<Route, RpcError> {
+    let is_stateless = revision_in(edition, version)?.is_some_and(Revision::is_stateless);
     Ok(if is_stateless { Route::Stateless } else { Route::Session })
 }
 
 fn route_request(
-    endpoint: &Endpoint,
+    edition: &Edition,
     headers: &impl Headers,
     version: &Sent,
     method: &str,
@@ -120,33 +120,33 @@ fn route_request(
         return if method == "initialize" {
             Ok(Route::Opening)
         } else {
-            route_by_version(endpoint, version)
+            route_by_version(edition, version)
         };
     };
     if !version.is(&stated) {
-        return Err(mismatch(endpoint, "MCP-Protocol-Version"));
+        return Err(mismatch(edition, "MCP-Protocol-Version"));
     }
-    revision_in(endpoint, version)?;
-    check_repeated_parts(endpoint, headers, method, params)?;
+    revision_in(edition, version)?;
+    check_repeated_parts(edition, headers, method, params)?;
     Ok(Route::Stateless)
 }
 
-fn mismatch(endpoint: &Endpoint, header: &str) -> RpcError {
+fn mismatch(edition: &Edition, header: &str) -> RpcError {
     RpcError::needs(
-        endpoint,
+        edition,
         HEADER_MISMATCH,
         &format!("one `{header}` header that matches the body."),
     )
 }
 
 fn check_repeated_parts(
-    endpoint: &Endpoint,
+    edition: &Edition,
     headers: &impl Headers,
     method: &str,
     params: &Params,
 ) -> Result<(), RpcError> {
     if !sent(headers, Header::Method).is(method) {
-        return Err(mismatch(endpoint, "Mcp-Method"));
+        return Err(mismatch(edition, "Mcp-Method"));
     }
     let name = match method {
         "tools/call" | "prompts/get" => text(params.name),
@@ -155,18 +155,18 @@ fn check_repeated_parts(
     };
     let Some(name) = name else { return Ok(()) };
     if !sent(headers, Header::Name).is(&name) {
-        return Err(mismatch(endpoint, "Mcp-Name"));
+        return Err(mismatch(edition, "Mcp-Name"));
     }
-    match endpoint.gate.catalog.declared_tool(&name) {
+    match edition.gate.catalog.declared_tool(&name) {
         Some(tool) if method == "tools/call" && !tool.header_arguments.is_empty() => {
-            check_repeated_arguments(endpoint, headers, tool, params)
+            check_repeated_arguments(edition, headers, tool, params)
         }
         _ => Ok(()),
     }
 }
 
 fn check_repeated_arguments(
-    endpoint: &Endpoint,
+    edition: &Edition,
     headers: &impl Headers,
     tool: &Tool,
     params: &Params,
@@ -183,7 +183,7 @@ fn check_repeated_arguments(
             (_, sent) => matches!(sent, Sent::Nothing),
         };
         if !agrees {
-            return Err(mismatch(endpoint, &name));
+            return Err(mismatch(edition, &name));
         }
     }
     Ok(())

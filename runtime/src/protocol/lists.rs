@@ -1,6 +1,6 @@
-//! The answers that never change while a process runs, each serialised once.
+//! The answers that never change within an edition, each serialised once.
 
-use super::Endpoint;
+use super::Edition;
 use super::message::text;
 use super::methods::{RpcRequest, Served};
 use super::revision::Revision;
@@ -8,9 +8,6 @@ use super::wire::{Fields, Outgoing, RpcError};
 use serde::Serialize;
 use std::sync::{Arc, OnceLock};
 use toolcharter_common::listing;
-
-/// How long a client may keep what only a restart changes.
-pub const FRESH_MILLISECONDS: u32 = 60_000;
 
 #[derive(Clone, Copy)]
 pub enum List {
@@ -41,27 +38,27 @@ type Page = Arc<[u8]>;
 #[derive(Default)]
 pub struct PageCache([[OnceLock<Vec<Page>>; Revision::ALL.len()]; List::COUNT]);
 
-fn prepare(endpoint: &Endpoint, list: List, revision: Revision) -> Vec<Page> {
-    let mut arrays = serialise(endpoint, list, revision);
+fn prepare(edition: &Edition, list: List, revision: Revision) -> Vec<Page> {
+    let mut arrays = serialise(edition, list, revision);
     if arrays.is_empty() {
         arrays.push("[]".into());
     }
     let page = |(number, array): (usize, &String)| {
         Fields::shared(|fields| {
             add_next_cursor(fields.raw(list.field()).more(array), number, arrays.len());
-            fields.cacheable(revision, FRESH_MILLISECONDS).complete(endpoint, revision)
+            fields.cacheable(revision, edition.fresh_milliseconds()).complete(edition, revision)
         })
     };
     arrays.iter().enumerate().map(page).collect()
 }
 
 /// The JSON array of each page.
-fn serialise(endpoint: &Endpoint, list: List, revision: Revision) -> Vec<String> {
+fn serialise(edition: &Edition, list: List, revision: Revision) -> Vec<String> {
     fn pages<T: Serialize>(entries: impl Iterator<Item = T>, size: usize) -> Vec<String> {
         let entries: Vec<_> = entries.collect();
         entries.chunks(size).map(|page| serde_json::to_string(page).unwrap_or_default()).collect()
     }
-    let (manifest, scope) = (&*endpoint.manifest, &endpoint.gate.scope);
+    let (manifest, scope) = (&*edition.manifest, &edition.gate.scope);
     let (shape, size) = (revision.shape(), manifest.limits.page_size);
     let resources =
         |fixed| scope.resources(manifest).filter(move |resource| resource.is_fixed() == fixed);
@@ -82,11 +79,11 @@ pub fn cursor(request: &RpcRequest) -> Result<usize, RpcError> {
     let Some(raw) = request.params.cursor else { return Ok(0) };
     text(Some(raw))
         .and_then(|cursor| cursor.strip_prefix("page-")?.parse().ok())
-        .ok_or_else(|| bad_cursor(request.endpoint()))
+        .ok_or_else(|| bad_cursor(request.edition))
 }
 
-fn bad_cursor(endpoint: &Endpoint) -> RpcError {
-    RpcError::needs(endpoint, super::wire::INVALID_PARAMS, "a `cursor` that this server gave.")
+fn bad_cursor(edition: &Edition) -> RpcError {
+    RpcError::needs(edition, super::wire::INVALID_PARAMS, "a `cursor` that this server gave.")
 }
 
 pub fn add_next_cursor(fields: &mut Fields, page: usize, pages: usize) {
@@ -96,9 +93,9 @@ pub fn add_next_cursor(fields: &mut Fields, page: usize, pages: usize) {
 }
 
 pub fn page(request: &RpcRequest, list: List, revision: Revision) -> Result<Served, RpcError> {
-    let (endpoint, number) = (request.endpoint(), cursor(request)?);
-    let pages = endpoint.pages.0[list as usize][revision as usize]
-        .get_or_init(|| prepare(endpoint, list, revision));
-    let page = pages.get(number).ok_or_else(|| bad_cursor(endpoint))?;
+    let (edition, number) = (request.edition, cursor(request)?);
+    let pages = edition.pages.0[list as usize][revision as usize]
+        .get_or_init(|| prepare(edition, list, revision));
+    let page = pages.get(number).ok_or_else(|| bad_cursor(edition))?;
     Ok(Served::Now(Outgoing::ending_with(request.id, page.clone())))
 }

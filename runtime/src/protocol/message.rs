@@ -1,6 +1,6 @@
 //! Reads JSON-RPC in one pass, borrowing from the bytes.
 
-use super::Endpoint;
+use super::Edition;
 use super::wire::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
 use crate::util::{present, without_bom};
 use serde::de::value::MapAccessDeserializer;
@@ -138,11 +138,11 @@ pub fn same_id(a: &str, b: &str) -> bool {
 }
 
 impl<'a> Incoming<'a> {
-    pub fn parse(bytes: &'a [u8], endpoint: &Endpoint) -> Self {
+    pub fn parse(bytes: &'a [u8], edition: &Edition) -> Self {
         let Ok(json) = str::from_utf8(without_bom(bytes).trim_ascii()) else {
             return Self::not_json();
         };
-        let most_memory = endpoint.manifest.limits.parsed_message_bytes();
+        let most_memory = edition.manifest.limits.parsed_message_bytes();
         let is_too_costly = JsonCost::exceeds(bytes, most_memory);
         let too_costly = |id| {
             let reason = format!(

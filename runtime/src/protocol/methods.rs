@@ -1,6 +1,6 @@
 //! Settles a request's revision, and routes it by method.
 
-use super::Endpoint;
+use super::Edition;
 use super::discovery::discovery;
 use super::lists::{self, List};
 use super::message::{Params, parsed, text};
@@ -19,6 +19,7 @@ use toolcharter_common::text::excerpt;
 /// One JSON-RPC request, and where it came from.
 pub struct RpcRequest<'a> {
     pub connection: &'a Arc<Connection>,
+    pub edition: &'a Arc<Edition>,
     pub id: &'a str,
     pub method: &'a str,
     pub params: &'a Params<'a>,
@@ -31,26 +32,22 @@ pub enum Served {
     Later(Option<Job>),
 }
 
-pub fn unsupported_version(endpoint: &Endpoint, requested: &str) -> RpcError {
+pub fn unsupported_version(edition: &Edition, requested: &str) -> RpcError {
     let requested: String = requested.chars().take(100).collect();
     let data = json!({ "supported": Revision::supported(), "requested": requested });
     RpcError {
         data: Some(data),
-        ..RpcError::needs(endpoint, UNSUPPORTED_VERSION, "a supported protocol version.")
+        ..RpcError::needs(edition, UNSUPPORTED_VERSION, "a supported protocol version.")
     }
 }
 
 impl RpcRequest<'_> {
-    pub fn endpoint(&self) -> &Arc<Endpoint> {
-        &self.connection.endpoint
-    }
-
     pub fn needs(&self, what: &str) -> RpcError {
-        RpcError::needs(self.endpoint(), INVALID_PARAMS, what)
+        RpcError::needs(self.edition, INVALID_PARAMS, what)
     }
 
     pub fn empty(&self, revision: Revision) -> Served {
-        Served::Now(Fields::new(self.id, 0).complete(self.endpoint(), revision))
+        Served::Now(Fields::new(self.id, 0).complete(self.edition, revision))
     }
 
     pub fn serve(&self) -> Result<Served, RpcError> {
@@ -72,12 +69,12 @@ impl RpcRequest<'_> {
             })?;
         }
         log::write(Level::Trace, format_args!("event=request revision={}", revision.name()));
-        let (manifest, is_stateless) = (&self.endpoint().manifest, revision.is_stateless());
+        let (manifest, is_stateless) = (&self.edition.manifest, revision.is_stateless());
         // Older hosts ask for lists that were never announced; an empty one does them no harm.
-        let has_resources = !is_stateless || !manifest.resources.is_empty();
-        let has_prompts = !is_stateless || !manifest.prompts.is_empty();
+        let has_resources = !is_stateless || self.edition.declares_resources();
+        let has_prompts = !is_stateless || self.edition.declares_prompts();
         let lists_instances =
-            || self.endpoint().gate.scope.resources(manifest).any(|resource| resource.list);
+            || self.edition.gate.scope.resources(manifest).any(|resource| resource.list);
         let call = |kind| calls::start(self, kind, revision, abilities);
         match self.method {
             "tools/call" => call(Kind::Tool),
@@ -111,10 +108,7 @@ impl RpcRequest<'_> {
                     excerpt(unknown, 80)
                 );
                 let verdict = if is_stateless { Verdict::NotFound } else { Verdict::Served };
-                Err(RpcError {
-                    verdict,
-                    ..RpcError::needs(self.endpoint(), METHOD_NOT_FOUND, &what)
-                })
+                Err(RpcError { verdict, ..RpcError::needs(self.edition, METHOD_NOT_FOUND, &what) })
             }
         }
     }
@@ -124,7 +118,7 @@ impl RpcRequest<'_> {
         let meta = &self.params.meta;
         let Some(name) = text(meta.version) else { return Ok(None) };
         let revision =
-            Revision::named(&name).ok_or_else(|| unsupported_version(self.endpoint(), &name))?;
+            Revision::named(&name).ok_or_else(|| unsupported_version(self.edition, &name))?;
         if !revision.is_stateless() {
             return Ok(None);
         }
@@ -148,7 +142,7 @@ impl RpcRequest<'_> {
         let abilities =
             self.params.capabilities.and_then(|json| Abilities::parse(json.get(), revision));
         lock(&self.connection.state).session = Some((revision, abilities.unwrap_or_default()));
-        subscriptions::register(self.connection);
+        subscriptions::register(self);
         Ok(Served::Now(discovery(self, revision)))
     }
 }

@@ -7,6 +7,7 @@ mod connection;
 mod content;
 mod denials;
 mod discovery;
+mod edition;
 mod endpoint;
 mod exchange;
 #[cfg(feature = "http")]
@@ -21,6 +22,7 @@ mod subscriptions;
 mod wire;
 
 pub use connection::{Connection, Job};
+pub use edition::Edition;
 pub use endpoint::Endpoint;
 #[cfg(feature = "http")]
 pub use headers::{Header, Headers, Route, check_version, route};

@@ -6,7 +6,7 @@ use super::exchange::Exchange;
 use super::message::{parsed, text};
 use super::methods::RpcRequest;
 use super::wire::{Fields, INVALID_PARAMS, Outgoing, RpcError};
-use super::{Connection, Endpoint, questions};
+use super::{Connection, Edition, questions};
 use crate::call::{Answer, Asked, Denial, Kind, QueryKind, VALIDITY};
 use crate::log::{self, Level};
 use crate::signer::Sorted;
@@ -37,7 +37,7 @@ fn now() -> u64 {
 
 impl Rounds {
     pub fn resume(request: &RpcRequest, kind: Kind, name: &str) -> Result<Self, RpcError> {
-        let (endpoint, params) = (request.endpoint(), request.params);
+        let (edition, params) = (request.edition, request.params);
         let arguments = params.arguments.map_or("{}", |json| json.get()).into();
         let mut rounds = Self { arguments, ..Self::default() };
         if params.input_responses.is_some() {
@@ -46,11 +46,11 @@ impl Rounds {
         }
         if params.request_state.is_some() {
             let opened = text(params.request_state)
-                .and_then(|sealed| rounds.open(&sealed, request.connection, kind, name));
+                .and_then(|sealed| rounds.open(&sealed, request, kind, name));
             rounds.carried = opened.ok_or_else(|| {
                 let event = format_args!("outcome=needs_confirmation event=bad_request_state");
                 log::write(Level::Info, event);
-                RpcError { code: INVALID_PARAMS, ..RpcError::denied(endpoint, &Denial::BadState) }
+                RpcError { code: INVALID_PARAMS, ..RpcError::denied(edition, &Denial::BadState) }
             })?;
         }
         Ok(rounds)
@@ -61,15 +61,10 @@ impl Rounds {
     }
 
     /// `None` where the state is forged, expired or for another call.
-    fn open(
-        &self,
-        sealed: &str,
-        connection: &Connection,
-        kind: Kind,
-        name: &str,
-    ) -> Option<Carried> {
+    fn open(&self, sealed: &str, request: &RpcRequest, kind: Kind, name: &str) -> Option<Carried> {
+        let RpcRequest { connection, edition, .. } = request;
         let arguments = self.parsed_arguments();
-        let context = signed_context(connection, kind, name, &arguments);
+        let context = signed_context(connection, edition, kind, name, &arguments);
         let payload = connection.endpoint.signer.open(sealed, &context)?;
         serde_json::from_slice(&payload).ok().filter(|carried: &Carried| carried.expires > now())
     }
@@ -103,28 +98,29 @@ impl Rounds {
 
     /// The result that ends this round, with its questions.
     pub fn into_outgoing(mut self, exchange: &Exchange) -> Outgoing {
-        let Exchange { connection, id, kind, name, .. } = exchange;
+        let Exchange { connection, edition, id, kind, name, .. } = exchange;
         let mut fields = Fields::new(id, 1024);
         fields.field("resultType", "input_required").field("inputRequests", &self.questions);
         if !self.carried.answers.is_empty() || !self.carried.kept.is_empty() {
             self.carried.expires = now() + VALIDITY.as_secs();
             let payload = serde_json::to_vec(&self.carried).unwrap_or_default();
             let arguments = self.parsed_arguments();
-            let context = signed_context(connection, *kind, name, &arguments);
+            let context = signed_context(connection, edition, *kind, name, &arguments);
             fields.field("requestState", &connection.endpoint.signer.seal(&payload, &context));
         }
-        fields.raw(connection.endpoint.signature()).end()
+        fields.raw(edition.signature()).end()
     }
 }
 
 /// All that must be the same in each round of a call.
 fn signed_context(
     connection: &Connection,
+    edition: &Edition,
     kind: Kind,
     name: &str,
     arguments: &Value,
 ) -> impl Serialize {
-    let Endpoint { manifest, settings, .. } = &*connection.endpoint;
+    let Edition { manifest, settings, .. } = edition;
     let principal = connection.principal.as_str();
     (&manifest.name, Sorted(&settings.all), principal, method_of(kind), name, Sorted(arguments))
 }

@@ -1,12 +1,12 @@
-//! Notifications of changed resources: by `resources/subscribe`, or by `subscriptions/listen`.
+//! Notifications of changed resources and lists: by `resources/subscribe`, or by `subscriptions/listen`.
 
-use super::Endpoint;
+use super::Edition;
 use super::message::{parsed, text};
 use super::methods::{RpcRequest, Served};
 use super::wire::{Fields, RpcError, id_value, notification};
 use super::{Connection, Outlet};
 use crate::call::Denial;
-use crate::call::Listener;
+use crate::call::{Change, Listener};
 use crate::util::lock;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -35,8 +35,47 @@ pub struct Listen {
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 struct Filter {
+    tools_list_changed: bool,
+    prompts_list_changed: bool,
     resources_list_changed: bool,
     resource_subscriptions: BTreeSet<String>,
+}
+
+impl Filter {
+    fn wants(&self, change: Change) -> bool {
+        match change {
+            Change::Tools => self.tools_list_changed,
+            Change::Prompts => self.prompts_list_changed,
+            Change::Resources => self.resources_list_changed,
+            Change::Resource(uri) => self.resource_subscriptions.contains(uri),
+        }
+    }
+
+    /// Drops what this server will never announce.
+    fn narrow_to(&mut self, edition: &Edition) {
+        self.tools_list_changed &= edition.may_change;
+        self.prompts_list_changed &= edition.may_change;
+        self.resources_list_changed &= edition.declares_resources();
+        self.resource_subscriptions.retain(|uri| is_readable(edition, uri));
+    }
+
+    /// As the acknowledgement lists it.
+    fn agreed(&self) -> Value {
+        let mut agreed = json!({});
+        for (key, is_agreed) in [
+            ("toolsListChanged", self.tools_list_changed),
+            ("promptsListChanged", self.prompts_list_changed),
+            ("resourcesListChanged", self.resources_list_changed),
+        ] {
+            if is_agreed {
+                agreed[key] = true.into();
+            }
+        }
+        if !self.resource_subscriptions.is_empty() {
+            agreed["resourceSubscriptions"] = json!(self.resource_subscriptions);
+        }
+        agreed
+    }
 }
 
 impl Subscriptions {
@@ -69,8 +108,9 @@ impl Listen {
 }
 
 /// Has the connection told of changes from now on.
-pub fn register(connection: &Arc<Connection>) {
-    if connection.endpoint.manifest.resources.is_empty() {
+pub fn register(request: &RpcRequest) {
+    let connection = request.connection;
+    if !request.edition.declares_resources() {
         return;
     }
     let was_registered =
@@ -81,8 +121,8 @@ pub fn register(connection: &Arc<Connection>) {
 }
 
 /// Whether the operator's flags leave a resource at `uri`.
-fn is_readable(endpoint: &Endpoint, uri: &str) -> bool {
-    let gate = &endpoint.gate;
+fn is_readable(edition: &Edition, uri: &str) -> bool {
+    let gate = &edition.gate;
     gate.catalog.declared_resource(uri).is_some_and(|resource| gate.scope.offers(resource))
 }
 
@@ -99,7 +139,7 @@ pub fn subscribe(request: &RpcRequest, wanted: bool) -> Result<(), RpcError> {
     let uri = text(request.params.uri).ok_or_else(|| request.needs("a `uri` that is a string."))?;
     let uris = &mut lock(&request.connection.state).subscriptions.uris;
     uris.remove(&*uri);
-    if wanted && is_readable(request.endpoint(), &uri) {
+    if wanted && is_readable(request.edition, &uri) {
         check_size(request, uris, uri.len())?;
         uris.insert(uri.into());
     }
@@ -107,7 +147,7 @@ pub fn subscribe(request: &RpcRequest, wanted: bool) -> Result<(), RpcError> {
 }
 
 pub fn listen(request: &RpcRequest) -> Result<Served, RpcError> {
-    let (endpoint, most) = (request.endpoint(), request.endpoint().manifest.limits.calls_in_flight);
+    let (edition, most) = (request.edition, request.edition.manifest.limits.calls_in_flight);
     let mut filter: Filter = parsed(request.params.notifications)
         .ok_or_else(|| request.needs("`notifications` as an object."))?;
     check_size(request, &filter.resource_subscriptions, 0)?;
@@ -115,23 +155,15 @@ pub fn listen(request: &RpcRequest) -> Result<Served, RpcError> {
         return Err(request.needs("`text/event-stream` in the `Accept` header."));
     }
     if lock(&request.connection.state).subscriptions.listens.len() >= most {
-        return Err(RpcError::denied(endpoint, &Denial::limited("calls_in_flight", most)));
+        return Err(RpcError::denied(edition, &Denial::limited("calls_in_flight", most)));
     }
-    filter.resources_list_changed &= !endpoint.manifest.resources.is_empty();
-    filter.resource_subscriptions.retain(|uri| is_readable(endpoint, uri));
-    let mut agreed = json!({});
-    if filter.resources_list_changed {
-        agreed["resourcesListChanged"] = true.into();
-    }
-    if !filter.resource_subscriptions.is_empty() {
-        agreed["resourceSubscriptions"] = json!(filter.resource_subscriptions);
-    }
-    register(request.connection);
+    filter.narrow_to(edition);
+    register(request);
     // Under the lock, so that no change falls between the acknowledgement and the listening.
     let mut state = lock(&request.connection.state);
     request.outlet.send(notification(
         "notifications/subscriptions/acknowledged",
-        &json!({ "_meta": tag(request.id), "notifications": agreed }),
+        &json!({ "_meta": tag(request.id), "notifications": filter.agreed() }),
     ));
     state.subscriptions.listens.push(Listen {
         id: request.id.into(),
@@ -157,28 +189,33 @@ impl Connection {
 }
 
 impl Listener for Connection {
-    fn changed(&self, uri: Option<&str>) {
-        let (method, params) = match uri {
-            Some(uri) => ("notifications/resources/updated", json!({ "uri": uri })),
-            None => ("notifications/resources/list_changed", json!({})),
+    fn changed(&self, change: Change) {
+        let (method, params) = match change {
+            Change::Tools => ("notifications/tools/list_changed", json!({})),
+            Change::Prompts => ("notifications/prompts/list_changed", json!({})),
+            Change::Resources => ("notifications/resources/list_changed", json!({})),
+            Change::Resource(uri) => ("notifications/resources/updated", json!({ "uri": uri })),
         };
         let state = lock(&self.state);
         let Subscriptions { standing, uris, listens, .. } = &state.subscriptions;
-        let is_wanted = |listen: &&Listen| {
-            uri.map_or(listen.filter.resources_list_changed, |uri| {
-                listen.filter.resource_subscriptions.contains(uri)
-            })
-        };
-        let tagged = listens.iter().filter(is_wanted).map(|listen| {
+        let mut messages = Vec::new();
+        for listen in listens.iter().filter(|listen| listen.filter.wants(change)) {
             let mut params = params.clone();
             params["_meta"] = tag(&listen.id);
-            (listen.outlet.clone(), params)
-        });
-        let standing = standing
-            .clone()
-            .filter(|_| state.session.is_some() && uri.is_none_or(|uri| uris.contains(uri)));
-        let messages: Vec<_> =
-            tagged.chain(standing.map(|outlet| (outlet, params.clone()))).collect();
+            messages.push((listen.outlet.clone(), params));
+        }
+        // A session hears of every list, and of the resources that it has subscribed to.
+        let is_for_the_session = match change {
+            Change::Resource(uri) => uris.contains(uri),
+            _ => true,
+        };
+        if let Some(outlet) = standing
+            && state.session.is_some()
+            && is_for_the_session
+        {
+            messages.push((outlet.clone(), params));
+        }
+        // Sending may block.
         drop(state);
         for (outlet, params) in messages {
             outlet.send(notification(method, &params));

@@ -1,6 +1,6 @@
 //! Writes JSON-RPC.
 
-use super::Endpoint;
+use super::Edition;
 use super::message::salvage_id;
 use super::revision::Revision;
 use serde::Serialize;
@@ -66,21 +66,21 @@ pub struct RpcError {
 
 impl RpcError {
     /// The caller has to send `what`.
-    pub fn needs(endpoint: &Endpoint, code: i32, what: &str) -> Self {
+    pub fn needs(edition: &Edition, code: i32, what: &str) -> Self {
         let verdict = if code == INVALID_PARAMS { Verdict::Served } else { Verdict::BadRequest };
         Self {
             code,
-            message: format!("{} {what}", endpoint.manifest.prefixes.input),
+            message: format!("{} {what}", edition.manifest.prefixes.input),
             data: None,
             verdict,
         }
     }
 
     /// The server declines.
-    pub fn denied(endpoint: &Endpoint, denial: &crate::call::Denial) -> Self {
+    pub fn denied(edition: &Edition, denial: &crate::call::Denial) -> Self {
         Self {
             code: INTERNAL_ERROR,
-            message: denial.text(&endpoint.manifest),
+            message: denial.text(&edition.manifest),
             data: None,
             verdict: Verdict::Served,
         }
@@ -115,12 +115,12 @@ pub fn refusal(message: String) -> Outgoing {
 }
 
 /// The answer to a message past the size limit, of which only the ends were kept.
-pub fn oversized(endpoint: &Endpoint, head: &[u8], tail: &[u8]) -> Outgoing {
+pub fn oversized(edition: &Edition, head: &[u8], tail: &[u8]) -> Outgoing {
     let what = format!(
         "a smaller message: the limit `message_bytes` is {}.",
-        endpoint.manifest.limits.message_bytes
+        edition.manifest.limits.message_bytes
     );
-    RpcError::needs(endpoint, INVALID_REQUEST, &what)
+    RpcError::needs(edition, INVALID_REQUEST, &what)
         .answering(salvage_id(head, tail).unwrap_or("null"))
 }
 
@@ -172,9 +172,9 @@ impl Fields {
         }
     }
 
-    pub fn complete(&mut self, endpoint: &Endpoint, revision: Revision) -> Outgoing {
+    pub fn complete(&mut self, edition: &Edition, revision: Revision) -> Outgoing {
         if revision.is_stateless() {
-            self.raw(r#""resultType":"complete""#).raw(endpoint.signature());
+            self.raw(r#""resultType":"complete""#).raw(edition.signature());
         }
         self.end()
     }

@@ -1,7 +1,8 @@
-//! What generated code calls. Not for direct use: it changes with the generator.
+//! What generated code and `toolcharter serve` call. Not for direct use: it changes with the generator.
 
 mod fields;
 mod macros;
+pub mod served;
 
 pub use crate::engines::Engines;
 pub use crate::sources::Output;

@@ -5,7 +5,7 @@ mod edit;
 use super::arguments::{built_in_flag, list};
 use super::{Outcome, terminal};
 use crate::platform::{SYSTEM, System, configuration_folder, create_private_file, home_folder};
-use crate::server::Choices;
+use crate::server::{Blueprint, Choices, Origin};
 use crate::util::{StartError, random_token, variable};
 use clap::ArgMatches;
 use std::io::{self, ErrorKind, Write};
@@ -15,9 +15,13 @@ use std::{env, fs};
 use toolcharter_common::hosts::{Host, Launch};
 use toolcharter_common::manifest::{Manifest, Transport};
 
-pub fn install(manifest: &Manifest, choices: &Choices, matches: &ArgMatches) -> Outcome {
+pub fn install(blueprint: &Blueprint, matches: &ArgMatches) -> Outcome {
+    let Blueprint { manifest, choices, origin, .. } = blueprint;
     let (host, name) = chosen_entry(manifest, matches)?;
-    let launch = launch(manifest, choices, matches)?;
+    let mut launch = launch(manifest, choices, matches)?;
+    if let Origin::Read { arguments, .. } = origin {
+        launch.args.splice(..0, arguments.clone());
+    }
     if matches.get_flag("print") {
         terminal::print(&host.snippet(name, &launch));
     } else {
@@ -31,7 +35,7 @@ pub fn install(manifest: &Manifest, choices: &Choices, matches: &ArgMatches) -> 
     if is_in_a_target_folder(Path::new(&launch.command)) {
         terminal::note(
             "This binary is in Cargo's target folder, which a build changes and `cargo clean` empties. \
-             For a lasting entry, run `cargo install --locked --path .` and install from there.",
+             For a lasting entry, put it elsewhere with `cargo install`, and install from there.",
         );
     }
     Ok(ExitCode::SUCCESS)

@@ -75,12 +75,13 @@ fn headers(
 }
 
 impl Upstream {
-    pub fn new(
-        api: &Api,
+    /// `None` for a spec without an `api`.
+    pub fn of(
         manifest: &Manifest,
         version: &str,
         settings: &Settings,
-    ) -> Result<Self, StartError> {
+    ) -> Result<Option<Self>, StartError> {
+        let Some(api) = &manifest.api else { return Ok(None) };
         let scope = Scope::new(&Value::Null, &settings.all);
         let url = base_url(api, manifest, &scope)?;
         let mut base = url.as_str().trim_end_matches('/').to_owned();
@@ -92,14 +93,14 @@ impl Upstream {
             Some(query) => scope.fill(query).map_err(|_| "a template in `api.query` failed")?,
             None => None,
         };
-        Ok(Self {
+        Ok(Some(Self {
             base,
             headers: headers(api, manifest, version, &scope)?,
             query: pairs(&query.unwrap_or_default()),
             limits: manifest.limits,
             redactor: Redactor::default().with(&settings.secrets).with(url.password()),
             client: OnceLock::new(),
-        })
+        }))
     }
 
     /// Honours the proxy variables and the system's certificates. Redirects and retries are ours.

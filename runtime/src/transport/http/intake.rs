@@ -2,7 +2,7 @@
 
 use super::{Rejection, header};
 use crate::call::Denial;
-use crate::protocol::Endpoint;
+use crate::protocol::Edition;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::StatusCode;
@@ -20,8 +20,8 @@ const LARGEST_AT_ONCE: usize = 4;
 /// Bodies up to this size are always taken, so that large ones cannot crowd them out.
 const SMALL_BYTES: usize = 16 * 1024;
 
+#[derive(Default)]
 pub struct Intake {
-    limit: usize,
     held: AtomicUsize,
 }
 
@@ -38,13 +38,9 @@ impl Drop for Share<'_> {
 }
 
 impl Intake {
-    pub fn new(limit: usize) -> Self {
-        Self { limit, held: AtomicUsize::new(0) }
-    }
-
     pub async fn read(
         &self,
-        endpoint: &Endpoint,
+        edition: &Edition,
         head: &Parts,
         body: impl Body<Data = Bytes> + Send + 'static,
     ) -> Result<Bytes, Rejection> {
@@ -58,18 +54,19 @@ impl Intake {
                 "`Content-Type: application/json`.",
             ));
         }
+        let limit = edition.manifest.limits.message_bytes;
         let mut body = Box::pin(body);
         let too_large = |start: &[u8], rest| {
             tokio::spawn(tokio::time::timeout(
                 LONGEST_PAUSE,
-                discard(rest, self.limit.saturating_mul(2)),
+                discard(rest, limit.saturating_mul(2)),
             ));
             Rejection::Answered(
                 StatusCode::PAYLOAD_TOO_LARGE,
-                crate::protocol::oversized(endpoint, start, &[]),
+                crate::protocol::oversized(edition, start, &[]),
             )
         };
-        if body.size_hint().lower() > self.limit as u64 {
+        if body.size_hint().lower() > limit as u64 {
             return Err(too_large(&[], body));
         }
         let mut bytes = Vec::new();
@@ -88,14 +85,14 @@ impl Intake {
                     return Err(Rejection::Denied(StatusCode::REQUEST_TIMEOUT, denial));
                 }
             };
-            if bytes.len() + chunk.len() > self.limit {
+            if bytes.len() + chunk.len() > limit {
                 return Err(too_large(&bytes, body));
             }
             if bytes.is_empty() && body.is_end_stream() {
                 return Ok(chunk);
             }
             share.bytes += chunk.len();
-            let most = self.limit.saturating_mul(LARGEST_AT_ONCE);
+            let most = limit.saturating_mul(LARGEST_AT_ONCE);
             if self.held.fetch_add(chunk.len(), Relaxed) > most && share.bytes > SMALL_BYTES {
                 return Err(Rejection::Denied(
                     StatusCode::SERVICE_UNAVAILABLE,

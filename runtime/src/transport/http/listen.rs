@@ -64,20 +64,20 @@ pub async fn serve(
     log::write(Level::Info, format_args!("event=listening url={url}"));
 
     // A handler may block the worker that was watching the sockets. Any task wakes another one.
-    let timekeeper = &endpoint.gate.timekeeper;
+    let timekeeper = &endpoint.timekeeper;
     let runtime = tokio::runtime::Handle::current();
     timekeeper.on_tick(move || {
         runtime.spawn(async {});
     });
 
-    let limits = endpoint.manifest.limits;
     let service = Service::new(endpoint.clone(), transport, options);
-    let connections = Connections::new(limits.http_sessions);
+    let connections = Connections::new(endpoint.edition().manifest.limits.http_sessions);
     tokio::spawn(unless(termination, accept(listener, service.0.clone(), connections.clone())))
         .await?;
 
     timekeeper.close();
     service.close_streams();
+    let limits = endpoint.edition().manifest.limits;
     let finished = async {
         connections.close_all().await;
         // A write outlives a client that has gone.
@@ -143,7 +143,8 @@ async fn respond(
         (_, transport) => {
             let wanted =
                 if transport == Transport::Sse { "the path /sse." } else { "the path /mcp." };
-            Rejection::Needs(StatusCode::NOT_FOUND, wanted).into_response(&frontend.endpoint)
+            Rejection::Needs(StatusCode::NOT_FOUND, wanted)
+                .into_response(&frontend.endpoint.edition())
         }
     };
     frontend.guard.add_cors_headers(&head, response.headers_mut());

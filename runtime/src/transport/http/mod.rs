@@ -54,13 +54,12 @@ struct Frontend {
 
 impl Service {
     pub(crate) fn new(endpoint: Arc<Endpoint>, transport: Transport, options: Options) -> Self {
-        let limits = endpoint.manifest.limits;
         Self(Arc::new(Frontend {
             endpoint,
             transport,
             guard: guard::Guard::new(options),
-            intake: intake::Intake::new(limits.message_bytes),
-            sessions: sessions::Sessions::new(limits.http_sessions),
+            intake: intake::Intake::default(),
+            sessions: sessions::Sessions::new(),
             closing: tokio::sync::watch::Sender::new(false),
         }))
     }
@@ -101,6 +100,7 @@ impl Frontend {
     where
         B: hyper::body::Body<Data = Bytes> + Send + 'static,
     {
+        let edition = self.endpoint.edition();
         let outcome = async {
             self.guard.check_host_and_origin(head)?;
             // A browser's preflight carries no credentials, and gets no content.
@@ -110,15 +110,15 @@ impl Frontend {
             let principal = self.guard.authenticate(head, &self.endpoint.signer)?;
             on_authorised();
             let received = match head.method {
-                Method::POST => Some(self.intake.read(&self.endpoint, head, body).await?),
+                Method::POST => Some(self.intake.read(&edition, head, body).await?),
                 _ => None,
             };
             match self.transport {
-                Transport::Sse => sse::respond(self, head, received, principal),
-                _ => streamable::respond(self, head, received, principal).await,
+                Transport::Sse => sse::respond(self, &edition, head, received, principal),
+                _ => streamable::respond(self, &edition, head, received, principal).await,
             }
         };
-        outcome.await.unwrap_or_else(|rejection| rejection.into_response(&self.endpoint))
+        outcome.await.unwrap_or_else(|rejection| rejection.into_response(&edition))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::outbox::Reading;
 use super::{Body, Frontend};
 use crate::call::Denial;
-use crate::protocol::{Endpoint, Outgoing};
+use crate::protocol::{Edition, Outgoing};
 use crate::{log, protocol};
 use hyper::StatusCode;
 use hyper::header::{CONTENT_TYPE, HeaderValue};
@@ -24,13 +24,13 @@ impl Rejection {
         Self::Denied(status, Denial::built_in(BuiltIn::NotPermitted).with(reason))
     }
 
-    pub fn into_response(self, endpoint: &Endpoint) -> Response {
+    pub fn into_response(self, edition: &Edition) -> Response {
         let (status, body) = match self {
             Self::Needs(status, what) => {
-                (status, protocol::refusal(format!("{} {what}", endpoint.manifest.prefixes.input)))
+                (status, protocol::refusal(format!("{} {what}", edition.manifest.prefixes.input)))
             }
             Self::Denied(status, denial) => {
-                (status, protocol::refusal(denial.text(&endpoint.manifest)))
+                (status, protocol::refusal(denial.text(&edition.manifest)))
             }
             Self::Answered(status, body) => (status, body),
         };

@@ -20,7 +20,6 @@ const SWEEP_EVERY: Duration = Duration::from_secs(1);
 pub struct Sessions(Arc<Mutex<Table>>);
 
 struct Table {
-    most: usize,
     by_id: HashMap<String, Session>,
     swept: Instant,
 }
@@ -42,19 +41,19 @@ impl Session {
 }
 
 impl Table {
-    fn make_room(&mut self, now: Instant) -> bool {
+    fn make_room(&mut self, most: usize, now: Instant) -> bool {
         if now.duration_since(self.swept) > SWEEP_EVERY {
-            let after = if self.by_id.len() >= self.most { EXPIRY_WHEN_FULL } else { EXPIRY };
+            let after = if self.by_id.len() >= most { EXPIRY_WHEN_FULL } else { EXPIRY };
             self.by_id.retain(|_, session| !session.is_stale(now, after));
             self.swept = now;
         }
-        self.by_id.len() < self.most
+        self.by_id.len() < most
     }
 }
 
 impl Sessions {
-    pub fn new(most: usize) -> Self {
-        Self(Arc::new(Mutex::new(Table { most, by_id: HashMap::new(), swept: Instant::now() })))
+    pub fn new() -> Self {
+        Self(Arc::new(Mutex::new(Table { by_id: HashMap::new(), swept: Instant::now() })))
     }
 
     /// Returns the new session's id.
@@ -66,9 +65,10 @@ impl Sessions {
         let unavailable = |denial| Rejection::Denied(StatusCode::SERVICE_UNAVAILABLE, denial);
         let id =
             random_token().map_err(|_| unavailable(Denial::built_in(BuiltIn::InternalError)))?;
+        let most = connection.endpoint.edition().manifest.limits.http_sessions;
         let (mut table, used) = (lock(&self.0), Instant::now());
-        if !table.make_room(used) {
-            return Err(unavailable(Denial::limited("http_sessions", table.most)));
+        if !table.make_room(most, used) {
+            return Err(unavailable(Denial::limited("http_sessions", most)));
         }
         table.by_id.insert(id.clone(), Session { connection, stream, used });
         Ok(id)

@@ -3,7 +3,7 @@
 use super::outbox::{Carries, Outbox, Reading};
 use super::{Frontend, Rejection, Response, empty, events};
 use crate::call::{Denial, Principal};
-use crate::protocol::{Connection, Incoming, Outlet};
+use crate::protocol::{Connection, Edition, Incoming, Outlet};
 use bytes::Bytes;
 use hyper::http::request::Parts;
 use hyper::{Method, StatusCode};
@@ -16,12 +16,13 @@ pub const MESSAGES_PATH: &str = "/messages";
 /// `body` is that of a POST.
 pub fn respond(
     frontend: &Frontend,
+    edition: &Arc<Edition>,
     head: &Parts,
     body: Option<Bytes>,
     principal: Principal,
 ) -> Result<Response, Rejection> {
     match (body, head.uri.path()) {
-        (Some(body), MESSAGES_PATH) => post(frontend, head, &body, &principal),
+        (Some(body), MESSAGES_PATH) => post(frontend, edition, head, &body, &principal),
         (None, STREAM_PATH) if head.method == Method::GET => open(frontend, principal),
         _ => Err(Rejection::Needs(
             StatusCode::METHOD_NOT_ALLOWED,
@@ -44,6 +45,7 @@ fn open(frontend: &Frontend, principal: Principal) -> Result<Response, Rejection
 
 fn post(
     frontend: &Frontend,
+    edition: &Arc<Edition>,
     head: &Parts,
     body: &[u8],
     principal: &Principal,
@@ -60,7 +62,8 @@ fn post(
     };
     let mut jobs = Vec::new();
     session.connection.receive(
-        Incoming::parse(body, &frontend.endpoint),
+        Incoming::parse(body, edition),
+        edition,
         &(stream as Arc<dyn Outlet>),
         &mut jobs,
     );

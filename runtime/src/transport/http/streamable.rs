@@ -3,7 +3,9 @@
 use super::outbox::{Carries, Outbox, Reading};
 use super::{Body, Frontend, Rejection, Response, empty, events, header, json};
 use crate::call::Principal;
-use crate::protocol::{self, Connection, Header, Incoming, Outgoing, Outlet, Route, Verdict};
+use crate::protocol::{
+    self, Connection, Edition, Header, Incoming, Outgoing, Outlet, Route, Verdict,
+};
 use bytes::Bytes;
 use hyper::header::{ACCEPT, HeaderMap, HeaderName, HeaderValue};
 use hyper::http::request::Parts;
@@ -30,14 +32,15 @@ impl protocol::Headers for HeaderMap {
 /// `body` is that of a POST.
 pub async fn respond(
     frontend: &Frontend,
+    edition: &Arc<Edition>,
     head: &Parts,
     body: Option<Bytes>,
     principal: Principal,
 ) -> Result<Response, Rejection> {
     if let Some(body) = body {
-        return post(frontend, head, body, principal).await;
+        return post(frontend, edition, head, body, principal).await;
     }
-    if let Err(refusal) = protocol::check_version(&frontend.endpoint, &head.headers) {
+    if let Err(refusal) = protocol::check_version(edition, &head.headers) {
         return Ok(as_json(refusal));
     }
     match (&head.method, header(head, &SESSION)) {
@@ -69,6 +72,7 @@ fn as_json(answer: Outgoing) -> Response {
 
 async fn post(
     frontend: &Frontend,
+    edition: &Arc<Edition>,
     head: &Parts,
     body: Bytes,
     principal: Principal,
@@ -78,8 +82,8 @@ async fn post(
     let streams = head.headers.get_all(ACCEPT).iter().any(accepts_events);
     let outbox = Outbox::new(if streams { Carries::OneRequest } else { Carries::OneAnswer });
     let (connection, opens_a_session) = {
-        let message = Incoming::parse(&body, &frontend.endpoint);
-        let route = match protocol::route(&frontend.endpoint, &head.headers, &message) {
+        let message = Incoming::parse(&body, edition);
+        let route = match protocol::route(edition, &head.headers, &message) {
             Ok(route) => route,
             Err(refusal) => return Ok(as_json(refusal)),
         };
@@ -93,7 +97,7 @@ async fn post(
             }
         };
         let mut jobs = Vec::new();
-        if !connection.receive(message, &(outbox.clone() as Arc<dyn Outlet>), &mut jobs) {
+        if !connection.receive(message, edition, &(outbox.clone() as Arc<dyn Outlet>), &mut jobs) {
             return Ok(empty(StatusCode::ACCEPTED));
         }
         // Tasks of their own, so that a write outlives a client that vanishes.

@@ -8,7 +8,6 @@ const END_BYTES: usize = 256;
 
 pub struct Lines<R> {
     input: BufReader<R>,
-    limit: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -20,12 +19,18 @@ pub enum Line {
 }
 
 impl<R: Read> Lines<R> {
-    pub fn new(input: R, limit: usize) -> Self {
-        Self { input: BufReader::with_capacity(BUFFER_BYTES, input), limit }
+    pub fn new(input: R) -> Self {
+        Self { input: BufReader::with_capacity(BUFFER_BYTES, input) }
     }
 
-    /// Reads the next line into `line`. `before_blocking` runs before each read from the stream.
-    pub fn next(&mut self, line: &mut Vec<u8>, before_blocking: impl Fn()) -> Line {
+    /// Reads the next line into `line`. `before_blocking` runs before each read from the stream, and
+    /// `limit` after it, since the limit may have changed meanwhile.
+    pub fn next(
+        &mut self,
+        line: &mut Vec<u8>,
+        limit: impl Fn() -> usize,
+        before_blocking: impl Fn(),
+    ) -> Line {
         line.clear();
         line.shrink_to(BUFFER_BYTES);
         let mut tail: Option<Vec<u8>> = None;
@@ -45,7 +50,7 @@ impl<R: Read> Lines<R> {
             let is_complete = kept.pop_if(|byte| *byte == b'\n').is_some();
             if let Some(tail) = &mut tail {
                 tail.drain(..tail.len().saturating_sub(END_BYTES));
-            } else if line.len() > self.limit + usize::from(line.ends_with(b"\r")) {
+            } else if line.len() > limit() + usize::from(line.ends_with(b"\r")) {
                 tail = Some(line[line.len().saturating_sub(END_BYTES)..].into());
                 line.truncate(END_BYTES);
                 line.shrink_to(BUFFER_BYTES);
@@ -65,11 +70,13 @@ mod tests {
     #[test]
     fn an_oversized_line_is_skipped_whole_and_the_last_needs_no_newline() {
         let text = format!("one\r\n<{}>\ntwo", "x".repeat(200_000));
-        let (mut lines, mut line) = (Lines::new(text.as_bytes(), 3), Vec::new());
-        assert_eq!((lines.next(&mut line, || ()), &line[..]), (Line::Whole, &b"one\r"[..]));
-        let Line::TooLong(tail) = lines.next(&mut line, || ()) else { panic!("it was taken") };
+        let (mut lines, mut line) = (Lines::new(text.as_bytes()), Vec::new());
+        assert_eq!((lines.next(&mut line, || 3, || ()), &line[..]), (Line::Whole, &b"one\r"[..]));
+        let Line::TooLong(tail) = lines.next(&mut line, || 3, || ()) else {
+            panic!("it was taken")
+        };
         assert!(line.starts_with(b"<x") && tail.ends_with(b"x>"));
-        assert_eq!((lines.next(&mut line, || ()), &line[..]), (Line::Whole, &b"two"[..]));
-        assert_eq!(lines.next(&mut line, || ()), Line::End);
+        assert_eq!((lines.next(&mut line, || 3, || ()), &line[..]), (Line::Whole, &b"two"[..]));
+        assert_eq!(lines.next(&mut line, || 3, || ()), Line::End);
     }
 }

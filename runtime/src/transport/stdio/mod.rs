@@ -30,14 +30,14 @@ pub fn serve(
 ) -> io::Result<()> {
     let reader = Arc::new(Reader {
         connection: Connection::new(endpoint.clone(), Transport::Stdio, Principal::LOCAL),
-        lines: Mutex::new(Lines::new(input, endpoint.manifest.limits.message_bytes)),
+        lines: Mutex::new(Lines::new(input)),
         output: Arc::new(Output::new(output)),
         polls: AtomicU64::new(0),
         runtime,
     });
     reader.connection.stand_by(reader.output.clone());
     let (watched, last_seen) = (reader.clone(), AtomicU64::new(0));
-    endpoint.gate.timekeeper.on_tick(move || watched.relieve_if_blocked(&last_seen));
+    endpoint.timekeeper.on_tick(move || watched.relieve_if_blocked(&last_seen));
 
     // A runtime of its own hears the signal also when every worker is blocked on the output.
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -71,18 +71,25 @@ impl Reader {
         let _in_runtime = self.runtime.enter();
         let outlet: Arc<dyn Outlet> = self.output.clone();
         let endpoint = &self.connection.endpoint;
+        let limit = || endpoint.edition().manifest.limits.message_bytes;
         let (mut line, mut jobs) = (Vec::new(), Vec::new());
         loop {
-            let next = lock(&self.lines).next(&mut line, || self.output.release());
+            let next = lock(&self.lines).next(&mut line, limit, || self.output.release());
+            let edition = endpoint.edition();
             self.output.hold();
             match next {
                 Line::End => break,
                 Line::TooLong(tail) => {
-                    outlet.finish(Some(protocol::oversized(endpoint, &line, &tail)))
+                    outlet.finish(Some(protocol::oversized(&edition, &line, &tail)))
                 }
                 Line::Whole if without_bom(&line).trim_ascii().is_empty() => {}
                 Line::Whole => {
-                    self.connection.receive(Incoming::parse(&line, endpoint), &outlet, &mut jobs);
+                    self.connection.receive(
+                        Incoming::parse(&line, &edition),
+                        &edition,
+                        &outlet,
+                        &mut jobs,
+                    );
                 }
             }
             // Only a batch gives more than one.

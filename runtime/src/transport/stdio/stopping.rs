@@ -16,8 +16,8 @@ const FLUSH_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// Cancels the reads, and waits for the writes and their answers.
 pub async fn finish_writes(connection: Arc<Connection>, output: Arc<Output>) -> io::Result<()> {
-    let gate = connection.endpoint.gate.clone();
-    gate.timekeeper.close();
+    let timekeeper = connection.endpoint.timekeeper.clone();
+    timekeeper.close();
     let (flushed, all_flushed) = oneshot::channel();
     // A thread of its own, since it blocks for good if the client has stopped reading.
     std::thread::Builder::new().spawn(move || {
@@ -31,8 +31,7 @@ pub async fn finish_writes(connection: Arc<Connection>, output: Arc<Output>) -> 
             std::thread::sleep(Duration::from_millis(2));
         }
     })?;
-    let timekeeper = &gate.timekeeper;
-    finish_or_expire(timekeeper, GRACE, timekeeper.until_finished(Call::is_writing)).await?;
+    finish_or_expire(&timekeeper, GRACE, timekeeper.until_finished(Call::is_writing)).await?;
     let _ = tokio::time::timeout(FLUSH_TIMEOUT, all_flushed).await;
     Ok(())
 }

@@ -1,0 +1,162 @@
+//! Puts a server together from its manifest, its operator's choices and its handlers.
+
+mod reload;
+
+pub use reload::Reloader;
+
+use crate::call::Announcer;
+use crate::confirm::{Channels, Confirmations, signer_from_environment};
+use crate::engines::Engines;
+use crate::gate::{Gate, Scope, Timekeeper};
+use crate::protocol::{Edition, Endpoint};
+use crate::redact::Redactor;
+use crate::settings::Settings;
+use crate::sources::Sources;
+use crate::sources::handler::{Dispatch, Handlers, Services};
+use crate::util::StartError;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use toolcharter_common::manifest::Manifest;
+
+/// A shorter secret would match all over any result. It is still taken out of an API's errors.
+const SHORTEST_SECRET_IN_RESULTS: usize = 4;
+
+/// A server with its handlers, ready for a transport or a test client. Clones share it.
+#[derive(Clone)]
+pub struct Server(pub(crate) Arc<Endpoint>);
+
+impl Server {
+    /// Announces changed resources from outside any handler.
+    pub fn announcer(&self) -> Announcer {
+        self.0.announcer.clone()
+    }
+
+    /// The server's Streamable HTTP endpoint.
+    #[cfg(feature = "http")]
+    pub fn http_service(
+        &self,
+        options: crate::transport::http::Options,
+    ) -> crate::transport::http::Service {
+        let transport = toolcharter_common::manifest::Transport::Http;
+        crate::transport::http::Service::new(self.0.clone(), transport, options)
+    }
+}
+
+/// What the operator chose, in code or by flags.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub settings: BTreeMap<String, String>,
+    pub scope: Scope,
+    pub confirm_outside: bool,
+    pub ignored_arguments: Vec<String>,
+}
+
+/// Where a server's spec comes from.
+#[derive(Clone)]
+pub enum Origin {
+    /// It is compiled into the binary.
+    Compiled,
+    /// A program has read it, and is started with other arguments before the server's own.
+    Read {
+        /// That program and those arguments, as a person would type them.
+        command: String,
+        /// The arguments alone, for a host's configuration.
+        arguments: Vec<String>,
+        is_watched: bool,
+    },
+}
+
+/// All that a server is made from, but its settings' values and its handlers.
+#[derive(Clone)]
+pub struct Blueprint {
+    pub manifest: Arc<Manifest>,
+    pub version: String,
+    pub engines: Engines,
+    pub origin: Origin,
+    pub choices: Choices,
+}
+
+/// What all editions of one server share.
+#[derive(Clone)]
+struct Shared {
+    dispatcher: Arc<dyn Dispatch>,
+    announcer: Announcer,
+    channels: Arc<Channels>,
+    timekeeper: Arc<Timekeeper>,
+}
+
+impl Blueprint {
+    /// What a person types to start this server.
+    pub fn command(&self) -> &str {
+        match &self.origin {
+            Origin::Compiled => &self.manifest.name,
+            Origin::Read { command, .. } => command,
+        }
+    }
+
+    /// Checks the choices, and gives what the handlers are made from.
+    pub fn resolve_settings(&self) -> Result<Settings, StartError> {
+        self.choices.scope.check_ids(&self.manifest)?;
+        Ok(Settings::resolve(&self.manifest.settings, &self.choices.settings)?)
+    }
+
+    /// The server, and the means to give it another spec.
+    pub fn assemble(
+        self,
+        settings: Settings,
+        dispatcher: Box<dyn Dispatch>,
+    ) -> Result<(Server, Reloader), StartError> {
+        let signer = signer_from_environment()?;
+        let shared = Shared {
+            dispatcher: dispatcher.into(),
+            announcer: Announcer::default(),
+            channels: Arc::new(Channels::new(&self.manifest, signer.clone())?),
+            timekeeper: Arc::default(),
+        };
+        let first = self.edition(settings, &shared)?;
+        let endpoint = Arc::new(Endpoint::new(
+            first,
+            shared.announcer.clone(),
+            signer,
+            shared.timekeeper.clone(),
+        ));
+        Ok((Server(endpoint.clone()), Reloader { endpoint, blueprint: self, shared }))
+    }
+
+    fn edition(&self, settings: Settings, shared: &Shared) -> Result<Edition, StartError> {
+        let Self { manifest, version, engines, origin, choices } = self.clone();
+        let settings = Arc::new(settings);
+        let secrets =
+            settings.secrets.iter().filter(|secret| secret.len() >= SHORTEST_SECRET_IN_RESULTS);
+        let redactor = Arc::new(Redactor::default().with(secrets));
+        let services = Services {
+            announcer: shared.announcer.clone(),
+            redactor: redactor.clone(),
+            #[cfg(feature = "api")]
+            upstream: crate::sources::http::Upstream::of(&manifest, &version, &settings)?
+                .map(Arc::new),
+        };
+        let handlers =
+            Handlers { dispatcher: shared.dispatcher.clone(), services: Arc::new(services) };
+        let confirmations = Confirmations {
+            channels: shared.channels.clone(),
+            manifest: manifest.clone(),
+            settings: settings.clone(),
+            engines,
+            distrusts_hosts: choices.confirm_outside,
+            tools_may_change: !matches!(origin, Origin::Compiled),
+            command: self.command().into(),
+        };
+        let gate = Gate::new(
+            manifest.clone(),
+            choices.scope,
+            choices.ignored_arguments,
+            Sources { handlers, settings: settings.clone(), engines },
+            confirmations,
+            shared.timekeeper.clone(),
+            redactor,
+        );
+        let is_watched = matches!(origin, Origin::Read { is_watched: true, .. });
+        Ok(Edition::new(gate, manifest, version, settings, is_watched))
+    }
+}

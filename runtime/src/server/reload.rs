@@ -1,0 +1,77 @@
+//! Gives a running server another spec.
+
+use super::{Blueprint, Shared};
+use crate::call::Change;
+use crate::confirm::Channels;
+use crate::log::{self, Level};
+use crate::protocol::Endpoint;
+use crate::util::StartError;
+use serde::Serialize;
+use std::sync::Arc;
+use toolcharter_common::manifest::Manifest;
+
+/// Gives a running server another spec. Its connections, its sessions and its waiting writes stay.
+pub struct Reloader {
+    pub(super) endpoint: Arc<Endpoint>,
+    /// That of the edition which is being served.
+    pub(super) blueprint: Blueprint,
+    pub(super) shared: Shared,
+}
+
+impl Reloader {
+    /// Serves `manifest` from the next request on, and tells the clients. Calls in flight end under
+    /// the one that they began with. On an error, nothing has changed.
+    pub fn reload(&mut self, manifest: Manifest, version: String) -> Result<(), StartError> {
+        let before = self.blueprint.manifest.clone();
+        if version == self.blueprint.version && !differs(&*before, &manifest) {
+            return Ok(());
+        }
+        let after = Arc::new(manifest);
+        let next = Blueprint { manifest: after.clone(), version, ..self.blueprint.clone() };
+        // A flag for a setting that the spec has lost is kept, in case the setting comes back.
+        let mut applicable = next.clone();
+        let is_declared =
+            |name: &String| after.settings.iter().any(|setting| setting.name == *name);
+        applicable.choices.settings.retain(|name, _| is_declared(name));
+        let settings = applicable.resolve_settings()?;
+
+        let mut shared = self.shared.clone();
+        if !Channels::carry_over(&before, &after) {
+            shared.channels = Arc::new(Channels::new(&after, self.endpoint.signer.clone())?);
+        }
+        self.endpoint.replace_edition(next.edition(settings, &shared)?);
+        self.blueprint = next;
+        self.shared = shared;
+        log::write(Level::Info, format_args!("event=spec_reloaded tools={}", after.tools.len()));
+        self.announce(&before, &after);
+        Ok(())
+    }
+
+    fn announce(&self, before: &Manifest, after: &Manifest) {
+        let announcer = &self.endpoint.announcer;
+        let prompts_differ = differs(&before.prompts, &after.prompts);
+        let resources_differ = differs(&before.resources, &after.resources);
+        // A change elsewhere, as to the API or a limit, changes what the tools do.
+        if differs(&before.tools, &after.tools) || !(prompts_differ || resources_differ) {
+            announcer.announce(Change::Tools);
+        }
+        if prompts_differ {
+            announcer.announce(Change::Prompts);
+        }
+        if !resources_differ {
+            return;
+        }
+        announcer.announce(Change::Resources);
+        for resource in after.resources.iter().filter(|resource| resource.is_fixed()) {
+            let earlier = before.resources.iter().find(|earlier| earlier.uri == resource.uri);
+            if earlier.is_some_and(|earlier| differs(&earlier.content, &resource.content)) {
+                announcer.announce(Change::Resource(&resource.uri));
+            }
+        }
+    }
+}
+
+/// A manifest holds raw JSON, which has no equality of its own.
+fn differs<T: Serialize>(a: &T, b: &T) -> bool {
+    serde_json::to_vec(a).ok() != serde_json::to_vec(b).ok()
+}
