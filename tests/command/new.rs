@@ -47,3 +47,33 @@ fn a_failure_writes_nothing() {
     }
     assert!(project.snapshot() == before);
 }
+
+#[test]
+fn a_project_is_made_around_a_spec_without_touching_it() {
+    let project = Project::with_spec();
+    let server =
+        project.read("spec/server.yaml") + "version: 2.1.0-beta.1\nlicense: MIT OR Apache-2.0\n";
+    project.write("spec/server.yaml", server);
+    project.write("README.md", "mine");
+    let before = project.snapshot();
+    assert_holds(&project.expect(0, "new ."), &["kept your README.md", "Made `notes`"]);
+    let after = project.snapshot();
+    assert!(before.iter().all(|(path, contents)| after[path] == *contents));
+    assert_eq!(after.keys().filter(|path| path.starts_with(project.path("spec"))).count(), 2);
+    let package = "name = \"notes\"\nversion = \"2.1.0-beta.1\"\nedition = \"2024\"\nlicense = \"MIT OR Apache-2.0\"\n";
+    assert_holds(&project.read("Cargo.toml"), &[package]);
+    assert_holds(&project.read("src/main.rs"), &["async fn list_notes("]);
+    assert_holds(&project.read("generated/README.md"), &["Version: 2.1.0-beta.1", "Licence: MIT"]);
+    assert_holds(&project.expect(2, "new ."), &["Cargo.toml exists already"]);
+}
+
+#[test]
+fn no_project_is_made_around_a_spec_that_would_not_build() {
+    for version in ["1.0", "v1.0.0", "1.02.0", "1.0.0-01", "1.0.0+"] {
+        let project = Project::with_spec();
+        project.write("spec/server.yaml", project.read("spec/server.yaml") + "version: " + version);
+        let before = project.snapshot();
+        assert_holds(&project.expect(1, "new ."), &["is not a version", "server.yaml:8:10"]);
+        assert!(project.snapshot() == before);
+    }
+}

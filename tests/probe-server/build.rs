@@ -4,9 +4,11 @@ use toolcharter::Build;
 fn main() {
     Build::new().without_mirror().run();
 
-    println!("cargo::rerun-if-changed=relay/spec");
     let out_dir = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
-    if let Err(error) = Build::new().spec("relay/spec").generate(out_dir.join("relay")) {
-        panic!("{error}");
+    for (name, spec) in [("relay", "relay/spec"), ("webhooks", "../../examples/webhooks/spec")] {
+        println!("cargo::rerun-if-changed={spec}");
+        if let Err(error) = Build::new().spec(spec).generate(out_dir.join(name)) {
+            panic!("{error}");
+        }
     }
 }

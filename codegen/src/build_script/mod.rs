@@ -4,13 +4,10 @@ pub mod features;
 
 use crate::analysis::Analysis;
 use crate::emit::{self, GeneratedFiles};
-use crate::model::Demands;
+use crate::model::{Demands, Spec};
 use crate::{mirror, report};
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
-
-/// More would bury Cargo's own output; `toolcharter lint` shows them all.
-const MOST_WARNINGS: usize = 30;
 
 /// Builds the server in `spec/`, and mirrors the output into `generated/`. Call it from `build.rs`.
 ///
@@ -131,15 +128,21 @@ impl Build {
         {
             println!("cargo::warning=the generated files were not mirrored: {error}");
         }
-        let shown = &analysis.findings[..analysis.findings.len().min(MOST_WARNINGS)];
-        for line in report::entries(&analysis.sources, shown) {
-            println!("cargo::warning={line}");
-        }
-        if let more @ 1.. = analysis.findings.len() - shown.len() {
-            println!("cargo::warning=and {more} more: `toolcharter lint` shows them");
+        let warnings = report::as_build_warnings(&analysis);
+        for warning in warnings.into_iter().chain(version_conflict(&analysis.spec)) {
+            println!("cargo::warning={warning}");
         }
         Ok(())
     }
+}
+
+/// A spec that has gained a crate keeps its own `version`, which may then be bumped by mistake.
+fn version_conflict(spec: &Spec) -> Option<String> {
+    let own = spec.server.version.as_deref()?;
+    let of_crate = env::var("CARGO_PKG_VERSION").ok().filter(|of_crate| of_crate != own)?;
+    Some(format!(
+        "the server's version is its crate's, {of_crate}; remove `version: {own}` from server.yaml"
+    ))
 }
 
 fn emit(analysis: &Analysis) -> Result<GeneratedFiles, Error> {

@@ -12,6 +12,8 @@ pub(crate) mod lint;
 mod new;
 mod remote;
 mod scaffold;
+mod serve;
+mod shell;
 mod terminal;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -37,6 +39,7 @@ struct Cli {
 enum Command {
     New(new::NewArgs),
     Import(import::command::ImportArgs),
+    Serve(serve::ServeArgs),
     Scaffold(scaffold::ScaffoldArgs),
     Lint(lint::LintArgs),
     Explain(explain::ExplainArgs),
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::New(args) => new::run(args),
         Command::Import(args) => import::command::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Scaffold(args) => scaffold::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Explain(args) => explain::run(args),

@@ -22,7 +22,12 @@ pub fn say(line: &str) -> io::Result<()> {
 
 /// Shows findings on stderr, for a command whose output is something else.
 pub fn note_findings(analysis: &Analysis) {
-    note(&human::render(analysis, human::Style { color: takes_color(&io::stderr()), all: false }));
+    note(&render_findings(analysis));
+}
+
+/// Findings as they are to be shown on stderr.
+pub fn render_findings(analysis: &Analysis) -> String {
+    human::render(analysis, human::Style { color: takes_color(&io::stderr()), all: false })
 }
 
 /// Writes a line to stderr.

@@ -1,7 +1,7 @@
 //! From the model to files. Pure and deterministic: no dates, and no paths outside the output.
 
 pub mod editor;
-mod manifest;
+pub mod manifest;
 mod manual;
 pub mod markdown;
 pub mod rust;

@@ -50,10 +50,16 @@ pub fn of(kind: Kind) -> &'static [Key] {
 
 const SERVER: &[Key] = &[
     required("spec_version", Count, "The version of this format: `1`."),
-    required(
-        "name",
+    required("name", Text, "The server's name: letters, digits, `-`, `_` and `.`."),
+    key(
+        "version",
         Text,
-        "The server's name: letters, digits, `-`, `_` and `.`. Its version is the crate's.",
+        "The version of a server that has no crate, such as `1.2.0`. A crate's own comes first.",
+    ),
+    key(
+        "license",
+        Text,
+        "The licence of a server that has no crate, as an SPDX expression such as `MIT`.",
     ),
     key("title", Text, "The name that people see."),
     key("description", Text, "What the server does."),

@@ -25,6 +25,8 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
         |key| section("lint").get(key).and_then(Node::as_f64).map(|tokens| tokens as usize);
     let defaults = Prefixes::default();
     Server {
+        version: version(node, findings),
+        license: text(node, "license"),
         title: text(node, "title"),
         description: text(node, "description"),
         audience: text(node, "audience"),
@@ -70,6 +72,33 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
             .collect(),
         name,
     }
+}
+
+/// It must be one that Cargo takes, since `new` copies it into Cargo.toml.
+fn version(node: &Node, findings: &mut Findings) -> Option<Text> {
+    let version = text(node, "version")?;
+    if !is_semantic_version(&version) {
+        let finding = findings.malformed(version.span, format!("`{version}` is not a version"));
+        finding.help("write three numbers, as in `1.2.0` or `2.0.0-beta.1`");
+    }
+    Some(version)
+}
+
+/// `MAJOR.MINOR.PATCH[-PRE][+BUILD]`, as Semantic Versioning 2.0.0 defines it.
+fn is_semantic_version(text: &str) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_number = |part: &str| is_digits(part) && (part == "0" || !part.starts_with('0'));
+    let is_label = |part: &str| {
+        !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    let (text, build) = text.split_once('+').unwrap_or((text, "0"));
+    let (numbers, pre_release) = text.split_once('-').unwrap_or((text, "0"));
+    numbers.split('.').count() == 3
+        && numbers.split('.').all(is_number)
+        && pre_release
+            .split('.')
+            .all(|part| is_label(part) && (is_number(part) || !is_digits(part)))
+        && build.split('.').all(is_label)
 }
 
 fn transports(node: &Node) -> Vec<Transport> {

@@ -50,6 +50,8 @@ pub struct Definition {
 #[derive(Default)]
 pub struct Server {
     pub name: Text,
+    pub version: Option<Text>,
+    pub license: Option<Text>,
     pub title: Option<Text>,
     pub description: Option<Text>,
     pub audience: Option<Text>,

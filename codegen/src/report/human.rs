@@ -82,7 +82,8 @@ fn summary(findings: &[Finding]) -> String {
         counted(findings.len() - warnings, "error"),
         counted(warnings, "warning")
     );
-    if let Some(finding) = findings.iter().min_by_key(|finding| finding.level) {
+    let of_rules = findings.iter().filter(|finding| crate::lint::rule(finding.rule).is_some());
+    if let Some(finding) = of_rules.min_by_key(|finding| finding.level) {
         let _ = write!(summary, " For a rule's reasons: `toolcharter explain {}`.", finding.rule);
     }
     summary

@@ -2,6 +2,7 @@
 
 pub mod human;
 
+use crate::analysis::Analysis;
 use crate::finding::{Finding, Level, Span};
 use crate::lint::{self, sensitive};
 use crate::source::Sources;
@@ -30,6 +31,19 @@ impl fmt::Display for Entry {
         let Self { file, line, column, message, rule, help, .. } = self;
         write!(f, "{}:{line}:{column}: {message}; {help} [{rule}]", excerpt(file, 1000))
     }
+}
+
+/// The findings on a line each, as a build prints those that do not stop it.
+pub fn as_build_warnings(analysis: &Analysis) -> Vec<String> {
+    // More would bury all other output.
+    const MOST: usize = 30;
+    let (shown, rest) = analysis.findings.split_at(analysis.findings.len().min(MOST));
+    let mut lines: Vec<_> =
+        entries(&analysis.sources, shown).iter().map(Entry::to_string).collect();
+    if !rest.is_empty() {
+        lines.push(format!("and {} more: `toolcharter lint` shows them", rest.len()));
+    }
+    lines
 }
 
 pub fn entries(sources: &Sources, findings: &[Finding]) -> Vec<Entry> {

@@ -153,7 +153,7 @@ fn yaml_files(root: &Path) -> io::Result<Vec<String>> {
 }
 
 /// Editors and macOS leave hidden companions that end in `.yaml`.
-fn is_hidden(path: &Path) -> bool {
+pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 

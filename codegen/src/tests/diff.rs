@@ -127,7 +127,9 @@ fn spec(text: &str) -> Spec {
 
 #[test]
 fn each_edit_of_a_spec_has_its_impact() {
-    let cases: [(&str, &str, Impact, &str); 26] = [
+    let cases: [(&str, &str, Impact, &str); 28] = [
+        ("version: 1.2.0", "version: 1.3.0", Changed, "has the version `1.3.0`"),
+        ("license: MIT", "", Changed, "no longer states its licence"),
         ("minLength: 1 }", "minLength: 1 }\n    z: { $ref: Place }", Added, "output `z` is new"),
         (
             "&id { type: string",

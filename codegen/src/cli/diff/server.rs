@@ -14,6 +14,15 @@ pub fn compare(diff: &mut Diff) {
     if old.name.value != new.name.value {
         notes.add(Breaking, format!("is now named {}", code(&new.name)));
     }
+    for (key, before, after) in
+        [("version", &old.version, &new.version), ("licence", &old.license, &new.license)]
+    {
+        match after.as_deref() {
+            after if after == before.as_deref() => {}
+            Some(after) => notes.add(Changed, format!("has the {key} {}", code(after))),
+            None => notes.add(Changed, format!("no longer states its {key}")),
+        }
+    }
     for (these, those, impact, verb) in [
         (&old.transports, &new.transports, Breaking, "no longer serves"),
         (&new.transports, &old.transports, Added, "now serves"),

@@ -1,15 +1,16 @@
 //! `toolcharter import`.
 
-use super::{Plan, Selection};
+use super::{NewServer, Plan, Selection, next_steps};
 use crate::analysis::Analysis;
 use crate::cli::files::{create, failure, replace};
-use crate::cli::terminal::say;
+use crate::cli::terminal::{print, say};
 use crate::cli::{Outcome, features, scaffold, status};
 use crate::finding::Findings;
 use crate::load::is_valid_name;
 use crate::model::Demands;
 use crate::model::date;
 use crate::source::{Kind, Sources, read_bounded};
+use crate::{emit, mirror};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -37,18 +38,26 @@ pub fn run(args: ImportArgs) -> Outcome {
     let project = spec.parent().unwrap_or(&spec);
     let folder = project.file_name().map(|name| name.to_string_lossy());
     let name = folder.as_deref().filter(|name| is_valid_name(Kind::Server, name));
-    let plan = plan(&args.file, args.only, &args.into, name.unwrap_or("server"))?;
+    let has_crate = project.join("Cargo.toml").exists();
+    let new = NewServer { name: name.unwrap_or("server"), has_crate };
+    let plan = plan(&args.file, args.only, &args.into, new)?;
     if !plan.imported.is_empty() {
         apply(&plan, &args.into)?;
     }
     report(&plan)?;
-    if !plan.imported.is_empty() && project.join("Cargo.toml").exists() {
-        complete_project(project, &Analysis::of_folder(&args.into, &Demands::default())?)?;
+    if !plan.imported.is_empty() {
+        let analysis = Analysis::of_folder(&args.into, &Demands::default())?;
+        if has_crate {
+            complete_project(project, &analysis)?;
+        } else {
+            write_editor_schemas(&spec)?;
+            print(&next_steps::describe(&analysis.spec, &args.into))?;
+        }
     }
     status(plan.imported.is_empty() && plan.present.is_empty())
 }
 
-pub fn plan(file: &Path, only: Vec<String>, spec: &Path, name: &str) -> Result<Plan, String> {
+pub fn plan(file: &Path, only: Vec<String>, spec: &Path, new: NewServer) -> Result<Plan, String> {
     let bytes = read_bounded(file).map_err(|error| failure("read", file, error))?;
     let (mut source, mut findings) = (Sources::default(), Findings::default());
     source.add(file.to_string_lossy().into(), Ok(bytes), &mut findings);
@@ -61,7 +70,7 @@ pub fn plan(file: &Path, only: Vec<String>, spec: &Path, name: &str) -> Result<P
     if let Some(error) = crate::report::entries(&existing, &findings.list).first() {
         return Err(format!("the spec does not load, so nothing was added to it: {error}"));
     }
-    super::plan(&root, &Selection(only), existing, name, date::today())
+    super::plan(&root, &Selection(only), existing, new, date::today())
         .map_err(|error| one_line(&error).into())
 }
 
@@ -114,6 +123,16 @@ pub fn report(plan: &Plan) -> io::Result<()> {
         lines.push(format!("Wrote {exceptions} to `server.yaml`, due for review in 30 days."));
     }
     lines.iter().try_for_each(|line| say(line))
+}
+
+/// Each imported file points an editor at one of these, and no build is going to write them.
+fn write_editor_schemas(spec: &Path) -> io::Result<()> {
+    // Beside a folder of another name, the user would not expect anything to be written.
+    let generated = spec.with_file_name("generated");
+    if spec.ends_with("spec") && !generated.exists() {
+        mirror::write(&generated, &Vec::from_iter(emit::editor::schemas()))?;
+    }
+    Ok(())
 }
 
 /// Adds to the Rust project what its spec now needs, so that it still builds.

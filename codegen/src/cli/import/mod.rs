@@ -4,6 +4,7 @@ pub mod command;
 mod dialect;
 mod insert;
 mod listing;
+mod next_steps;
 mod openapi;
 mod select;
 mod settle;
@@ -20,6 +21,14 @@ use crate::source::{File, Kind, Sources};
 use crate::tree::{Node, json, write, yaml};
 use crate::{load, report};
 use shared::Library;
+
+/// What goes into a `server.yaml` that does not exist yet.
+#[derive(Clone, Copy)]
+pub struct NewServer<'a> {
+    pub name: &'a str,
+    /// Whether a Rust project builds the spec, or is about to.
+    pub has_crate: bool,
+}
 
 /// What an import would change. It only ever adds.
 pub struct Plan {
@@ -110,19 +119,19 @@ fn load(sources: &Sources, findings: &mut Findings) -> Spec {
 }
 
 /// Plans the import of `root` into the spec in `existing`. Without a `server.yaml` there, it makes
-/// one for a server called `name`.
+/// one for `new`.
 pub fn plan(
     root: &Node,
     only: &Selection,
     mut existing: Sources,
-    name: &str,
+    new: NewServer,
     today: Date,
 ) -> Result<Plan, String> {
     let is_server = |file: &File| Kind::of(&file.path) == Some(Kind::Server);
     let is_new = !existing.files.iter().any(is_server);
     let server = existing.files.iter().position(is_server).unwrap_or(existing.files.len());
     if is_new {
-        let text = new_server(name, Vec::new());
+        let text = new_server(new, Vec::new());
         existing.files.push(File {
             path: "server.yaml".into(),
             text,
@@ -146,7 +155,7 @@ pub fn plan(
             .into());
     }
     if is_new {
-        existing.files[server].text = new_server(name, std::mem::take(&mut draft.about));
+        existing.files[server].text = new_server(new, std::mem::take(&mut draft.about));
     }
     settle::settle(draft, &settle::Destination { sources: existing, spec, server, is_new }, today)
 }
@@ -157,12 +166,16 @@ fn editor_line(kind: Kind) -> String {
     format!("# yaml-language-server: $schema={up}/generated/{}\n", crate::emit::editor::path(kind))
 }
 
-fn new_server(name: &str, about: Vec<(&'static str, Node)>) -> String {
-    let identity = [("spec_version", 1.into()), ("name", name.into())].into_iter().chain(about);
-    let distribution = Node::map([
-        ("install", "cargo install --locked --path .".into()),
-        ("update", "git pull && cargo install --locked --force --path .".into()),
-    ]);
+fn new_server(new: NewServer, about: Vec<(&'static str, Node)>) -> String {
+    let mut identity = vec![("spec_version", 1.into()), ("name", new.name.into())];
+    let (install, update) = if new.has_crate {
+        ("cargo install --locked --path .", "git pull && cargo install --locked --force --path .")
+    } else {
+        identity.push(("version", "0.1.0".into()));
+        ("toolcharter serve -- install HOST", "git pull")
+    };
+    identity.extend(about);
+    let distribution = Node::map([("install", install.into()), ("update", update.into())]);
     format!(
         "{}{}\n{}",
         editor_line(Kind::Server),

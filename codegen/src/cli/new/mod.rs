@@ -3,13 +3,14 @@
 mod origin;
 
 use super::files::create;
-use super::terminal::say;
-use super::{Outcome, features, import, scaffold};
+use super::import::NewServer;
+use super::terminal::{note_findings, say};
+use super::{Outcome, features, import, scaffold, status};
 use crate::analysis::Analysis;
-use crate::model::Demands;
+use crate::model::{Demands, Server};
 use crate::tree::write;
 use crate::{emit, mirror};
-use origin::{Crate, Origin};
+use origin::{Crate, Origin, quoted};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -33,7 +34,8 @@ macro_rules! template {
 
 /// Make a project that builds, lints clean and serves
 ///
-/// The project depends on the place that this command was installed from. No file is overwritten.
+/// Where the folder holds a `spec/` already, the project is made around it, and the spec is not
+/// touched. The project depends on the place that this command was installed from. No file is overwritten.
 #[derive(clap::Args)]
 pub struct NewArgs {
     /// The project's folder, after which the binary is named
@@ -49,19 +51,22 @@ pub struct NewArgs {
     source: Option<String>,
 }
 
+/// A folder that holds a spec may have these too, and keeps its own.
+const NOT_NEEDED_TO_BUILD: [&str; 3] = ["README.md", ".gitignore", ".github/workflows/ci.yml"];
+
 pub fn run(args: NewArgs) -> Outcome {
     let (dir, spec) = (&args.dir, args.dir.join("spec"));
-    let name = name_of(dir)?;
     let origin =
         args.source.as_deref().map_or_else(|| Ok(Origin::of_this_command()), Origin::named)?;
-    let files = files(&name, &origin, args.from.is_none());
-    let mut paths = files.iter().map(|(path, _)| *path).chain(["spec", "generated"]);
-    if let Some(taken) = paths.find(|path| dir.join(path).symlink_metadata().is_ok()) {
-        let taken = dir.join(taken);
-        return Err(format!("{} exists already; choose another folder", taken.display()).into());
+    if spec.is_dir() && args.from.is_none() {
+        return around_a_spec(dir, &origin);
     }
+    let name = name_of(dir)?;
+    let files = files(&name, &Server::default(), &origin, args.from.is_none());
+    check_vacant(dir, files.iter().map(|(path, _)| *path).chain(["spec", "generated"]))?;
     if let Some(file) = &args.from {
-        let plan = import::command::plan(file, args.only, &spec, &name)?;
+        let new = NewServer { name: &name, has_crate: true };
+        let plan = import::command::plan(file, args.only, &spec, new)?;
         import::command::report(&plan)?;
         if plan.imported.is_empty() {
             say("No project was made.")?;
@@ -69,8 +74,47 @@ pub fn run(args: NewArgs) -> Outcome {
         }
         import::command::apply(&plan, &spec)?;
     }
+    write_project(dir, &name, &files, &origin)
+}
+
+/// Makes the project for a spec that has been served without one.
+fn around_a_spec(dir: &Path, origin: &Origin) -> Outcome {
+    check_vacant(dir, ["Cargo.toml", "build.rs", "src/main.rs"])?;
+    let analysis = Analysis::of_folder(&dir.join("spec"), &Demands::default())?.for_a_build();
+    if analysis.blocks_a_build() {
+        note_findings(&analysis);
+        say("No project was made.")?;
+        return status(true);
+    }
+    // A server's refusals and its manual call the binary by the server's name.
+    let server = &analysis.spec.server;
+    let name = checked_name(&server.name).or_else(|_| name_of(dir))?;
+    let mut files = files(&name, server, origin, false);
+    let is_kept = |path: &str| NOT_NEEDED_TO_BUILD.contains(&path) && exists(&dir.join(path));
+    for (path, _) in files.iter().filter(|(path, _)| is_kept(path)) {
+        let advice =
+            if *path == ".gitignore" { "; it should list `/target` and `/dist`" } else { "" };
+        say(&format!("note: kept your {path}{advice}."))?;
+    }
+    files.retain(|(path, _)| !is_kept(path));
+    write_project(dir, &name, &files, origin)
+}
+
+/// A broken link counts too.
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+fn check_vacant<'a>(dir: &Path, paths: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+    match paths.into_iter().map(|path| dir.join(path)).find(|path| exists(path)) {
+        Some(taken) => Err(format!("{} exists already; choose another folder", taken.display())),
+        None => Ok(()),
+    }
+}
+
+fn write_project(dir: &Path, name: &str, files: &[(&str, String)], origin: &Origin) -> Outcome {
     files.iter().try_for_each(|(path, text)| create(&dir.join(path), text))?;
-    let analysis = Analysis::of_folder(&spec, &Demands::default())?;
+    let analysis = Analysis::of_folder(&dir.join("spec"), &Demands::default())?;
     features::enable(&dir.join("Cargo.toml"), &analysis.spec)?;
     scaffold::add_handlers(dir, None, &analysis.shapes)?;
     mirror::write(&dir.join("generated"), &emit::all(&analysis.spec, &analysis.shapes)?)?;
@@ -89,7 +133,10 @@ pub fn run(args: NewArgs) -> Outcome {
 
 fn name_of(dir: &Path) -> Result<String, String> {
     let whole = dir.canonicalize().unwrap_or_else(|_| dir.into());
-    let name = whole.file_name().unwrap_or_default().to_string_lossy();
+    checked_name(&whole.file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn checked_name(name: &str) -> Result<String, String> {
     let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.len() <= 64
         && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
@@ -105,10 +152,24 @@ fn name_of(dir: &Path) -> Result<String, String> {
     }
 }
 
-fn files(name: &str, origin: &Origin, with_example: bool) -> Vec<(&'static str, String)> {
+/// `server` gives the version and the licence, where it states them.
+fn files(
+    name: &str,
+    server: &Server,
+    origin: &Origin,
+    with_example: bool,
+) -> Vec<(&'static str, String)> {
     let if_example = |text: &str| if with_example { text.to_owned() } else { String::new() };
     let values = [
         ("NAME", name.to_owned()),
+        ("VERSION", quoted(server.version.as_deref().unwrap_or("0.1.0"))),
+        (
+            "LICENSE",
+            server
+                .license
+                .as_ref()
+                .map_or(String::new(), |license| format!("license = {}\n", quoted(license.trim()))),
+        ),
         ("YAML_NAME", write::string(name, false)),
         ("RUNTIME", origin.dependency(Crate::Runtime)),
         ("GENERATOR", origin.dependency(Crate::Generator)),

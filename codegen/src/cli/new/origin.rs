@@ -1,5 +1,6 @@
 //! Where a new project gets toolcharter from.
 
+use crate::cli::shell::shell_word;
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Value};
@@ -146,7 +147,7 @@ impl Origin {
     }
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
@@ -154,13 +155,6 @@ fn path_key(folder: &Path) -> String {
     let path = folder.to_string_lossy();
     // Cargo does not read the long form in which Windows gives a canonical path.
     format!("path = {}", quoted(path.strip_prefix(r"\\?\").unwrap_or(&path)))
-}
-
-fn shell_word(text: &str) -> String {
-    if text.chars().all(|c| c.is_ascii_alphanumeric() || "/:@._-".contains(c)) {
-        return text.into();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ pub fn of(spec: &Spec, manifest: &Manifest) -> String {
             .as_ref()
             .map_or(String::new(), |audience| format!("Audience: {}", text(audience))),
     );
+    manual.version_and_license();
     manual.installation();
     manual.settings();
     manual.write_surface();
@@ -53,6 +54,15 @@ fn users(spec: &Spec, ids: fn(&About) -> &[Text]) -> HashMap<&str, Vec<&Text>> {
 }
 
 impl Manual<'_> {
+    fn version_and_license(&mut self) {
+        let server = &self.spec.server;
+        for (label, value) in [("Version", &server.version), ("Licence", &server.license)] {
+            if let Some(value) = value {
+                self.out.block(format!("{label}: {}", text(value)));
+            }
+        }
+    }
+
     fn installation(&mut self) {
         let (name, distribution) = (&self.manifest.name, &self.spec.server.distribution);
         self.out.heading(2, "Install and update");
@@ -74,6 +84,12 @@ impl Manual<'_> {
             }
         });
         self.out.bullets(ways);
+        // A spec states its version when it has no crate, and so no binary of its own.
+        if self.spec.server.version.is_some() && !self.spec.has_handlers() {
+            self.out.block(format!(
+                "Without a build, write `toolcharter serve SPEC --` wherever this page runs `{name}`."
+            ));
+        }
         if !self.manifest.transports.contains(&Transport::Stdio) {
             return;
         }

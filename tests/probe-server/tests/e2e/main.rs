@@ -12,6 +12,8 @@ mod in_process;
 mod memory;
 mod protocol;
 mod secrets;
+mod served;
 mod stopping;
 mod support;
 mod waiting_writes;
+mod watched;

@@ -9,6 +9,7 @@ pub mod web;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
@@ -35,6 +36,22 @@ impl Home {
     /// The server that has the default limits.
     pub fn relay(&self, args: &[&str]) -> Command {
         self.program(env!("CARGO_BIN_EXE_relay-server"), args)
+    }
+
+    /// The `toolcharter` command. Its `PATH` holds no Cargo.
+    pub fn toolcharter(&self, args: &[&str]) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_toolcharter-under-test"), args);
+        command.env("PATH", self.path("no programs"));
+        command
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: &str) {
+        std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::fs::write(self.path(path), contents).unwrap();
     }
 
     pub fn program(&self, program: &str, args: &[&str]) -> Command {

@@ -1,0 +1,5 @@
+//! The `toolcharter` command.
+
+fn main() -> std::process::ExitCode {
+    toolcharter::cli::main()
+}
