@@ -1,5 +1,6 @@
 //! From a call that has passed the gate to the author's method, with little generic code for each.
 
+use super::input::Input;
 use super::{Context, ReadContext, Refusal};
 use crate::call::{Confirmed, Denial};
 use crate::log::{self, Level};
@@ -7,7 +8,6 @@ use crate::sources::Output;
 use crate::util::BoxFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use toolcharter_common::codes::BuiltIn;
 
 /// Generated code implements it, with an arm for each of the author's methods.
@@ -35,7 +35,7 @@ pub enum Target<'a> {
 pub struct Invocation<'a> {
     pub(super) target: Target<'a>,
     pub(super) cx: &'a ReadContext,
-    pub(super) input: Value,
+    pub(super) input: Input,
     pub(super) confirmed: Option<Confirmed>,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Invocation<'a> {
                     work.await.map(into_output).map_err(Refusal::into_denial)
                 }))
             }
-            Err(error) => denied(type_mismatch(std::any::type_name::<I>(), &error)),
+            Err(error) => type_mismatch(std::any::type_name::<I>(), error),
         }
     }
 
@@ -91,11 +91,15 @@ fn denied(denial: Denial) -> Pending<'static> {
 }
 
 /// The arguments passed their schema, and still do not fit the Rust type.
-fn type_mismatch(type_name: &str, error: &serde_json::Error) -> Denial {
+#[cold]
+fn type_mismatch(type_name: &str, error: serde_json::Error) -> Pending<'static> {
     let cause = cause_without_values(&error.to_string());
     let event = format_args!("event=input_type_mismatch type={type_name} cause={cause:?}");
     log::write(Level::Error, event);
-    Denial::needs("", format!("fit the schema, but must also fit the server's own type: {cause}"))
+    denied(Denial::needs(
+        "",
+        format!("fit the schema, but must also fit the server's own type: {cause}"),
+    ))
 }
 
 /// serde's messages quote what they were given, which may be a secret. This keeps only the part
@@ -121,7 +125,7 @@ pub struct NoInput {}
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     fn cause<T: DeserializeOwned + std::fmt::Debug>(value: Value) -> String {
         cause_without_values(&T::deserialize(value).unwrap_err().to_string())

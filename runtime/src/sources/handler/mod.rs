@@ -4,6 +4,7 @@ pub mod ask;
 mod context;
 mod dispatch;
 mod form;
+mod input;
 mod paths;
 mod refusal;
 #[cfg(feature = "sampling-and-roots")]
@@ -18,6 +19,8 @@ use super::{Output, Source, Work};
 use crate::call::{Announcer, Denial};
 use crate::redact::Redactor;
 use crate::util::BoxFuture;
+use input::Input;
+use serde_json::Value;
 use std::sync::Arc;
 use toolcharter_common::schema::Numbers;
 
@@ -86,12 +89,15 @@ impl Source for Handler {
 
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
         Box::pin(async move {
+            let Value::Object(input) = work.arguments else {
+                return Err(Denial::needs("", "must be an object"));
+            };
             let Handlers { dispatcher, services } = &self.handlers;
             let cx = ReadContext(Context { call: work.call.clone(), services: services.clone() });
             let invocation = Invocation {
                 target: self.method.target(),
                 cx: &cx,
-                input: work.arguments,
+                input: Input(input),
                 confirmed: work.confirmed,
             };
             dispatcher.dispatch(invocation).0.await
