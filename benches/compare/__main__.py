@@ -7,12 +7,13 @@ from pathlib import Path
 import building
 import chart
 import goals
+import served
 import serving
 from commands import BENCHES
 
 BUILD_MEASURES = {"rebuild": building.rebuild, "cold": building.cold, "scale": building.scale}
 # A machine's speed drifts, so what is short is measured often.
-ROUNDS = {"serve": 15, "rebuild": 9, "cold": 3, "scale": 3}
+ROUNDS = {"serve": 15, "served": 15, "rebuild": 9, "cold": 3, "scale": 3}
 MEASURES = list(ROUNDS)
 
 
@@ -40,6 +41,8 @@ def main() -> None:
         rounds = options.rounds or ROUNDS[measure]
         if measure == "serve":
             results |= serving.measure(options.servers, rounds, options.seconds)
+        elif measure == "served":
+            results[measure] = served.measure(rounds, options.seconds)
         else:
             results[measure] = BUILD_MEASURES[measure](rounds)
         file.write_text(json.dumps(results, indent=2) + "\n")

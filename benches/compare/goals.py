@@ -43,6 +43,8 @@ GOALS = [
     Goal("5,000 tools against 500, s", "scale", "seconds", 12, False, "5000", "500"),
     Goal("5,000 tools against 500, MiB", "scale", "peak_mib", 12, False, "5000", "500"),
     Goal("Build script in the rebuild, s", "rebuild", "seconds", 0.05, False, "build_script", "toolcharter"),
+    Goal("Served against compiled, start, ms", "served", "start_ms", 10, False, "served", "compiled"),
+    Goal("Served against compiled, CPU per call, µs", "served", "pipelined_cpu_us", 1.1, False, "served", "compiled"),
 ]
 
 
