@@ -4,7 +4,8 @@ cargo() {
     command cargo "$@"
   elif [[ $* == *--git* && -n ${ARCHIVES:-} ]]; then
     command cargo install --debug --path "$ARCHIVES"/toolcharter-[0-9]* \
-      --config "patch.crates-io.toolcharter-common.path='$(echo "$ARCHIVES"/toolcharter-common-*)'"
+      --config "patch.crates-io.toolcharter-common.path='$(echo "$ARCHIVES"/toolcharter-common-*)'" \
+      --config "patch.crates-io.toolcharter-runtime.path='$(echo "$ARCHIVES"/toolcharter-runtime-*)'"
   else
     command cargo "$@" --debug
   fi

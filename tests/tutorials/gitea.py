@@ -103,10 +103,10 @@ def answers(gitea: Gitea) -> bool:
         return False
 
 
-def check_through_mcp(gitea: Gitea) -> None:
+def check_through_mcp(gitea: Gitea, server: list[str]) -> None:
     def call(tool: str, confirm: bool | None, token: str = gitea.writing_token, **more: Any) -> host.Json:
         env = {"GITEA_HOOKS_API_URL": gitea.address, "GITEA_HOOKS_API_KEY": f"token {token}"}
-        return host.call(["gitea-hooks"], env, tool, {"owner": OWNER, "repo": REPO, **more}, confirm)
+        return host.call(server, env, tool, {"owner": OWNER, "repo": REPO, **more}, confirm)
 
     config = {"url": "https://example.com/hook", "content_type": "json"}
     hook: host.Json = {"type": "gitea", "active": True, "config": config}
@@ -128,7 +128,7 @@ def check_through_mcp(gitea: Gitea) -> None:
     assert not call("repoDeleteHook", True, id=number).get("isError")
     assert gitea.hooks() == []
     assert host.refusal(call("repoDeleteHook", True, id=number)).startswith("Refused:")
-    print("Created, listed, paused and deleted a webhook through MCP.")
+    print(f"Created, listed, paused and deleted a webhook through MCP, with `{' '.join(server)}`.")
 
 
 def import_everything(gitea: Gitea) -> None:
@@ -150,4 +150,5 @@ with running_gitea() as running:
         os.environ.update(GITEA=running.address, TOKEN=running.writing_token, OWNER=OWNER, REPO=REPO)
         pages.run(Path(__file__).with_name("debug-builds.sh").read_text(), [Path(sys.argv[1])])
         assert running.hooks() == []
-        check_through_mcp(running)
+        check_through_mcp(running, ["toolcharter", "serve", "gitea-hooks/spec"])
+        check_through_mcp(running, ["gitea-hooks"])

@@ -12,7 +12,7 @@ if [[ -e $CARGO_TARGET_DIR/debug/toolcharter ]]; then
 fi
 
 # `cargo install --git` would take these from an earlier run, even one of another revision.
-cargo clean --quiet --package toolcharter --package toolcharter-common
+cargo clean --quiet --package toolcharter --package toolcharter-common --package toolcharter-runtime
 
 # The working tree, as a repository of its own. A fixed date gives equal trees one revision.
 mkdir "$scratch/clone"
