@@ -128,7 +128,7 @@ impl Build {
         {
             println!("cargo::warning=the generated files were not mirrored: {error}");
         }
-        let warnings = report::as_build_warnings(&analysis);
+        let warnings = report::as_build_warnings(&analysis, report::MOST_BUILD_WARNINGS);
         for warning in warnings.into_iter().chain(version_conflict(&analysis.spec)) {
             println!("cargo::warning={warning}");
         }

@@ -33,11 +33,12 @@ impl fmt::Display for Entry {
     }
 }
 
-/// The findings on a line each, as a build prints those that do not stop it.
-pub fn as_build_warnings(analysis: &Analysis) -> Vec<String> {
-    // More would bury all other output.
-    const MOST: usize = 30;
-    let (shown, rest) = analysis.findings.split_at(analysis.findings.len().min(MOST));
+/// More would bury all of a build's other output.
+pub const MOST_BUILD_WARNINGS: usize = 30;
+
+/// The first findings on a line each, as a build prints those that do not stop it.
+pub fn as_build_warnings(analysis: &Analysis, most: usize) -> Vec<String> {
+    let (shown, rest) = analysis.findings.split_at(analysis.findings.len().min(most));
     let mut lines: Vec<_> =
         entries(&analysis.sources, shown).iter().map(Entry::to_string).collect();
     if !rest.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use crate::log;
-use crate::server::Choices;
+use crate::server::{Blueprint, Choices, Origin};
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, ValueHint, value_parser};
 use toolcharter_common::hosts::Host;
 use toolcharter_common::manifest::{Manifest, Setting, SettingKind, Transport};
@@ -195,11 +195,18 @@ pub fn apply(matches: &ArgMatches, manifest: &Manifest, choices: &mut Choices) {
     }
 }
 
-pub fn print_completions(manifest: &Manifest, version: &str, matches: &ArgMatches) -> Outcome {
+pub fn print_completions(blueprint: &Blueprint, matches: &ArgMatches) -> Outcome {
+    let Blueprint { manifest, version, origin, .. } = blueprint;
     let shell: clap_complete::Shell = *matches.get_one("SHELL").ok_or("name a shell")?;
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command(manifest, version), &manifest.name, &mut script);
     super::terminal::print(&String::from_utf8_lossy(&script));
+    if let Origin::Read { command, .. } = origin {
+        let name = &manifest.name;
+        super::terminal::note(&format!(
+            "This completes the command `{name}`. Define it as an alias of: {command}"
+        ));
+    }
     Ok(std::process::ExitCode::SUCCESS)
 }
 

@@ -62,7 +62,7 @@ fn run(mut blueprint: Blueprint, program: Program) -> Outcome {
         "install" => return install::install(&blueprint, matches),
         "uninstall" => return install::uninstall(&manifest, matches),
         "completions" => {
-            return arguments::print_completions(&manifest, &blueprint.version, matches);
+            return arguments::print_completions(&blueprint, matches);
         }
         _ => {}
     }

@@ -16,7 +16,7 @@ pub fn run(launcher: Launcher, matches: &ArgMatches) -> Outcome {
         let declared: Vec<_> = declared.iter().map(|transport| transport.key()).collect();
         let (wanted, declared) = (transport.key(), declared.join(", "));
         return Err(format!(
-            "this server does not serve {wanted}; its `transports` are: {declared}"
+            "this server does not serve {wanted}; the `transports` in its server.yaml are: {declared}"
         )
         .into());
     }

@@ -5,7 +5,7 @@ use crate::call::Change;
 use crate::confirm::Channels;
 use crate::log::{self, Level};
 use crate::protocol::Endpoint;
-use crate::util::StartError;
+use crate::util::{StartError, variable};
 use serde::Serialize;
 use std::sync::Arc;
 use toolcharter_common::manifest::Manifest;
@@ -28,12 +28,8 @@ impl Reloader {
         }
         let after = Arc::new(manifest);
         let next = Blueprint { manifest: after.clone(), version, ..self.blueprint.clone() };
-        // A flag for a setting that the spec has lost is kept, in case the setting comes back.
-        let mut applicable = next.clone();
-        let is_declared =
-            |name: &String| after.settings.iter().any(|setting| setting.name == *name);
-        applicable.choices.settings.retain(|name, _| is_declared(name));
-        let settings = applicable.resolve_settings()?;
+        self.check_that_no_value_is_lost(&after)?;
+        let settings = next.resolve_settings()?;
 
         let mut shared = self.shared.clone();
         if !Channels::carry_over(&before, &after) {
@@ -44,6 +40,26 @@ impl Reloader {
         self.shared = shared;
         log::write(Level::Info, format_args!("event=spec_reloaded tools={}", after.tools.len()));
         self.announce(&before, &after);
+        Ok(())
+    }
+
+    /// A setting that is renamed, or whose variable is, would silently fall back to its default:
+    /// another API's address, or no credential.
+    fn check_that_no_value_is_lost(&self, after: &Manifest) -> Result<(), String> {
+        for setting in &self.blueprint.manifest.settings {
+            let lost = if self.blueprint.choices.settings.contains_key(&setting.name) {
+                let is_read = after.settings.iter().any(|new| new.name == setting.name);
+                (!is_read).then(|| format!("--{}", setting.flag()))
+            } else {
+                let is_read = after.settings.iter().any(|new| new.env == setting.env);
+                (!is_read && variable(&setting.env).is_some()).then(|| setting.env.clone())
+            };
+            if let Some(lost) = lost {
+                return Err(format!(
+                    "the server was started with {lost}, which this spec no longer reads; restart it"
+                ));
+            }
+        }
         Ok(())
     }
 

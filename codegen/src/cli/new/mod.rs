@@ -118,10 +118,8 @@ fn write_project(dir: &Path, name: &str, files: &[(&str, String)], origin: &Orig
     features::enable(&dir.join("Cargo.toml"), &analysis.spec)?;
     scaffold::add_handlers(dir, None, &analysis.shapes)?;
     mirror::write(&dir.join("generated"), &emit::all(&analysis.spec, &analysis.shapes)?)?;
-    say(&format!(
-        "Made `{name}` in {}. There, `cargo run -- --help` shows what it can do.",
-        dir.display()
-    ))?;
+    let place = if dir == Path::new(".") { "this folder".into() } else { dir.to_string_lossy() };
+    say(&format!("Made `{name}` in {place}. There, `cargo run -- --help` shows what it can do."))?;
     if origin.is_local() {
         say(
             "note: Cargo.toml and the CI workflow take toolcharter from this machine. For a project \

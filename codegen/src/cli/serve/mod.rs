@@ -12,6 +12,7 @@ use crate::finding::Level;
 use crate::model::Demands;
 use crate::{emit, report};
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use toolcharter_common::manifest::Manifest;
@@ -26,7 +27,7 @@ use watch::{Snapshot, Watcher};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   toolcharter serve                        serve ./spec on stdio
-  toolcharter serve --watch -- --http      serve on HTTP, and follow each saved change
+  toolcharter serve --watch -- --http      follow each saved change, on HTTP if `transports` has it
   toolcharter serve -- call TOOL '{}'      make one call
   toolcharter serve -- install vscode      have a host start it")]
 pub struct ServeArgs {
@@ -56,6 +57,10 @@ pub fn run(args: ServeArgs) -> Outcome {
     let ServeArgs { watch, spec, misplaced, arguments } = args;
     if !misplaced.is_empty() || !spec.is_dir() {
         return Err(no_spec_at(&spec).into());
+    }
+    if spec.join("spec/server.yaml").exists() && !spec.join("server.yaml").exists() {
+        let inner = one_line(&spec.join("spec").to_string_lossy()).into_owned();
+        return Err(format!("name the spec's own folder, which is `{inner}`").into());
     }
     // A host starts the server in a folder of its own choosing.
     let absolute = std::path::absolute(&spec)?;
@@ -111,7 +116,9 @@ fn prepare(folder: &Path) -> Result<Servable, String> {
         analysis.findings.retain(|finding| finding.level == Level::Blocks);
         return Err(render_findings(&analysis));
     }
-    let warnings = report::as_build_warnings(&analysis);
+    // On a terminal they come before each `call` and `approve`, and would push those out of view.
+    let most = if std::io::stderr().is_terminal() { 3 } else { report::MOST_BUILD_WARNINGS };
+    let warnings = report::as_build_warnings(&analysis, most);
     Ok(Servable {
         manifest: emit::manifest::of(&analysis.spec).map_err(|error| format!("error: {error}"))?,
         version: version::of(&analysis.spec, folder),

@@ -27,7 +27,8 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(Clone, PartialEq)]
 pub struct Snapshot(BTreeMap<PathBuf, FileState>);
 
-#[derive(Clone, Copy, PartialEq)]
+/// The default stands for what cannot be looked at, such as a broken link.
+#[derive(Clone, Copy, Default, PartialEq)]
 struct FileState {
     bytes: u64,
     modified: Option<SystemTime>,
@@ -50,15 +51,20 @@ impl FileState {
 }
 
 impl Snapshot {
-    /// What cannot be looked at is left out; reading the spec then reports it.
     pub fn of(folder: &Path) -> Self {
         let mut files = BTreeMap::new();
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| !is_hidden(entry.path())).flatten() {
-            if let (Ok(metadata), Ok(path)) = (entry.metadata(), entry.path().strip_prefix(folder))
-                && !metadata.is_dir()
-            {
-                files.insert(path.into(), FileState::of(&metadata));
+        for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+            let (path, metadata) = match entry {
+                Ok(entry) => (entry.path().to_owned(), entry.metadata().ok()),
+                Err(error) => (error.path().unwrap_or(folder).to_owned(), None),
+            };
+            if !metadata.as_ref().is_some_and(Metadata::is_dir) {
+                let within = path.strip_prefix(folder).unwrap_or(&path);
+                files.insert(
+                    within.into(),
+                    metadata.as_ref().map(FileState::of).unwrap_or_default(),
+                );
             }
         }
         Self(files)
@@ -68,7 +74,8 @@ impl Snapshot {
     fn emptied_since(&self, earlier: &Self) -> Option<&Path> {
         let is_emptied = |(path, state): &(&PathBuf, &FileState)| {
             let defines = Kind::of(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/")).is_some();
-            defines && state.bytes == 0 && earlier.0.get(*path).is_some_and(|was| was.bytes > 0)
+            let is_empty = state.bytes == 0 && state.modified.is_some();
+            defines && is_empty && earlier.0.get(*path).is_some_and(|was| was.bytes > 0)
         };
         self.0.iter().find(is_emptied).map(|(path, _)| path.as_path())
     }

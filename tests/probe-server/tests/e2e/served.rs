@@ -224,10 +224,12 @@ fn a_definition_that_needs_a_handler_stops_the_start_at_its_place() {
 }
 
 #[test]
-fn a_command_before_the_dashes_gets_a_hint() {
+fn a_misplaced_command_or_folder_gets_a_hint() {
     for args in [&["serve", "test"][..], &["serve", "call", "a"], &["serve", WEBHOOKS, "approve"]] {
         let (status, error) = failed_start(&Home::new(), args);
         assert_eq!(status, Some(2));
         assert_has(&error, "go after `--`");
     }
+    let project = WEBHOOKS.strip_suffix("/spec").unwrap();
+    assert_has(&failed_start(&Home::new(), &["serve", project]).1, "the spec's own folder");
 }

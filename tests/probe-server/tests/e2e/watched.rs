@@ -135,6 +135,33 @@ fn a_broken_or_half_written_spec_is_reported_and_the_last_good_one_stays() {
 }
 
 #[test]
+fn a_change_is_not_served_if_it_would_drop_a_flag_or_a_variable() {
+    let home = home_with_a_spec();
+    let with_key =
+        format!("{SERVER}  key: {{ description: The key., secret: true, optional: true }}\n");
+    home.write("spec/server.yaml", &with_key);
+    let mut command =
+        home.toolcharter(&["serve", "--watch", "--", "--api-url", "http://127.0.0.1:9"]);
+    command.env("PETS_KEY", API_KEY);
+    let mut client = Client::of(command, OLD, json!({}));
+    home.write("spec/server.yaml", &with_key.replace("api_url", "base"));
+    client.process.wait_for_log("started with --api-url, which this spec no longer reads");
+    home.write("spec/server.yaml", &with_key.replace("name: pets", "name: animals"));
+    client.process.wait_for_log("started with PETS_KEY, which this spec no longer reads");
+}
+
+#[test]
+fn removing_a_broken_link_is_a_change() {
+    let home = home_with_a_spec();
+    let mut client = watch(&home, &Api::start(&[]), OLD, json!({}));
+    std::os::unix::fs::symlink("nowhere", home.path("spec/tools/link.yaml")).unwrap();
+    home.write("spec/tools/cats.yaml", &reading_tool("dogs", "/dogs"));
+    client.process.wait_for_log("cannot read this file");
+    fs::remove_file(home.path("spec/tools/link.yaml")).unwrap();
+    assert_eq!(tools_after_a_change(&mut client), ["dogs", "release"]);
+}
+
+#[test]
 fn a_call_in_flight_ends_under_the_spec_that_it_began_with() {
     let (home, api) = (home_with_a_spec(), Api::start(&[("200 OK", r#"{"old":1,"new":2}"#); 2]));
     let giving = |field| {
