@@ -13,16 +13,16 @@ const TICK: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub struct Timekeeper(Arc<Shared>);
+pub struct Timekeeper(Arc<Clockwork>);
 
 #[derive(Default)]
-struct Shared {
-    state: Mutex<State>,
+struct Clockwork {
+    state: Mutex<Clocks>,
     wake: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct Clocks {
     slots: Vec<Option<Running>>,
     free_slots: Vec<usize>,
     /// Whether a call has started since the last tick.
@@ -55,7 +55,7 @@ struct Running {
 
 /// Times a call until it is dropped.
 pub(super) struct Timed<'a> {
-    shared: &'a Shared,
+    shared: &'a Clockwork,
     slot: usize,
 }
 
@@ -95,7 +95,7 @@ impl Timekeeper {
         Ok(Timed { shared: &self.0, slot })
     }
 
-    fn wake_thread(&self, state: &mut State) {
+    fn wake_thread(&self, state: &mut Clocks) {
         match state.thread {
             Thread::Awake | Thread::Dismissed => return,
             Thread::Asleep => self.0.wake.notify_one(),
@@ -173,7 +173,7 @@ pub(super) fn denial_for(reason: Stop, call: &Call, limit: Duration) -> Denial {
     if call.is_writing() { denial.with_unknown_outcome() } else { denial }
 }
 
-impl Shared {
+impl Clockwork {
     fn keep_time(&self) {
         loop {
             let before = Instant::now();
@@ -207,7 +207,7 @@ impl Shared {
     }
 }
 
-impl State {
+impl Clocks {
     /// Adds `passed` to each clock, and stops the calls that are late. Returns those that have not
     /// reacted to that.
     fn count_time(&mut self, passed: Duration) -> Vec<Running> {

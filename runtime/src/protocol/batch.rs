@@ -38,7 +38,7 @@ pub fn receive(
     let collector: Arc<dyn Outlet> = Arc::new(Collector {
         edition: edition.clone(),
         outlet: outlet.clone(),
-        gathered: Mutex::new(Gathered { due, bytes: Vec::new() }),
+        gathered: Mutex::new(Collected { due, bytes: Vec::new() }),
     });
     for member in members {
         connection.receive(member, edition, &collector, jobs);
@@ -64,10 +64,10 @@ fn check(connection: &Connection, edition: &Edition, count: usize) -> Result<(),
 struct Collector {
     edition: Arc<Edition>,
     outlet: Arc<dyn Outlet>,
-    gathered: Mutex<Gathered>,
+    gathered: Mutex<Collected>,
 }
 
-struct Gathered {
+struct Collected {
     /// How many answers are still to come.
     due: usize,
     /// The others, as a JSON array without its closing bracket.
@@ -77,7 +77,7 @@ struct Gathered {
 impl Outlet for Collector {
     fn finish(&self, answer: Option<Outgoing>) {
         let mut gathered = lock(&self.gathered);
-        let Gathered { due, bytes } = &mut *gathered;
+        let Collected { due, bytes } = &mut *gathered;
         if let Some(mut answer) = answer.map(Outgoing::into_bytes) {
             let most = self.edition.manifest.limits.message_bytes;
             if bytes.len() + answer.len() > most {

@@ -5,8 +5,7 @@ use super::message::{self, Incoming, same_id};
 use super::revision::{Abilities, Revision};
 use super::subscriptions::Subscriptions;
 use super::wire::{RpcError, Verdict};
-use super::{Edition, Endpoint};
-use super::{Outlet, batch, methods};
+use super::{Edition, Endpoint, Outlet, batch, methods};
 use crate::call::{Call, LogLevel, Principal, Stop};
 use crate::util::{BoxFuture, lock};
 use serde_json::Value;
@@ -28,11 +27,11 @@ pub struct Connection {
     pub principal: Principal,
     /// It carries one request, which counts with its principal's other such requests.
     shares_limit: bool,
-    pub(super) state: Mutex<State>,
+    pub(super) state: Mutex<ConnectionState>,
 }
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct ConnectionState {
     /// What `initialize` agreed.
     pub session: Option<(Revision, Abilities)>,
     pub log_level: Option<LogLevel>,
@@ -236,7 +235,7 @@ impl Connection {
     }
 }
 
-impl State {
+impl ConnectionState {
     fn has_room_for_a_call(&self, most: usize) -> bool {
         // The client takes a call for over once it is cancelled or answered, and may at once make
         // another. Only a write runs on after that.

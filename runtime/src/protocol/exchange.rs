@@ -26,10 +26,10 @@ pub struct Exchange {
     progress_token: Option<Box<str>>,
     /// The level that a stateless request asks for.
     log_level: Option<LogLevel>,
-    state: Mutex<State>,
+    state: Mutex<ExchangeState>,
 }
 
-struct State {
+struct ExchangeState {
     is_finished: bool,
     progress: Option<f64>,
     /// Under a stateless revision.
@@ -58,7 +58,7 @@ impl Exchange {
             abilities,
             progress_token: message::id(request.params.meta.progress_token).map(Box::from),
             log_level: parsed(request.params.meta.log_level),
-            state: Mutex::new(State {
+            state: Mutex::new(ExchangeState {
                 is_finished: false,
                 progress: None,
                 rounds,

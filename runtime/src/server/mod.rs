@@ -78,7 +78,7 @@ pub struct Blueprint {
 
 /// What all editions of one server share.
 #[derive(Clone)]
-struct Shared {
+struct CommonParts {
     dispatcher: Arc<dyn Dispatch>,
     announcer: Announcer,
     channels: Arc<Channels>,
@@ -107,7 +107,7 @@ impl Blueprint {
         dispatcher: Box<dyn Dispatch>,
     ) -> Result<(Server, Reloader), StartError> {
         let signer = signer_from_environment()?;
-        let shared = Shared {
+        let shared = CommonParts {
             dispatcher: dispatcher.into(),
             announcer: Announcer::default(),
             channels: Arc::new(Channels::new(&self.manifest, signer.clone())?),
@@ -123,7 +123,7 @@ impl Blueprint {
         Ok((Server(endpoint.clone()), Reloader { endpoint, blueprint: self, shared }))
     }
 
-    fn edition(&self, settings: Settings, shared: &Shared) -> Result<Edition, StartError> {
+    fn edition(&self, settings: Settings, shared: &CommonParts) -> Result<Edition, StartError> {
         let Self { manifest, version, engines, origin, choices } = self.clone();
         let settings = Arc::new(settings);
         let secrets =

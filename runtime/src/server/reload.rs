@@ -1,6 +1,6 @@
 //! Gives a running server another spec.
 
-use super::{Blueprint, Shared};
+use super::{Blueprint, CommonParts};
 use crate::call::Change;
 use crate::confirm::Channels;
 use crate::log::{self, Level};
@@ -15,7 +15,7 @@ pub struct Reloader {
     pub(super) endpoint: Arc<Endpoint>,
     /// That of the edition which is being served.
     pub(super) blueprint: Blueprint,
-    pub(super) shared: Shared,
+    pub(super) shared: CommonParts,
 }
 
 impl Reloader {

@@ -21,14 +21,14 @@ pub fn apply(
         .map_or(text.into(), |edited| text[..text.len() - body.len()].to_owned() + &edited))
 }
 
-type Entry = Vec<(&'static str, Value)>;
+type HostEntry = Vec<(&'static str, Value)>;
 
 /// `None` where there is nothing to change.
 fn json(
     text: &str,
     section: &str,
     name: &str,
-    entry: Option<Entry>,
+    entry: Option<HostEntry>,
 ) -> Result<Option<String>, String> {
     let options = ParseOptions {
         allow_missing_commas: false,
@@ -80,7 +80,7 @@ fn toml(
     text: &str,
     section: &str,
     name: &str,
-    entry: Option<Entry>,
+    entry: Option<HostEntry>,
 ) -> Result<Option<String>, String> {
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
         // The parser's own message quotes the line, which may hold a secret.

@@ -42,12 +42,12 @@ pub struct Handlers {
 impl Handlers {
     pub fn source(&self, target: Target) -> Handler {
         let method = match target {
-            Target::Tool(name) => Method::Tool(name.into()),
-            Target::Resource(name) => Method::Resource(name.into()),
-            Target::Instances(name) => Method::Instances(name.into()),
-            Target::Prompt(name) => Method::Prompt(name.into()),
-            Target::VariableCompletion(of, name) => Method::Variable(of.into(), name.into()),
-            Target::ArgumentCompletion(of, name) => Method::Argument(of.into(), name.into()),
+            Target::Tool(name) => OwnedTarget::Tool(name.into()),
+            Target::Resource(name) => OwnedTarget::Resource(name.into()),
+            Target::Instances(name) => OwnedTarget::Instances(name.into()),
+            Target::Prompt(name) => OwnedTarget::Prompt(name.into()),
+            Target::VariableCompletion(of, name) => OwnedTarget::Variable(of.into(), name.into()),
+            Target::ArgumentCompletion(of, name) => OwnedTarget::Argument(of.into(), name.into()),
         };
         Handler { handlers: self.clone(), method }
     }
@@ -56,11 +56,11 @@ impl Handlers {
 /// One of the author's methods.
 pub struct Handler {
     handlers: Handlers,
-    method: Method,
+    method: OwnedTarget,
 }
 
 /// A [`Target`] that owns its names. Generated code matches on `&str`, so that one borrows them.
-enum Method {
+enum OwnedTarget {
     Tool(String),
     Resource(String),
     Instances(String),
@@ -69,7 +69,7 @@ enum Method {
     Argument(String, String),
 }
 
-impl Method {
+impl OwnedTarget {
     fn target(&self) -> Target<'_> {
         match self {
             Self::Tool(name) => Target::Tool(name),

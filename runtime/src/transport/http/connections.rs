@@ -26,16 +26,16 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
-pub struct Connections(Arc<Shared>);
+pub struct Connections(Arc<Registry>);
 
-struct Shared {
+struct Registry {
     most: usize,
-    table: Mutex<Table>,
+    table: Mutex<OpenConnections>,
     one_has_closed: Notify,
 }
 
 #[derive(Default)]
-struct Table {
+struct OpenConnections {
     /// By number, so the oldest is first.
     open: BTreeMap<u64, Arc<Activity>>,
     admitted: u64,
@@ -64,7 +64,7 @@ impl Connections {
         let wanted = MOST_CONNECTIONS + most_sessions.min(1 << 20);
         let files = raise_open_file_limit(wanted * FILES_PER_SPARE / (FILES_PER_SPARE - 1));
         let most = wanted.min(files - files / FILES_PER_SPARE);
-        Self(Arc::new(Shared { most, table: Mutex::default(), one_has_closed: Notify::new() }))
+        Self(Arc::new(Registry { most, table: Mutex::default(), one_has_closed: Notify::new() }))
     }
 
     /// Waits for a place.
@@ -127,7 +127,7 @@ impl Connections {
     }
 }
 
-impl Table {
+impl OpenConnections {
     fn next_to_evict(&self) -> Option<&Arc<Activity>> {
         let candidates = || {
             let all = self.open.values();

@@ -22,11 +22,11 @@ pub enum Carries {
 
 pub struct Outbox {
     carries: Carries,
-    state: Mutex<State>,
+    state: Mutex<Queue>,
 }
 
 #[derive(Default)]
-struct State {
+struct Queue {
     events: VecDeque<Vec<u8>>,
     backlog: usize,
     /// `Some` once the request has ended.
@@ -43,7 +43,7 @@ impl Outbox {
         Arc::new(Self { carries, state: Mutex::default() })
     }
 
-    fn change(&self, change: impl FnOnce(&mut State)) {
+    fn change(&self, change: impl FnOnce(&mut Queue)) {
         let mut state = lock(&self.state);
         change(&mut state);
         let waker = state.waker.take();
@@ -134,7 +134,9 @@ impl Reading {
                 }
             }
         });
-        answer.await.inspect(|_| self.is_complete = true)
+        let answer = answer.await;
+        self.is_complete = answer.is_some();
+        answer
     }
 
     /// The next event of the stream; `None` after the last.

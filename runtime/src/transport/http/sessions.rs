@@ -17,9 +17,9 @@ const EXPIRY_WHEN_FULL: Duration = Duration::from_secs(60);
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub struct Sessions(Arc<Mutex<Table>>);
+pub struct Sessions(Arc<Mutex<SessionTable>>);
 
-struct Table {
+struct SessionTable {
     by_id: HashMap<String, Session>,
     swept: Instant,
 }
@@ -40,7 +40,7 @@ impl Session {
     }
 }
 
-impl Table {
+impl SessionTable {
     fn make_room(&mut self, most: usize, now: Instant) -> bool {
         if now.duration_since(self.swept) > SWEEP_EVERY {
             let after = if self.by_id.len() >= most { EXPIRY_WHEN_FULL } else { EXPIRY };
@@ -53,7 +53,7 @@ impl Table {
 
 impl Sessions {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(Table { by_id: HashMap::new(), swept: Instant::now() })))
+        Self(Arc::new(Mutex::new(SessionTable { by_id: HashMap::new(), swept: Instant::now() })))
     }
 
     /// Returns the new session's id.

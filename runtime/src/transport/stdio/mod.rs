@@ -12,7 +12,7 @@ use crate::call::Principal;
 use crate::protocol::{self, Connection, Endpoint, Incoming, Job, Outlet};
 use crate::util::{lock, unless, without_bom};
 use lines::{Line, Lines};
-use output::Output;
+use output::LineWriter;
 use std::fs::File;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -31,7 +31,7 @@ pub fn serve(
     let reader = Arc::new(Reader {
         connection: Connection::new(endpoint.clone(), Transport::Stdio, Principal::LOCAL),
         lines: Mutex::new(Lines::new(input)),
-        output: Arc::new(Output::new(output)),
+        output: Arc::new(LineWriter::new(output)),
         polls: AtomicU64::new(0),
         runtime,
     });
@@ -52,7 +52,7 @@ pub fn serve(
 struct Reader {
     connection: Arc<Connection>,
     lines: Mutex<Lines<File>>,
-    output: Arc<Output>,
+    output: Arc<LineWriter>,
     /// Counts the starts and ends of polls on the reading thread, so it is odd during one.
     polls: AtomicU64,
     runtime: Handle,

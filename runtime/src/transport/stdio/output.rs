@@ -11,7 +11,7 @@ use tokio::sync::Notify;
 const GATHERED_BYTES: usize = 32 * 1024;
 
 /// Writes block whoever makes them, so a client that stops reading stops the work too.
-pub struct Output {
+pub struct LineWriter {
     state: Mutex<Gathered>,
     /// Told when there is nothing more to write, or nobody to read it.
     pub done: Notify,
@@ -24,7 +24,7 @@ struct Gathered {
     is_held: bool,
 }
 
-impl Output {
+impl LineWriter {
     pub fn new(file: File) -> Self {
         let state = Mutex::new(Gathered { file, bytes: Vec::new(), is_held: false });
         Self { state, done: Notify::new() }
@@ -49,7 +49,7 @@ impl Output {
     }
 }
 
-impl Outlet for Output {
+impl Outlet for LineWriter {
     fn finish(&self, answer: Option<Outgoing>) {
         if let Some(answer) = answer {
             self.send(answer.into_bytes());

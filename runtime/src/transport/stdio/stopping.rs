@@ -1,6 +1,6 @@
 //! Stops a server on stdio without losing the answer to a write that has begun.
 
-use super::output::Output;
+use super::output::LineWriter;
 use crate::call::Call;
 use crate::protocol::Connection;
 use crate::transport::finish_or_expire;
@@ -15,7 +15,7 @@ const GRACE: Duration = Duration::from_secs(10);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// Cancels the reads, and waits for the writes and their answers.
-pub async fn finish_writes(connection: Arc<Connection>, output: Arc<Output>) -> io::Result<()> {
+pub async fn finish_writes(connection: Arc<Connection>, output: Arc<LineWriter>) -> io::Result<()> {
     let timekeeper = connection.endpoint.timekeeper.clone();
     timekeeper.close();
     let (flushed, all_flushed) = oneshot::channel();
