@@ -61,7 +61,11 @@ def main() -> None:
     assert generated() == built
 
     body = "Ok(spec::GreetOutput { greeting })"
-    fails("not all trait items implemented, missing: `prompt_plan`", (Path("spec/prompts/plan.yaml"), "#", "name: plan\n#"))
+    prompt = Path("spec/prompts/plan.yaml")
+    prompt.parent.mkdir()
+    prompt.write_text("name: plan\n")
+    fails("not all trait items implemented, missing: `prompt_plan`")
+    prompt.unlink()
     fails(
         "no variant or associated item named `Undeclared`",
         (Path("spec/server.yaml"), "use_cases:", "refusals: { codes: { declared: No., undeclared: No. } }\nuse_cases:"),
@@ -79,6 +83,4 @@ if __name__ == "__main__":
         subprocess.run(["toolcharter", "new", project, "--source", checkout], check=True, stdout=subprocess.DEVNULL)
         (project / "Cargo.lock").write_bytes((checkout / "Cargo.lock").read_bytes())
         os.chdir(project)
-        Path("spec/prompts").mkdir(exist_ok=True)
-        Path("spec/prompts/plan.yaml").write_text("#\n")
         main()
