@@ -7,11 +7,16 @@ pub const MESSAGE_DEPTH: usize = 128;
 /// The memory that a message may take once it is parsed, unless `message_bytes` is raised.
 pub const PARSED_MESSAGE_BYTES: usize = 48 << 20;
 
+/// What a token is taken to be, wherever tokens are estimated.
+pub const BYTES_A_TOKEN: usize = 4;
+
 /// The values of `limits` in `server.yaml`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub message_bytes: usize,
     pub result_bytes: usize,
+    /// Zero turns the limit off.
+    pub result_tokens: usize,
     pub calls_in_flight: usize,
     pub call_seconds: usize,
     /// Zero turns the limit off.
@@ -26,6 +31,7 @@ impl Default for Limits {
         Self {
             message_bytes: 16 << 20,
             result_bytes: 4 << 20,
+            result_tokens: 0,
             calls_in_flight: 256,
             call_seconds: 120,
             calls_per_second: 1000,

@@ -1,7 +1,9 @@
 //! URIs and paths with `{variables}`: RFC 6570's simple and reserved (`{+path}`) expansion, and a
 //! final query (`{?a,b}`).
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{
+    AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode, utf8_percent_encode,
+};
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
@@ -154,6 +156,22 @@ pub fn encode(text: &str) -> String {
 /// [`encode`], but slashes stay.
 pub fn encode_path(text: &str) -> String {
     utf8_percent_encode(text, ESCAPED_IN_PATH).to_string()
+}
+
+/// [`encode`], but the ASCII characters of `kept` stay, and so does what is percent-encoded already.
+pub fn encode_except(text: &str, kept: &str) -> String {
+    let mut encoded = String::new();
+    for (at, byte) in text.bytes().enumerate() {
+        let digits = text.as_bytes().get(at + 1..at + 3);
+        let opens_a_triplet =
+            byte == b'%' && digits.is_some_and(|two| two.iter().all(u8::is_ascii_hexdigit));
+        if opens_a_triplet || kept.as_bytes().contains(&byte) {
+            encoded.push(byte.into());
+        } else {
+            encoded.extend(percent_encode(&[byte], ESCAPED));
+        }
+    }
+    encoded
 }
 
 /// Undoes percent-encoding. `None` where the bytes are not UTF-8.

@@ -60,6 +60,7 @@ mod store;
 mod call;
 
 mod engines;
+mod exact_json;
 mod redact;
 mod settings;
 mod signer;

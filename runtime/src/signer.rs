@@ -1,6 +1,6 @@
 //! Keyed digests, and state that a client can carry but not alter.
 
-use crate::util::hex;
+use crate::util::{hex, variable};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use hmac::{Hmac, KeyInit, Mac};
 use serde::{Serialize, Serializer};
@@ -8,6 +8,13 @@ use serde_json::Value;
 use sha2::Sha256;
 use std::collections::BTreeMap;
 use std::io;
+
+/// The variable that holds the key which replicas share.
+pub const SIGNING_KEY: &str = "TOOLCHARTER_SIGNING_KEY";
+
+pub fn shared_key() -> Option<String> {
+    variable(SIGNING_KEY)
+}
 
 /// Signs values by their JSON. Wrap any `Value` in [`Sorted`].
 #[derive(Clone)]
@@ -29,6 +36,12 @@ impl Signer {
     /// In hex.
     pub fn digest(&self, value: &impl Serialize) -> String {
         hex(&self.mac("digest", value).finalize().into_bytes())
+    }
+
+    /// A key of its own for one purpose and one context.
+    #[cfg(feature = "api")]
+    pub fn derive_key(&self, purpose: &str, context: &impl Serialize) -> [u8; 32] {
+        self.mac(&format!("key {purpose} "), context).finalize().into_bytes().into()
     }
 
     /// `payload` with a signature, which is valid only beside the same `context`.

@@ -134,13 +134,9 @@ impl Client {
 
     /// Calls a tool.
     pub async fn call(&self, tool: &str, arguments: Value) -> Result<Reply, Refused> {
-        match self.send(Request::Tool { name: tool.into(), arguments }).await? {
-            call::Reply::Content(content) => Ok(Reply { content, output: Value::Null }),
-            call::Reply::Structured(json) => {
-                let output = serde_json::from_str(&json).unwrap_or_default();
-                Ok(Reply { output, content: vec![Content::text(json)] })
-            }
-            other => mismatched(&other),
+        match self.send(Request::Tool { name: tool.into(), arguments }).await?.into_tool_result() {
+            Ok((content, output)) => Ok(Reply { content, output }),
+            Err(other) => mismatched(&other),
         }
     }
 

@@ -21,7 +21,7 @@ pub fn schemas() -> GeneratedFiles {
             .entries()
             .iter()
             .for_each(|(key, value)| schema.set(key, value.clone()));
-        if matches!(kind, Kind::Tool | Kind::Type) {
+        if matches!(kind, Kind::Tool | Kind::Resource | Kind::Type) {
             schema.set("definitions", Node::map([("schema", json_schema())]));
         }
         (path(kind), schema.to_json_file())

@@ -1,15 +1,13 @@
 //! The data that the runtime serves from.
 
-use crate::jinja;
-use crate::model::{About, Argument, Binding, Content, Resource, Spec, Tool};
+use super::binding::{api, binding};
+use crate::model::{About, Argument, Content, Resource, Spec, Tool};
 use crate::schema_tree::{strip_prose, walk};
 use crate::tree::{Node, Text};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Result;
 use serde_json::value::RawValue;
-use std::collections::BTreeMap;
 use toolcharter_common::manifest as data;
-use toolcharter_common::template::Template;
 
 fn strings<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Vec<String> {
     texts.into_iter().map(|text| text.trim().to_owned()).collect()
@@ -21,15 +19,6 @@ fn string(text: &Option<Text>) -> Option<String> {
 
 fn value(node: &Option<Node>) -> Option<serde_json::Value> {
     node.as_ref().map(Node::to_value)
-}
-
-fn template(node: &Option<Node>) -> Option<Template> {
-    node.as_ref().map(jinja::classify)
-}
-
-fn headers(node: &Option<Node>) -> BTreeMap<String, Template> {
-    let entries = node.iter().flat_map(Node::entries);
-    entries.map(|(name, value)| (name.to_string(), jinja::classify(value))).collect()
 }
 
 /// A schema for validation. Without its prose, a reworded description changes less.
@@ -74,12 +63,7 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
         prefixes: server.prefixes.clone(),
         codes: server.codes.iter().map(code).collect(),
         settings: server.settings.iter().map(|(_, setting)| setting.clone()).collect(),
-        api: server.api.as_ref().map(|api| data::Api {
-            base_url: jinja::as_text(&api.base_url),
-            base_path: string(&api.base_path),
-            headers: headers(&api.headers),
-            query: template(&api.query),
-        }),
+        api: server.api.as_ref().map(api),
         limits: server.limits,
         types: spec
             .types
@@ -87,7 +71,7 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
             .map(|(name, schema)| Ok((name.to_string(), bare(schema)?)))
             .collect::<Result<_>>()?,
         tools: spec.tools.iter().map(|each| tool(spec, each)).collect::<Result<_>>()?,
-        resources: spec.resources.iter().map(resource).collect(),
+        resources: spec.resources.iter().map(resource).collect::<Result<_>>()?,
         prompts: spec.prompts.iter().map(prompt).collect(),
     })
 }
@@ -100,7 +84,12 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
     let output =
         tool.output.as_ref().zip(tool.published.output.as_ref()).map(|(schema, published)| {
             let wrapper = tool.published.wrapper.map(str::to_owned);
-            Ok(data::Output { schema: bare(schema)?, published: json(published)?, wrapper })
+            Ok(data::Output {
+                schema: bare(schema)?,
+                published: json(published)?,
+                wrapper,
+                fit: tool.output_fit,
+            })
         });
     let mut header_arguments = Vec::new();
     walk(&tool.published.input, &mut |node, place| {
@@ -131,35 +120,12 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
         published_input: json(&tool.published.input)?,
         output: output.transpose()?,
         header_arguments,
-        http: tool.http.as_ref().map(|http| {
-            let input = spec.view(&tool.input);
-            let has_others =
-                input.properties().iter().any(|(name, _)| !http.placed.contains(&***name))
-                    || input
-                        .find("additionalProperties")
-                        .is_some_and(|rest| rest.as_bool() != Some(false))
-                    || input.find("patternProperties").is_some();
-            binding(http, has_others)
-        }),
+        http: tool.http.as_ref().map(|http| binding(http, Some(spec.view(&tool.input)))),
         examples: tool.examples.iter().map(example).collect(),
     })
 }
 
-fn binding(http: &Binding, has_other_arguments: bool) -> data::Binding {
-    data::Binding {
-        method: http.method.to_string(),
-        path: http.path.to_string(),
-        query: template(&http.query),
-        headers: headers(&http.headers),
-        form: template(&http.form),
-        body: template(&http.body),
-        rest: http.rest().filter(|_| has_other_arguments),
-        placed: http.placed.iter().cloned().collect(),
-        refusals: http.refusals.iter().map(|(status, code)| (*status, code.to_string())).collect(),
-    }
-}
-
-fn resource(resource: &Resource) -> data::Resource {
+fn resource(resource: &Resource) -> Result<data::Resource> {
     let content = match &resource.content {
         Content::Text(text) if resource.variables.is_empty() => {
             data::Content::Text(text.to_string())
@@ -169,10 +135,11 @@ fn resource(resource: &Resource) -> data::Resource {
             Ok(text) if !text.contains('\0') => data::Content::Text(text.into()),
             _ => data::Content::Base64(BASE64_STANDARD.encode(bytes)),
         },
-        Content::Http(http) => data::Content::Http(Box::new(binding(http, true))),
+        Content::Http(http) => data::Content::Http(Box::new(binding(http, None))),
         Content::Handler => data::Content::Handler,
     };
-    data::Resource {
+    let output = resource.output.as_ref().map(bare).transpose()?;
+    Ok(data::Resource {
         name: resource.about.name.to_string(),
         title: resource.about.title().into(),
         description: resource.about.description().into(),
@@ -181,8 +148,9 @@ fn resource(resource: &Resource) -> data::Resource {
         variables: resource.variables.iter().map(argument).collect(),
         mime_type: string(&resource.mime_type),
         content,
+        output: output.map(|schema| (schema, resource.output_fit)),
         list: resource.list,
-    }
+    })
 }
 
 fn argument(argument: &Argument) -> data::Argument {

@@ -1,5 +1,6 @@
 //! From the model to files. Pure and deterministic: no dates, and no paths outside the output.
 
+pub mod binding;
 pub mod editor;
 pub mod manifest;
 mod manual;

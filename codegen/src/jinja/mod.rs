@@ -1,59 +1,71 @@
 //! What a Jinja template is and what it reads, according to minijinja's own parser.
+//!
+//! `locals` are the variables that a template's place adds to the arguments and the settings.
 
+mod forms;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod uses;
 
+pub use forms::{joined_argument, lone_path};
 pub use uses::{UnknownFilter, Uses, VariableUse, is_function};
 
 use crate::tree::{Data, Node};
 use minijinja::machinery::{Token, parse, parse_expr, tokenize};
-use toolcharter_common::template::{Expression, Lookup, Template, TextTemplate, environment};
+use toolcharter_common::template::{
+    Condition, Expression, Lookup, Template, TextTemplate, environment,
+};
 
 /// What `source` uses, or its syntax error.
-pub fn uses(source: &str) -> Result<Uses, String> {
+pub fn uses(source: &str, locals: &[&str]) -> Result<Uses, String> {
     if !has_tags(source) {
         return Ok(Uses::default());
     }
     match parse(source, "template", environment().syntax().clone()) {
-        Ok(root) => Ok(Uses::of_template(&root)),
+        Ok(root) => Ok(Uses::of_template(&root, locals)),
         Err(error) => Err(error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)),
     }
 }
 
 /// What `source` reads. A broken template reads nothing; the loader reports it.
-pub fn reads(source: &str) -> Vec<Lookup> {
-    uses(source).unwrap_or_default().lookups()
+pub fn reads(source: &str, locals: &[&str]) -> Vec<Lookup> {
+    uses(source, locals).unwrap_or_default().lookups()
 }
 
 /// A value of `api` or `http`, with each of its strings classified.
-pub fn classify(node: &Node) -> Template {
+pub fn classify(node: &Node, locals: &[&str]) -> Template {
     match &node.data {
-        Data::String(source) => classify_string(source),
-        Data::List(items) => Template::List(items.iter().map(classify).collect()),
+        Data::String(source) => classify_string(source, locals),
+        Data::List(items) => {
+            Template::List(items.iter().map(|item| classify(item, locals)).collect())
+        }
         Data::Map(entries) => Template::Object(
-            entries.iter().map(|(key, value)| (key.to_string(), classify(value))).collect(),
+            entries.iter().map(|(key, value)| (key.to_string(), classify(value, locals))).collect(),
         ),
         _ => Template::Literal { literal: node.to_value() },
     }
 }
 
 /// `source` as a template that renders to a string, whatever it holds.
-pub fn as_text(source: &str) -> TextTemplate {
-    TextTemplate { text: source.into(), reads: reads(source) }
+pub fn as_text(source: &str, locals: &[&str]) -> TextTemplate {
+    TextTemplate::new(source, reads(source, locals))
 }
 
-fn classify_string(source: &str) -> Template {
+/// Anything but a lone expression is never true; the loader reports it.
+pub fn as_condition(source: &str, locals: &[&str]) -> Condition {
+    Condition(lone_expression(source, locals).unwrap_or(Expression::new("false", Vec::new())))
+}
+
+fn classify_string(source: &str, locals: &[&str]) -> Template {
     if !has_tags(source) {
         return Template::Literal { literal: source.into() };
     }
-    // White space around a lone expression is layout, such as the line end of a YAML block.
-    if let Some(expression) = lone_expression(source.trim()) {
+    if let Some(expression) = lone_expression(source, locals) {
         return Template::Expression(expression);
     }
     match constant_text(source) {
         Some(text) => Template::Literal { literal: text.into() },
-        None => Template::Text(as_text(source)),
+        None => Template::Text(as_text(source, locals)),
     }
 }
 
@@ -63,7 +75,15 @@ fn has_tags(source: &str) -> bool {
 }
 
 /// The expression of a template that is one `{{ expression }}`, comments aside.
-fn lone_expression(source: &str) -> Option<Expression> {
+pub fn lone_expression(source: &str, locals: &[&str]) -> Option<Expression> {
+    // White space around it is layout, such as the line end of a YAML block.
+    let expression = lone_source(source.trim())?;
+    let reads = Uses::of_expression(&parse_expr(expression).ok()?, locals).lookups();
+    Some(Expression::new(expression, reads))
+}
+
+/// What stands between the braces of a lone expression.
+fn lone_source(source: &str) -> Option<&str> {
     let tokens = tokenize(source, false, environment().syntax().clone());
     let tokens: Vec<_> = tokens.collect::<Result<_, _>>().ok()?;
     let [(Token::VariableStart, _), inside @ .., (Token::VariableEnd, _)] = &tokens[..] else {
@@ -73,9 +93,7 @@ fn lone_expression(source: &str) -> Option<Expression> {
         return None;
     }
     let (start, end) = (inside.first()?.1.start_offset, inside.last()?.1.end_offset);
-    let expression = source.get(start as usize..end as usize)?;
-    let reads = Uses::of_expression(&parse_expr(expression).ok()?).lookups();
-    Some(Expression { expression: expression.into(), reads })
+    source.get(start as usize..end as usize)
 }
 
 /// The output of a template that holds only text, comments and `{% raw %}`.

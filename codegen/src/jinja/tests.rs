@@ -9,7 +9,7 @@ fn node(value: &Value) -> Node {
 
 /// Fills `template` as a server does: after a trip through the manifest's JSON.
 fn fill(template: &Value, arguments: &Value) -> Result<Option<Value>, Failed> {
-    let classified = classify(&node(template));
+    let classified = classify(&node(template), &[]);
     let read_back: Template = serde_json::from_str(&json!(classified).to_string()).unwrap();
     assert_eq!(read_back, classified);
     Scope::new(arguments, &json!({"o": "me"})).fill(&read_back)
@@ -24,7 +24,7 @@ fn paths(source: &str) -> Vec<String> {
         };
         [vec![variable], lookup.fields].concat().join("/")
     };
-    reads(source).into_iter().map(path).collect()
+    reads(source, &[]).into_iter().map(path).collect()
 }
 
 #[test]
@@ -62,7 +62,10 @@ fn tags_mean_what_jinja_says() {
         ("{% raw %}{{ a | b }}{% endraw %}\n", json!("{{ a | b }}\n")),
         ("{ \"a\": 1 }", json!("{ \"a\": 1 }")),
     ] {
-        assert!(uses(template).is_ok_and(|uses| uses.unknown_filters.is_empty()), "{template}");
+        assert!(
+            uses(template, &[]).is_ok_and(|uses| uses.unknown_filters.is_empty()),
+            "{template}"
+        );
         assert_eq!(fill(&json!(template), &arguments), Ok(Some(expected)), "{template}");
     }
 }
@@ -86,9 +89,9 @@ fn the_deepest_body_of_a_spec_fits_in_the_manifest() {
 fn variables_are_found_and_mistakes_named() {
     let source = "{{ a.b }}{% for i in range(n) %}{{ _args['x-y'] }}{{ i }}{% endfor %}";
     assert_eq!(paths(source), ["a/b", "n", "x-y"]);
-    assert!(uses("{{ a").is_err());
-    assert_eq!(uses("{{ a | uper }}").unwrap().unknown_filters[0].name, "uper");
-    assert_eq!(uses("{{ a is evn }}{{ a is even }}").unwrap().unknown_tests, ["evn"]);
+    assert!(uses("{{ a", &[]).is_err());
+    assert_eq!(uses("{{ a | uper }}", &[]).unwrap().unknown_filters[0].name, "uper");
+    assert_eq!(uses("{{ a is evn }}{{ a is even }}", &[]).unwrap().unknown_tests, ["evn"]);
 }
 
 #[test]

@@ -27,14 +27,14 @@ pub struct UnknownFilter {
 }
 
 impl Uses {
-    pub(super) fn of_template(root: &Stmt) -> Self {
-        let mut walker = Walker::default();
+    pub(super) fn of_template(root: &Stmt, given: &[&str]) -> Self {
+        let mut walker = Walker { given, ..Walker::default() };
         walker.statement(root);
         walker.uses
     }
 
-    pub(super) fn of_expression(expression: &Expr) -> Self {
-        let mut walker = Walker::default();
+    pub(super) fn of_expression(expression: &Expr, given: &[&str]) -> Self {
+        let mut walker = Walker { given, ..Walker::default() };
         walker.expression(expression);
         walker.uses
     }
@@ -47,15 +47,17 @@ impl Uses {
 }
 
 #[derive(Default)]
-struct Walker<'source> {
+struct Walker<'source, 'given> {
     uses: Uses,
+    /// The variables that the template's place adds, such as `answer`.
+    given: &'given [&'given str],
     /// The names that the template itself has bound at this point, innermost last.
     locals: Vec<&'source str>,
     /// Whether the current tag has held a map, or a string with a quote or a brace.
     saw_delimiters: bool,
 }
 
-impl<'source> Walker<'source> {
+impl<'source> Walker<'source, '_> {
     fn statement(&mut self, statement: &Stmt<'source>) {
         match statement {
             Stmt::Template(template) => self.block(&template.children),
@@ -253,7 +255,7 @@ impl<'source> Walker<'source> {
         };
         fields.reverse();
         self.uses.variables.push(VariableUse {
-            lookup: Lookup { variable, fields },
+            lookup: Lookup { variable, fields, is_local: self.given.contains(&root) },
             is_plain_subscript: is_plain_subscript && root == ARGUMENTS,
         });
     }

@@ -4,20 +4,31 @@ use super::{RULES, rule};
 use crate::finding::{Findings, Level};
 use crate::model::date::Date;
 use crate::model::{Exception, Knowledge, Spec};
+use crate::tree::Text;
 use std::collections::{HashMap, HashSet};
 
 pub const RULE: &str = "exception-current";
 
 type RuleAndSubject<'a> = (&'a str, Option<&'a str>);
 
-fn key(exception: &Exception) -> RuleAndSubject<'_> {
-    (&exception.rule, exception.subject.as_deref())
+/// Each subject of an exception; a single `None` for one that covers every definition.
+fn subjects_of(exception: &Exception) -> Vec<Option<&Text>> {
+    match &exception.subjects[..] {
+        [] => vec![None],
+        named => named.iter().map(Some).collect(),
+    }
 }
 
 pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
     let exceptions = &spec.server.exceptions;
-    let first: HashMap<RuleAndSubject, usize> =
-        exceptions.iter().map(key).zip(0..exceptions.len()).rev().collect();
+    // The first to name a subject covers it, as the index of the exception and of the subject.
+    let mut first: HashMap<RuleAndSubject, (usize, usize)> = HashMap::new();
+    for (index, exception) in exceptions.iter().enumerate() {
+        for (position, subject) in subjects_of(exception).into_iter().enumerate() {
+            let key = (&*exception.rule, subject.map(|subject| &**subject));
+            first.entry(key).or_insert((index, position));
+        }
+    }
     let mut used = HashSet::new();
     findings.list.retain(|finding| {
         let covering = [finding.subject.as_deref(), None]
@@ -32,20 +43,22 @@ pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
         used.extend(first.get(&("method-matches-effect", Some(&*tool.about.name))));
     }
     for (index, exception) in exceptions.iter().enumerate() {
-        let (name, subject) =
-            (&exception.rule, exception.subject.as_ref().unwrap_or(&spec.server.name));
-        findings.subject = Some(subject.value.clone());
+        let name = &exception.rule;
+        let mut unused = subjects_of(exception).into_iter().enumerate().collect::<Vec<_>>();
+        let is_shared = unused.len() > 1;
+        unused.retain(|(position, _)| !used.contains(&(index, *position)));
+        let subject = exception.subjects.first().filter(|_| !is_shared);
+        findings.subject = Some(subject.unwrap_or(&spec.server.name).value.clone());
         if rule(name).is_none() {
             let finding =
                 findings.add(RULE, Level::Fails, name.span, format!("there is no rule `{name}`"));
             finding
                 .help("`toolcharter explain` lists them")
                 .suggest(name, RULES.iter().map(|rule| rule.id));
-        } else if !used.contains(&index) && spec.knowledge == Knowledge::Whole {
-            let message = format!("this exception to `{name}` covers no finding");
-            findings
-                .add(RULE, Level::Fails, name.span, message)
-                .help("remove it, or correct its `subject`");
+        } else if !unused.is_empty() && spec.knowledge == Knowledge::Whole {
+            for (_, subject) in unused {
+                report_unused(name, subject.filter(|_| is_shared), findings);
+            }
         } else if exception.review_by < today {
             let message =
                 format!("this exception to `{name}` was due for review on {}", exception.review_by);
@@ -53,4 +66,17 @@ pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
             finding.help("meet the rule and remove it, or set a new `review_by`");
         }
     }
+}
+
+/// `one_of_many` is the idle subject of an exception that has several.
+fn report_unused(rule: &Text, one_of_many: Option<&Text>, findings: &mut Findings) {
+    let message = format!("this exception to `{rule}` covers no finding");
+    match one_of_many {
+        Some(subject) => findings
+            .add(RULE, Level::Fails, subject.span, format!("{message} of `{subject}`"))
+            .help("take it out of `subjects`"),
+        None => findings
+            .add(RULE, Level::Fails, rule.span, message)
+            .help("remove it, or correct its `subject`"),
+    };
 }

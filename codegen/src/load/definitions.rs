@@ -1,11 +1,12 @@
 //! Reads tools, resources and prompts.
 
-use super::{Assets, binding, check_name, flag, subschemas, text, texts};
+use super::http::binding;
+use super::{Assets, check_name, flag, subschemas, text, texts};
 use crate::finding::Findings;
 use crate::model::{About, Argument, Binding, Content, Example, Prompt, Resource, Tool};
 use crate::source::Kind;
 use crate::tree::{Node, Text};
-use toolcharter_common::manifest::{Confirm, Effect, Role};
+use toolcharter_common::manifest::{Confirm, Effect, Fit, Role};
 use toolcharter_common::uri_template::UriTemplate;
 
 pub fn about(name: Text, node: &Node, http: Option<&Binding>) -> About {
@@ -14,7 +15,7 @@ pub fn about(name: Text, node: &Node, http: Option<&Binding>) -> About {
         all.into_iter().filter(|each| seen.insert(each.value.clone())).collect()
     };
     let mut refusals = texts(node, "refusals");
-    refusals.extend(http.iter().flat_map(|http| &http.refusals).map(|(_, code)| code.clone()));
+    refusals.extend(http.into_iter().flat_map(Binding::codes).cloned());
     About {
         name,
         title: text(node, "title"),
@@ -44,20 +45,13 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
         let finding = findings.malformed(*span, "a read is never confirmed");
         finding.help("remove `confirm`, or write `effect: write`");
     }
-    let mut root = |key| {
-        let mut schema = subschemas::checked(node.get(key)?, findings);
-        if schema.as_bool() == Some(true) {
-            schema = Node::map([]).at(schema.span);
-        }
-        if !schema.has("type") && (key == "input" || schema.has("properties")) {
-            schema.set("type", "object");
-        }
-        Some(schema)
-    };
-    let input =
-        root("input").unwrap_or_else(|| Node::map([("type", "object".into())]).at(name.span));
-    let output = root("output");
+    let input = root_schema(node, "input", findings)
+        .unwrap_or_else(|| Node::map([("type", "object".into())]).at(name.span));
+    let output = root_schema(node, "output", findings);
     let http = node.get("http").and_then(|http| binding::read(http, findings));
+    if let Some(http) = &http {
+        check_binding_suits_tool(http, effect.map(|(effect, _)| effect), &output, findings);
+    }
     let aliases = texts(node, "aliases");
     aliases.iter().for_each(|alias| check_name(Kind::Tool, alias, findings));
     Tool {
@@ -72,11 +66,57 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
         confirm,
         input,
         output,
+        output_fit: output_fit(node, findings),
         verbatim: node.str_at("publish") == Some("verbatim"),
         http,
         aliases,
         examples: node.items_at("examples").iter().map(example).collect(),
         ..Tool::default()
+    }
+}
+
+fn root_schema(node: &Node, key: &str, findings: &mut Findings) -> Option<Node> {
+    let mut schema = subschemas::checked(node.get(key)?, findings);
+    if schema.as_bool() == Some(true) {
+        schema = Node::map([]).at(schema.span);
+    }
+    if !schema.has("type") && (key == "input" || schema.has("properties")) {
+        schema.set("type", "object");
+    }
+    Some(schema)
+}
+
+fn output_fit(node: &Node, findings: &mut Findings) -> Fit {
+    let Some(loose) = text(node, "output_fit").filter(|fit| &**fit == "loose") else {
+        return Fit::Strict;
+    };
+    if !node.has("output") {
+        findings
+            .malformed(loose.span, "there is no `output` to fit")
+            .help("write `output: {}` to hand over any answer");
+    } else if !node.has("http") {
+        findings
+            .malformed(loose.span, "only an API's answer can fit loosely")
+            .help("remove `output_fit`: a handler's result has the type of `output`");
+    }
+    Fit::Loose
+}
+
+fn check_binding_suits_tool(
+    http: &Binding,
+    effect: Option<Effect>,
+    output: &Option<Node>,
+    findings: &mut Findings,
+) {
+    if let Some(reason) = http.only_reads.as_ref().filter(|_| effect.is_some_and(Effect::writes)) {
+        findings
+            .malformed(reason.span, "this tool is declared a write, but its request only reads")
+            .help("write `effect: read`, or remove `only_reads`");
+    }
+    if let Some(answer) = http.gives_content.as_ref().filter(|_| output.is_some()) {
+        findings
+            .malformed(answer.span, "a tool gives its `output` or content, not both")
+            .help("keep `output` or `answer: content`");
     }
 }
 
@@ -109,10 +149,18 @@ pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings
         finding.help("keep one of `text`, `file` and `http`");
     }
     let http = if let Content::Http(http) = &content { Some(&**http) } else { None };
-    if let Some(http) = http.filter(|http| !http.only_reads()) {
+    if let Some(http) = http.filter(|http| !http.is_read()) {
         let finding =
             findings.malformed(http.method.span, "reading a resource must change nothing");
         finding.help("write `method: GET`, or make this a tool");
+    }
+    if let Some(pages) = http.and_then(|http| http.pages.as_ref()) {
+        findings.malformed(pages.key.span, "a resource has no pages").help("make this a tool");
+    }
+    if let Some((key, _)) = node.entry("output").filter(|_| !node.has("http")) {
+        findings
+            .malformed(key.span, "only an API's answer is cut to an `output`")
+            .help("remove it, or bind the resource with `http`");
     }
     if let Some(list) = node.get("list").filter(|_| flag(node, "list") && variables.is_empty()) {
         findings
@@ -125,6 +173,8 @@ pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings
         variables,
         mime_type: text(node, "mime_type"),
         content,
+        output: root_schema(node, "output", findings),
+        output_fit: output_fit(node, findings),
         list: flag(node, "list"),
     }
 }

@@ -1,15 +1,16 @@
 //! Checks what definitions say of each other, and works out what each tool publishes.
 
-use super::binding::{check_headers, is_header_name};
+use super::http::is_header_name;
+use super::http::links::{check_api, check_binding};
 use super::subschemas::RULE;
 use super::templates::Visible;
-use crate::finding::{Findings, Level};
-use crate::model::{Argument, Binding, Content, Knowledge, Server, Spec, Tool};
+use crate::finding::Findings;
+use crate::model::{Argument, Content, Knowledge, Server, Spec, Tool};
 use crate::schema_tree::publish::{Cycles, Published, TooLarge, publish};
-use crate::schema_tree::{View, walk};
+use crate::schema_tree::{View, added_fields, outline, walk};
 use crate::tree::Text;
 use std::collections::HashSet;
-use toolcharter_common::manifest::Confirm;
+use toolcharter_common::manifest::{Confirm, Fit};
 use toolcharter_common::schema::Types;
 
 pub fn check(spec: &mut Spec, findings: &mut Findings) {
@@ -51,22 +52,20 @@ impl Links<'_> {
     fn check_api(&self, findings: &mut Findings) {
         let Some(api) = &self.spec.server.api else { return };
         findings.subject = Some(self.spec.server.name.value.clone());
-        let visible = Visible { server: self.server, arguments: Some(&[]), secrets: true };
-        visible.check(&api.base_url, api.base_url.span, findings);
-        for part in api.headers.iter().chain(&api.query) {
-            part.for_each_string(&mut |source, span| visible.check(source, span, findings));
-        }
-        check_headers(api.headers.as_ref(), findings);
+        check_api(api, self.server, findings);
     }
 
     fn check_codes(&self, findings: &mut Findings) {
         let Some(server) = self.server else { return };
         let declared: HashSet<&str> = server.codes.iter().map(|code| &*code.id).collect();
-        for about in self.spec.abouts() {
-            findings.subject = Some(about.name.value.clone());
+        let of_the_api = server.api.iter().flat_map(|api| &api.refuse_when);
+        let of_the_api: Vec<Text> = of_the_api.map(|rule| rule.code.clone()).collect();
+        let of_definitions = self.spec.abouts().map(|about| (&about.name, &about.refusals));
+        for (name, codes) in of_definitions.chain([(&server.name, &of_the_api)]) {
+            findings.subject = Some(name.value.clone());
             let unknown =
                 |code: &&Text| !declared.contains(&***code) && self.spec.message_of(code).is_none();
-            for code in about.refusals.iter().filter(unknown) {
+            for code in codes.iter().filter(unknown) {
                 findings
                     .malformed(code.span, format!("the problem code `{code}` is not declared"))
                     .help("add it with its message to `refusals.codes` in `server.yaml`")
@@ -82,14 +81,15 @@ impl Links<'_> {
         for resource in &self.spec.resources {
             findings.subject = Some(resource.about.name.value.clone());
             let all = names(&resource.variables);
-            let visible = Visible { server: self.server, arguments: Some(&all), secrets: false };
+            let visible =
+                Visible { server: self.server, arguments: Some(&all), secrets: false, locals: &[] };
             match &resource.content {
                 Content::Text(text) if !all.is_empty() => visible.check(text, text.span, findings),
                 Content::Http(http) => {
                     let given = |name: &str| {
                         resource.variables.iter().any(|own| own.required && &*own.name == name)
                     };
-                    self.check_binding(http, visible, &given, findings);
+                    check_binding(http, visible, &given, findings);
                 }
                 _ => {}
             }
@@ -100,6 +100,7 @@ impl Links<'_> {
                 server: self.server,
                 arguments: Some(&names(&prompt.arguments)),
                 secrets: false,
+                locals: &[],
             };
             for (_, text) in prompt.messages.iter().flatten() {
                 visible.check(text, text.span, findings);
@@ -119,14 +120,30 @@ impl Links<'_> {
             self.check_templates(tool, input, findings);
         }
         let output = tool.output.as_ref().map(|output| self.spec.view(output));
-        let published = publish(input, output, tool.verbatim, cycles).unwrap_or_else(|TooLarge| {
-            let message =
-                "with its references inlined, a schema of this tool passes 1 MiB or 100 levels";
-            let finding = findings.error("schema-size", tool.about.name.span, message);
-            finding
-                .help("declare fewer fields, or write `publish: verbatim` to keep the references");
-            Published::default()
-        });
+        let (strict, loose) = match tool.output_fit {
+            Fit::Strict => (output, None),
+            Fit::Loose => (None, output),
+        };
+        let mut published =
+            publish(input, strict, tool.verbatim, cycles).unwrap_or_else(|TooLarge| {
+                let message =
+                    "with its references inlined, a schema of this tool passes 1 MiB or 100 levels";
+                let finding = findings.error("schema-size", tool.about.name.span, message);
+                finding.help(
+                    "declare fewer fields, or write `publish: verbatim` to keep the references",
+                );
+                Published::default()
+            });
+        published.output = published.output.or(loose.map(outline));
+        if let Some(output) = &mut published.output {
+            if tool.pages().is_some() {
+                added_fields::declare_next_cursor(output);
+            }
+            let may_be_cut = !tool.writes() && self.spec.server.limits.result_tokens > 0;
+            if may_be_cut || tool.pages().is_some() {
+                added_fields::allow_left_out(output);
+            }
+        }
         check_header_arguments(self.spec.view(&published.input), findings);
         published
     }
@@ -141,6 +158,7 @@ impl Links<'_> {
             server: self.server,
             arguments: (!is_open).then_some(&names),
             secrets: false,
+            locals: &[],
         };
         if let Some((Confirm::Question(question), span)) = &tool.confirm {
             visible.check(question, *span, findings);
@@ -151,45 +169,12 @@ impl Links<'_> {
                     .iter()
                     .any(|(own, view)| &***own == name && view.find("default").is_some())
             };
-            self.check_binding(
+            check_binding(
                 http,
                 visible,
                 &|name| required.contains(&name) || defaulted(name),
                 findings,
             );
-        }
-    }
-
-    fn check_binding(
-        &self,
-        http: &Binding,
-        visible: Visible,
-        always_given: &dyn Fn(&str) -> bool,
-        findings: &mut Findings,
-    ) {
-        let visible = Visible { secrets: true, ..visible };
-        if self.server.is_some_and(|server| server.api.is_none()) {
-            let finding = findings.malformed(http.method.span, "`http` needs an API to call");
-            finding.help("add `api:` with a `base_url` to `server.yaml`");
-        }
-        for name in http.template.variables() {
-            if let Some(setting) = name.strip_prefix("settings.") {
-                visible.check_setting(setting, || Level::Blocks, http.path.span, findings);
-            } else if !always_given(name) {
-                let known =
-                    visible.arguments.unwrap_or(&[]).iter().copied().filter(|known| *known != name);
-                let message = format!("`{{{name}}}` in the path is not a required argument");
-                let finding = findings.error("path-variables", http.path.span, message);
-                finding
-                    .help(format!("declare `{name}`, and list it under `required`"))
-                    .parameter(name);
-                if !visible.arguments.is_some_and(|known| known.contains(&name)) {
-                    finding.suggest(name, known);
-                }
-            }
-        }
-        for part in [&http.query, &http.headers, &http.form, &http.body].into_iter().flatten() {
-            part.for_each_string(&mut |source, span| visible.check(source, span, findings));
         }
     }
 }

@@ -41,6 +41,8 @@ pub fn load(root: &Node, findings: &mut Findings) -> Option<Spec> {
             variables: Vec::new(),
             mime_type: text(node, "mimeType"),
             content,
+            output: None,
+            output_fit: Default::default(),
             list: false,
         });
     }

@@ -1,8 +1,8 @@
 //! From the trees of a spec to its model. One broken definition does not hide the others' errors.
 
-mod binding;
 mod definitions;
 pub mod form;
+mod http;
 pub mod keys;
 mod links;
 #[cfg(feature = "cli")]
@@ -14,7 +14,7 @@ mod templates;
 mod values;
 
 #[cfg(feature = "cli")]
-pub use binding::is_header_name;
+pub use http::is_header_name;
 
 use crate::finding::{Findings, Level, Span};
 use crate::model::{Content, Definition, Knowledge, Spec};
@@ -73,6 +73,7 @@ pub fn load(sources: &Sources, assets: Assets, findings: &mut Findings) -> Spec 
     }
     let unsound = references::check(&spec, findings);
     references::check_chains(&spec, findings);
+    http::pages::add_cursors(&mut spec, findings);
     values::check(&mut spec, &unsound, findings);
     links::check(&mut spec, findings);
     findings.subject = None;

@@ -1,9 +1,9 @@
 //! Reads `server.yaml`.
 
-use super::{flag, text, texts};
+use super::{flag, http, text, texts};
 use crate::finding::{Findings, Span};
 use crate::model::date;
-use crate::model::{Api, Code, Demands, Distribution, Exception, Labelled, Server};
+use crate::model::{Code, Demands, Distribution, Exception, Labelled, Server};
 use crate::released::names::{RESERVED_CODES, RESERVED_FLAGS};
 use crate::tree::{Node, Text};
 use toolcharter_common::limits::Limits;
@@ -53,12 +53,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
         },
         prefixes_span: prefixes.span,
         settings: settings(&name, section("settings"), findings),
-        api: node.get("api").map(|api| Api {
-            base_url: text(api, "base_url").unwrap_or_default(),
-            base_path: text(api, "base_path"),
-            headers: api.get("headers").cloned(),
-            query: api.get("query").cloned(),
-        }),
+        api: node.get("api").map(|api| http::api::read(api, findings)),
         limits: limits(section("limits"), findings),
         demands: Demands {
             hosts: texts(section("lint"), "hosts").iter().map(Text::to_string).collect(),
@@ -202,6 +197,7 @@ fn limits(node: &Node, findings: &mut Findings) -> Limits {
         let (limit, least) = match &**key {
             "message_bytes" => (&mut limits.message_bytes, 1),
             "result_bytes" => (&mut limits.result_bytes, 1),
+            "result_tokens" => (&mut limits.result_tokens, 0),
             "calls_in_flight" => (&mut limits.calls_in_flight, 1),
             "call_seconds" => (&mut limits.call_seconds, 1),
             "calls_per_second" => (&mut limits.calls_per_second, 0),
@@ -231,6 +227,14 @@ fn exception(node: &Node, findings: &mut Findings) -> Option<Exception> {
             .help("write it as `YYYY-MM-DD`");
         return None;
     };
-    let (rule, subject) = (node.get("rule")?.as_text()?, text(node, "subject"));
-    Some(Exception { rule, subject, reason, review_by, review_span: date.span })
+    let mut subjects = texts(node, "subjects");
+    if let Some(list) = node.get("subjects").filter(|_| subjects.is_empty()) {
+        findings
+            .malformed(list.span, "this exception names no subject")
+            .help("remove the exception; without `subjects` it would cover every definition");
+        return None;
+    }
+    subjects.extend(text(node, "subject"));
+    let rule = node.get("rule")?.as_text()?;
+    Some(Exception { rule, subjects, reason, review_by, review_span: date.span })
 }

@@ -4,7 +4,8 @@ use crate::finding::{Findings, Level, Span};
 use crate::jinja::{self, Uses};
 use crate::model::Server;
 use crate::released::templates::TemplateCheck;
-use toolcharter_common::template::Variable;
+use crate::tree::{Node, Text};
+use toolcharter_common::template::{Lookup, Variable};
 
 const RULE: &str = "template-variables";
 const SYNTAX_HELP: &str =
@@ -12,6 +13,7 @@ const SYNTAX_HELP: &str =
 const NAME_HELP: &str = "correct the name; templates have minijinja's built-in filters and tests";
 
 /// What a template may read.
+#[derive(Clone, Copy)]
 pub struct Visible<'a> {
     /// `None` where `server.yaml` did not load.
     pub server: Option<&'a Server>,
@@ -19,11 +21,39 @@ pub struct Visible<'a> {
     pub arguments: Option<&'a [&'a str]>,
     /// Only a request to the API may hold a secret setting.
     pub secrets: bool,
+    /// The variables that its place adds, such as `answer`.
+    pub locals: &'a [&'a str],
 }
 
 impl Visible<'_> {
+    /// Checks each string in `node`.
+    pub fn check_all(&self, node: &Node, findings: &mut Findings) {
+        node.for_each_string(&mut |source, span| self.check(source, span, findings));
+    }
+
+    /// Checks what must be one `{{ expression }}`.
+    pub fn check_expression(&self, source: &Text, findings: &mut Findings) {
+        self.check(source, source.span, findings);
+        if jinja::uses(source, &[]).is_ok() && jinja::lone_expression(source, &[]).is_none() {
+            findings
+                .error(RULE, source.span, "this must be one expression")
+                .help("write it in quotes and braces, as in `\"{{ answer.ok == false }}\"`");
+        }
+    }
+
+    /// Checks an address, which no caller may choose.
+    pub fn check_sees_only_settings(&self, source: &Text, findings: &mut Findings) {
+        let is_setting = |read: &Lookup| matches!(read.variable, Variable::Setting(_));
+        if jinja::reads(source, &[]).iter().all(is_setting) {
+            return self.check(source, source.span, findings);
+        }
+        findings
+            .error(RULE, source.span, "an address may depend on settings only")
+            .help("credentials go there, so a caller must not choose it; put arguments in `path`");
+    }
+
     pub fn check(&self, source: &str, span: Span, findings: &mut Findings) {
-        let uses = match jinja::uses(source) {
+        let uses = match jinja::uses(source, self.locals) {
             Ok(uses) => uses,
             Err(fault) => {
                 findings
@@ -35,8 +65,10 @@ impl Visible<'_> {
         check_filters_and_tests(&uses, span, findings);
         let released = TemplateCheck::new(source, self.arguments.unwrap_or(&[]));
         for used in &uses.variables {
-            let level = || Level::blocks_if(released.saw(used));
+            // No released key has locals, so no released spec is newly stopped.
+            let level = || Level::blocks_if(!self.locals.is_empty() || released.saw(used));
             match &used.lookup.variable {
+                Variable::Argument(_) if used.lookup.is_local => {}
                 Variable::Argument(name) => self.check_argument(name, level, span, findings),
                 Variable::Setting(name) => self.check_setting(name, level, span, findings),
                 Variable::AllArguments | Variable::AllSettings => {}
@@ -55,7 +87,7 @@ impl Visible<'_> {
             findings
                 .add(RULE, level(), span, format!("there is no argument `{name}`"))
                 .help("declare it, or remove it here")
-                .suggest(name, known.iter().copied())
+                .suggest(name, known.iter().chain(self.locals).copied())
                 .parameter(name);
         }
     }

@@ -2,6 +2,9 @@
 
 pub mod date;
 pub mod host_limits;
+mod http;
+
+pub use http::{Api, Binding, Credential, Pages, RefusalRule, Rest};
 
 use crate::finding::Span;
 use crate::schema_tree::publish::Published;
@@ -9,11 +12,9 @@ use crate::schema_tree::{SharedTypes, View};
 use crate::source::Kind;
 use crate::tree::{Node, Text};
 use date::Date;
-use std::collections::BTreeSet;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::Limits;
-use toolcharter_common::manifest::{Confirm, Effect, Prefixes, Rest, Role, Setting, Transport};
-use toolcharter_common::uri_template::UriTemplate;
+use toolcharter_common::manifest::{Confirm, Effect, Fit, Prefixes, Role, Setting, Transport};
 
 #[derive(Default)]
 pub struct Spec {
@@ -104,25 +105,13 @@ pub struct Code {
     pub not_found: bool,
 }
 
-pub struct Api {
-    pub base_url: Text,
-    pub base_path: Option<Text>,
-    pub headers: Option<Node>,
-    pub query: Option<Node>,
-}
-
 pub struct Exception {
     pub rule: Text,
-    pub subject: Option<Text>,
+    /// Empty for every definition.
+    pub subjects: Vec<Text>,
     pub reason: Text,
     pub review_by: Date,
     pub review_span: Span,
-}
-
-impl Exception {
-    pub fn covers(&self, rule: &str, subject: &str) -> bool {
-        &*self.rule == rule && self.subject.as_deref().is_none_or(|own| own == subject)
-    }
 }
 
 /// What tools, resources and prompts all have.
@@ -160,6 +149,7 @@ pub struct Tool {
     pub confirm: Option<(Confirm, Span)>,
     pub input: Node,
     pub output: Option<Node>,
+    pub output_fit: Fit,
     pub verbatim: bool,
     pub published: Published,
     pub http: Option<Binding>,
@@ -174,6 +164,10 @@ impl Tool {
 
     pub fn writes(&self) -> bool {
         self.effect().is_some_and(Effect::writes)
+    }
+
+    pub fn pages(&self) -> Option<&Pages> {
+        self.http.as_ref()?.pages.as_ref()
     }
 
     pub fn confirm(&self) -> Confirm {
@@ -202,41 +196,22 @@ pub struct Example {
     pub refusal: Option<Text>,
 }
 
-pub struct Binding {
-    pub method: Text,
-    pub path: Text,
-    pub template: UriTemplate,
-    pub query: Option<Node>,
-    pub headers: Option<Node>,
-    pub form: Option<Node>,
-    pub body: Option<Node>,
-    pub refusals: Vec<(u16, Text)>,
-    /// The arguments that the path or an expression names.
-    pub placed: BTreeSet<String>,
-}
-
-impl Binding {
-    pub fn only_reads(&self) -> bool {
-        matches!(&*self.method, "GET" | "HEAD")
-    }
-
-    /// Where the arguments go that nothing names. Nowhere, once that place is spelled out.
-    pub fn rest(&self) -> Option<Rest> {
-        if self.only_reads() || &*self.method == "DELETE" {
-            self.query.is_none().then_some(Rest::Query)
-        } else {
-            (self.body.is_none() && self.form.is_none()).then_some(Rest::Body)
-        }
-    }
-}
-
 pub struct Resource {
     pub about: About,
     pub uri: Text,
     pub variables: Vec<Argument>,
     pub mime_type: Option<Text>,
     pub content: Content,
+    /// What the answer to its binding is cut to.
+    pub output: Option<Node>,
+    pub output_fit: Fit,
     pub list: bool,
+}
+
+impl Resource {
+    pub fn http(&self) -> Option<&Binding> {
+        if let Content::Http(http) = &self.content { Some(http) } else { None }
+    }
 }
 
 pub enum Content {
@@ -279,7 +254,19 @@ impl Spec {
                 .chain(&tool.output)
                 .map(|schema| (&tool.about.name, schema))
         });
-        of_tools.chain(self.types.iter())
+        let resources = self.resources.iter();
+        let of_resources =
+            resources.filter_map(|each| Some((&each.about.name, each.output.as_ref()?)));
+        of_tools.chain(of_resources).chain(self.types.iter())
+    }
+
+    /// Every request that the spec declares, with the name of its definition.
+    pub fn bindings(&self) -> impl Iterator<Item = (&Text, &Binding)> {
+        let of_tools =
+            self.tools.iter().filter_map(|tool| Some((&tool.about.name, tool.http.as_ref()?)));
+        let of_resources =
+            self.resources.iter().filter_map(|each| Some((&each.about.name, each.http()?)));
+        of_tools.chain(of_resources)
     }
 
     /// Whether anything is left to be written by hand, and so needs Rust types.
@@ -308,8 +295,8 @@ impl Spec {
     /// use any HTTP method.
     pub fn takes_confirmed(&self, tool: &Tool) -> bool {
         let names_it = |exception: &Exception| {
-            exception.subject.is_some()
-                && exception.covers("method-matches-effect", &tool.about.name)
+            &*exception.rule == "method-matches-effect"
+                && exception.subjects.iter().any(|subject| subject.value == tool.about.name.value)
         };
         tool.writes() || self.server.exceptions.iter().any(names_it)
     }

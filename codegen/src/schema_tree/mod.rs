@@ -1,15 +1,18 @@
 //! The JSON Schemas of a spec as trees with spans: reading them, and rewriting them for clients.
 //! Validating a value is the job of `toolcharter_common::schema`.
 
+pub mod added_fields;
 mod anchors;
 mod graph;
 pub mod keywords;
+mod outline;
 mod portable;
 pub mod publish;
 mod view;
 mod walk;
 
 pub use graph::Graph;
+pub use outline::outline;
 pub use view::{SharedTypes, View};
 pub use walk::{Place, for_each_child_mut, walk};
 

@@ -112,15 +112,5 @@ fn parse_without_loss(text: &str) -> Option<Value> {
         escaped = quoted && c == '\\' && !escaped;
         quoted || !matches!(c, '0'..='9' | '-' | '+' | '.' | 'e' | 'E')
     });
-    let survives = |number: &str| match number.parse::<f64>() {
-        Ok(_) if number.parse::<i64>().is_ok() || number.parse::<u64>().is_ok() => true,
-        Ok(float) => significant_digits(number) == significant_digits(&format!("{float:e}")),
-        Err(_) => true,
-    };
-    numbers.all(survives).then_some(value)
-}
-
-fn significant_digits(number: &str) -> String {
-    let mantissa = number.split(['e', 'E']).next().unwrap_or(number);
-    mantissa.replace(['-', '.'], "").trim_matches('0').to_owned()
+    numbers.all(super::survives_parsing).then_some(value)
 }

@@ -15,6 +15,7 @@ mod number;
 mod pattern;
 mod problem;
 mod prune;
+mod prune_loosely;
 mod structure;
 mod types;
 mod validate;
@@ -22,7 +23,7 @@ mod validate;
 pub use closure::closure;
 pub use compile::{Document, TypeSource};
 pub use complete::Numbers;
-pub use number::{compare, equal, integer_format};
+pub use number::{compare, equal, integer_format, survives_parsing};
 pub use pattern::Pattern;
 pub use problem::Problem;
 pub use structure::{Holds, holds, pointer_step};
@@ -69,6 +70,11 @@ impl Schemas {
         self.closure(id, Subschema::in_place)
             .iter()
             .any(|node| node.properties.contains_key(property))
+    }
+
+    /// The types that a valid value could have.
+    pub fn types(&self, id: Id) -> Types {
+        self.node(id).reach
     }
 
     fn node(&self, id: Id) -> &Subschema {

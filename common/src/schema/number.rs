@@ -28,6 +28,20 @@ pub(super) fn is_multiple(number: &Number, of: &Number) -> bool {
     (quotient - quotient.round()).abs() <= 4.0 * f64::EPSILON * quotient.abs()
 }
 
+/// Whether a `Value` would hold the number that `text` spells without rounding it.
+pub fn survives_parsing(text: &str) -> bool {
+    match text.parse::<f64>() {
+        Ok(_) if text.parse::<i64>().is_ok() || text.parse::<u64>().is_ok() => true,
+        Ok(float) => significant_digits(text) == significant_digits(&format!("{float:e}")),
+        Err(_) => true,
+    }
+}
+
+fn significant_digits(number: &str) -> String {
+    let mantissa = number.split(['e', 'E']).next().unwrap_or(number);
+    mantissa.replace(['-', '.'], "").trim_matches('0').to_owned()
+}
+
 /// Equality as JSON Schema defines it.
 pub fn equal(a: &Value, b: &Value) -> bool {
     match (a, b) {

@@ -87,7 +87,7 @@ impl Schemas {
 }
 
 impl Subschema {
-    fn declares_fields(&self) -> bool {
+    pub(super) fn declares_fields(&self) -> bool {
         !self.properties.is_empty() || !self.pattern_properties.is_empty()
     }
 }

@@ -1,6 +1,7 @@
 //! The templates of `api` and `http` as the manifest holds them: parsed by the generator, so that a
 //! server knows what each one is and reads without analysing it.
 
+use super::parsed::{ParsedExpression, ParsedText};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -28,13 +29,34 @@ pub struct Expression {
     /// Without the braces.
     pub expression: String,
     pub reads: Vec<Lookup>,
+    #[serde(skip)]
+    pub(super) parsed: ParsedExpression,
 }
+
+/// An expression that is true or false, and in which an absent value is false.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Condition(pub Expression);
 
 /// A template that renders to a string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TextTemplate {
     pub text: String,
     pub reads: Vec<Lookup>,
+    /// For the one way in which its place in the manifest renders it.
+    #[serde(skip)]
+    pub(super) parsed: ParsedText,
+}
+
+impl Expression {
+    pub fn new(expression: &str, reads: Vec<Lookup>) -> Self {
+        Self { expression: expression.into(), reads, parsed: Default::default() }
+    }
+}
+
+impl TextTemplate {
+    pub fn new(text: &str, reads: Vec<Lookup>) -> Self {
+        Self { text: text.into(), reads, parsed: Default::default() }
+    }
 }
 
 /// A value that a template reads, such as `filter.since`.
@@ -44,6 +66,9 @@ pub struct Lookup {
     /// The fields that lead from the variable to the value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<String>,
+    /// Whether the name is one that the template's place adds, such as `answer`, and so no argument.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_local: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,7 +102,7 @@ impl Lookup {
     /// The name of the argument, if this reads one.
     pub fn argument(&self) -> Option<&str> {
         match &self.variable {
-            Variable::Argument(name) => Some(name),
+            Variable::Argument(name) if !self.is_local => Some(name),
             _ => None,
         }
     }

@@ -1,23 +1,24 @@
 //! Jinja templates over JSON values: prompts, confirmation questions and API bindings.
 
 mod classified;
+mod environments;
+mod parsed;
 
-pub use classified::{Expression, Lookup, Template, TextTemplate, Variable};
+pub use classified::{Condition, Expression, Lookup, Template, TextTemplate, Variable};
 
-use crate::text::one_line;
-use minijinja::syntax::SyntaxConfig;
-use minijinja::value::{Serde, ValueKind};
-use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
+use environments::{EXPRESSION, PROSE, QUESTION, TEXT_VALUE};
+use minijinja::value::Serde;
+use minijinja::{Environment, ErrorKind};
 use serde_json::Value;
-use std::sync::LazyLock;
 
 /// The variable that holds the settings.
 pub const SETTINGS: &str = "settings";
 /// The variable that holds all arguments, for those whose names are not identifiers.
 pub const ARGUMENTS: &str = "_args";
-
-/// Bounds the work of one template, whatever loops its arguments drive.
-const FUEL: u64 = 1_000_000;
+/// The variable that holds what a source answered.
+pub const ANSWER: &str = "answer";
+/// The variable that holds the status of an HTTP answer.
+pub const STATUS: &str = "status";
 
 /// A template failed. It holds the kind of failure only, since the details may quote a value.
 #[derive(Debug, PartialEq)]
@@ -29,53 +30,42 @@ impl From<minijinja::Error> for Failed {
     }
 }
 
-fn new_environment(
-    undefined: UndefinedBehavior,
-    escape: fn(&str) -> String,
-) -> Environment<'static> {
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(undefined);
-    environment.set_fuel(Some(FUEL));
-    environment.set_auto_escape_callback(|_| AutoEscape::None);
-    if let Ok(syntax) = SyntaxConfig::builder().keep_trailing_newline(true).build() {
-        environment.set_syntax(syntax);
-    }
-    environment.set_formatter(move |out, _, value| {
-        let text = match value.kind() {
-            ValueKind::Undefined | ValueKind::None => String::new(),
-            ValueKind::String => value.to_string(),
-            _ => serde_json::to_string(value).unwrap_or_else(|_| value.to_string()),
-        };
-        Ok(out.write_str(&escape(&text))?)
-    });
-    environment
-}
-
-type Shared = LazyLock<Environment<'static>>;
-static PROSE: Shared =
-    LazyLock::new(|| new_environment(UndefinedBehavior::Chainable, str::to_owned));
-static QUESTION: Shared =
-    LazyLock::new(|| new_environment(UndefinedBehavior::Chainable, |text| one_line(text).into()));
-static TEXT_VALUE: Shared =
-    LazyLock::new(|| new_environment(UndefinedBehavior::SemiStrict, str::to_owned));
-static EXPRESSION: Shared =
-    LazyLock::new(|| new_environment(UndefinedBehavior::Strict, str::to_owned));
-
 /// The syntax, filters, tests and functions that templates have, for the generator's checks.
 pub fn environment() -> &'static Environment<'static> {
     &PROSE
 }
 
-/// What a template can see.
+/// What a template can see. Clones share the values.
+#[derive(Clone)]
 pub struct Scope(minijinja::Value);
 
 impl Scope {
     pub fn new(arguments: &Value, settings: &Value) -> Self {
-        let convert = |value: &Value| minijinja::Value::from(Serde(value));
-        let named = arguments.as_object().into_iter().flatten();
-        let named = named.map(|(name, value)| (name.as_str(), convert(value)));
-        let fixed = [(ARGUMENTS, convert(arguments)), (SETTINGS, convert(settings))];
-        Self(minijinja::Value::from_pairs(named.chain(fixed)))
+        let arguments = Self(minijinja::Value::from(Serde(arguments)));
+        arguments.with_converted(ARGUMENTS, arguments.0.clone()).with(SETTINGS, settings)
+    }
+
+    /// This scope with one more variable, which hides any other of its name.
+    #[must_use]
+    pub fn with(&self, name: &str, value: &Value) -> Self {
+        self.with_converted(name, minijinja::Value::from(Serde(value)))
+    }
+
+    fn with_converted(&self, name: &str, value: minijinja::Value) -> Self {
+        let variables = self.0.as_object().and_then(|map| map.try_iter_pairs());
+        let added = (minijinja::Value::from(name), value);
+        Self(minijinja::Value::from_pairs(variables.into_iter().flatten().chain([added])))
+    }
+
+    /// Like [`Self::prose`], for a template that is kept parsed.
+    pub fn render(&self, template: &TextTemplate) -> Result<String, Failed> {
+        Ok(template.parsed.render(&PROSE, &template.text, &self.0)?)
+    }
+
+    pub fn holds(&self, Condition(condition): &Condition) -> Result<bool, Failed> {
+        let value = condition.parsed.evaluate(&PROSE, &condition.expression, &self.0);
+        let is_true = value.map(|value| Some(value.is_true()));
+        Ok(self.unless_absent(is_true, &condition.reads)?.unwrap_or(false))
     }
 
     /// Renders prose. An absent value prints nothing.
@@ -92,11 +82,11 @@ impl Scope {
     pub fn fill(&self, template: &Template) -> Result<Option<Value>, Failed> {
         match template {
             Template::Literal { literal } => Ok(Some(literal.clone())),
-            Template::Expression(Expression { expression, reads }) => {
-                self.unless_absent(self.evaluate(expression), reads)
+            Template::Expression(expression) => {
+                self.unless_absent(self.evaluate(expression), &expression.reads)
             }
-            Template::Text(TextTemplate { text, reads }) => {
-                let rendered = TEXT_VALUE.render_str(text, &self.0);
+            Template::Text(TextTemplate { text, reads, parsed }) => {
+                let rendered = parsed.render(&TEXT_VALUE, text, &self.0);
                 self.unless_absent(rendered.map(|text| Some(text.into())), reads)
             }
             Template::List(items) => {
@@ -116,8 +106,8 @@ impl Scope {
         }
     }
 
-    fn evaluate(&self, expression: &str) -> Result<Option<Value>, minijinja::Error> {
-        let value = EXPRESSION.compile_expression(expression)?.eval(&self.0)?;
+    fn evaluate(&self, expression: &Expression) -> Result<Option<Value>, minijinja::Error> {
+        let value = expression.parsed.evaluate(&EXPRESSION, &expression.expression, &self.0)?;
         if value.is_undefined() {
             return Ok(None);
         }
@@ -125,11 +115,11 @@ impl Scope {
     }
 
     /// Turns a failure into `None` where an absent value caused it.
-    fn unless_absent(
+    fn unless_absent<T>(
         &self,
-        result: Result<Option<Value>, minijinja::Error>,
+        result: Result<Option<T>, minijinja::Error>,
         reads: &[Lookup],
-    ) -> Result<Option<Value>, Failed> {
+    ) -> Result<Option<T>, Failed> {
         match result {
             Err(error) if error.kind() == ErrorKind::UndefinedError => Ok(None),
             // Arithmetic on an absent value fails as an invalid operation, not as an undefined one.
@@ -140,11 +130,13 @@ impl Scope {
 
     fn has(&self, lookup: &Lookup) -> bool {
         let (root, name) = match &lookup.variable {
-            Variable::Argument(name) => (ARGUMENTS, name),
-            Variable::Setting(name) => (SETTINGS, name),
+            Variable::Argument(name) if lookup.is_local => (None, name),
+            Variable::Argument(name) => (Some(ARGUMENTS), name),
+            Variable::Setting(name) => (Some(SETTINGS), name),
             Variable::AllArguments | Variable::AllSettings => return true,
         };
-        let mut steps = [root, name].into_iter().chain(lookup.fields.iter().map(String::as_str));
+        let mut steps =
+            root.into_iter().chain([name].into_iter().chain(&lookup.fields).map(String::as_str));
         let found = steps.try_fold(self.0.clone(), |value, step| value.get_attr(step).ok());
         found.is_some_and(|value| !value.is_undefined())
     }

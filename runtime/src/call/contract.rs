@@ -1,6 +1,7 @@
 //! What a definition takes and gives.
 
 use serde_json::Value;
+use toolcharter_common::manifest::Fit;
 use toolcharter_common::schema::{Id, Schemas};
 
 /// A definition's schemas, compiled.
@@ -10,11 +11,12 @@ pub struct Contract {
     pub input: Option<Id>,
     /// `None` where the result is not structured.
     pub output: Option<Id>,
+    pub fit: Fit,
 }
 
 impl Contract {
     pub fn without_schemas() -> Self {
-        Self { schemas: Schemas::without_patterns(), input: None, output: None }
+        Self { schemas: Schemas::without_patterns(), input: None, output: None, fit: Fit::Strict }
     }
 
     /// Masks the arguments that the schema marks as secret, and returns their values.

@@ -52,6 +52,11 @@ impl Denial {
         Self::built_in(BuiltIn::InternalError)
     }
 
+    /// A source gave the wrong kind of result for its definition.
+    pub fn mismatched_output() -> Self {
+        Self::internal(format_args!("event=mismatched_output"))
+    }
+
     /// `field` must be otherwise. An empty one stands for all the arguments.
     pub fn needs(field: impl Into<String>, demand: impl Into<String>) -> Self {
         Self::Input(vec![Problem::new(field, demand)])

@@ -61,7 +61,11 @@ impl Request {
 #[derive(Debug)]
 pub enum Reply {
     /// From a tool with an output schema: a JSON object, as text.
-    Structured(String),
+    Structured {
+        json: String,
+        /// Further content, such as an image.
+        beside: Vec<Content>,
+    },
     /// From a tool without one.
     Content(Vec<Content>),
     Resource(ResourceContent),
@@ -71,6 +75,20 @@ pub enum Reply {
         messages: Vec<Message>,
     },
     Completions(Vec<String>),
+}
+
+impl Reply {
+    /// A tool's content, and its structure or else `null`. For any other reply, that reply.
+    pub fn into_tool_result(self) -> Result<(Vec<Content>, Value), Self> {
+        match self {
+            Self::Content(content) => Ok((content, Value::Null)),
+            Self::Structured { json, beside } => {
+                let structure = serde_json::from_str(&json).unwrap_or_default();
+                Ok(([vec![Content::text(json)], beside].concat(), structure))
+            }
+            other => Err(other),
+        }
+    }
 }
 
 /// One instance of a resource template.

@@ -1,7 +1,7 @@
 //! The shell as a caller, for `call` and `test`. Its person is whoever is at the terminal.
 
 use super::terminal;
-use crate::call::{Answer, Content, Denial, Query, Reply, Request};
+use crate::call::{Answer, Content, Denial, Query, Request};
 use crate::gate::Respondent;
 use crate::server::Server;
 use serde_json::Value;
@@ -19,14 +19,9 @@ pub async fn call_tool(
     arguments: Value,
 ) -> Result<ToolResult, Denial> {
     let request = Request::Tool { name: name.into(), arguments };
-    match server.0.edition().gate.answer_in_process(request, PersonAtTheTerminal).await? {
-        Reply::Content(content) => Ok(ToolResult { content, structure: Value::Null }),
-        Reply::Structured(json) => {
-            let structure = serde_json::from_str(&json).unwrap_or_default();
-            Ok(ToolResult { content: vec![Content::text(json)], structure })
-        }
-        _ => Err(Denial::internal(format_args!("event=mismatched_output"))),
-    }
+    let reply = server.0.edition().gate.answer_in_process(request, PersonAtTheTerminal).await?;
+    let (content, structure) = reply.into_tool_result().map_err(|_| Denial::mismatched_output())?;
+    Ok(ToolResult { content, structure })
 }
 
 struct PersonAtTheTerminal;

@@ -15,7 +15,7 @@ pub use waiting::WaitingWrites;
 use crate::call::{Call, Contract, Denial, Principal, Query};
 use crate::engines::Engines;
 use crate::settings::Settings;
-use crate::signer::{Signer, Sorted};
+use crate::signer::{SIGNING_KEY, Signer, Sorted, shared_key};
 use crate::store::{Folder, Memory, Store};
 use crate::util::{StartError, random_token, variable};
 use in_host::InHost;
@@ -25,7 +25,6 @@ use serde_json::Value;
 use std::sync::Arc;
 use toolcharter_common::manifest::{Api, Manifest, Tool};
 
-const SIGNING_KEY: &str = "TOOLCHARTER_SIGNING_KEY";
 const SHORTEST_SIGNING_KEY: usize = 32;
 const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
 
@@ -69,7 +68,7 @@ struct Covered<'a>(
 
 /// The key for what travels through clients: the one that replicas share, or one for this process.
 pub fn signer_from_environment() -> Result<Signer, StartError> {
-    let key = match (variable(SIGNING_KEY), variable(REDIS_URL)) {
+    let key = match (shared_key(), variable(REDIS_URL)) {
         (Some(key), _) if key.len() >= SHORTEST_SIGNING_KEY => key,
         (None, None) => random_token()? + &random_token()?,
         _ => {

@@ -115,7 +115,9 @@ impl Catalog {
     fn resource(&self, index: usize) -> &Definition {
         let (_, entry) = &self.resources[index];
         let resource = &self.manifest.resources[index];
-        entry.definition.get_or_init(|| Box::new(Definition::of_resource(resource, &self.sources)))
+        entry.definition.get_or_init(|| {
+            Box::new(Definition::of_resource(resource, &self.manifest, &self.sources))
+        })
     }
 
     fn instances(&self, scope: &Scope) -> &Definition {

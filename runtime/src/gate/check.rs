@@ -2,17 +2,17 @@
 
 use super::definition::{Definition, OutputKind};
 use super::run::Finished;
+use super::shorten::TokenLimit;
 use crate::call::{Block, Content, Denial, Format, Reply, ResourceContent};
 use crate::redact::Redactor;
 use crate::sources::Output;
-use serde_json::Value;
 use std::sync::Arc;
 use toolcharter_common::codes::BuiltIn;
-use toolcharter_common::schema::Problem;
 
 pub struct Checker {
     /// The limit `result_bytes`.
     pub most_bytes: usize,
+    pub most_tokens: TokenLimit,
     pub redactor: Arc<Redactor>,
 }
 
@@ -27,12 +27,30 @@ impl Checker {
     fn reply(&self, definition: &Definition, output: Output) -> Result<Reply, Denial> {
         match (&definition.output_kind, output) {
             (OutputKind::Structure { wrapper }, Output::Json(json)) => {
-                Ok(structured(wrapper, self.own_json(definition, json)?))
+                let json = self.own_json(definition, json, wrapper.as_deref())?;
+                Ok(Reply::Structured { json, beside: Vec::new() })
             }
-            (OutputKind::Structure { wrapper }, Output::Fetched(value)) => {
-                Ok(structured(wrapper, self.fetched_json(definition, value)?))
+            (OutputKind::Structure { wrapper }, Output::Fetched(mut fetched)) => {
+                let json = self.tool_result(definition, &mut fetched, wrapper.as_deref())?;
+                self.check_blocks(fetched.beside.iter_mut())?;
+                Ok(Reply::Structured { json, beside: fetched.beside })
+            }
+            (OutputKind::Resource { mime_type }, Output::Fetched(mut fetched)) => {
+                let data = self.fetched_json(definition, &mut fetched)?;
+                self.check_size(data.len())?;
+                let mime_type = mime_type.clone();
+                Ok(Reply::Resource(ResourceContent { data, format: Format::Json, mime_type }))
             }
             (OutputKind::Content, Output::Content(mut blocks)) => {
+                if !definition.subject.writes && self.most_tokens.0 > 0 {
+                    // First, since half a secret would no longer be found.
+                    for block in &mut blocks {
+                        if let Block::Text(text) = &mut block.0 {
+                            self.redactor.redact(text);
+                        }
+                    }
+                    self.most_tokens.shorten_blocks(&mut blocks);
+                }
                 self.check_blocks(blocks.iter_mut())?;
                 Ok(Reply::Content(blocks))
             }
@@ -61,55 +79,15 @@ impl Checker {
                 }
                 Ok(Reply::Completions(values))
             }
-            _ => Err(Denial::internal(format_args!("event=mismatched_output"))),
+            _ => Err(Denial::mismatched_output()),
         }
     }
 
-    fn check_size(&self, bytes: usize) -> Result<(), Denial> {
+    pub(super) fn check_size(&self, bytes: usize) -> Result<(), Denial> {
         if bytes > self.most_bytes {
             return Err(Denial::too_large("result_bytes", self.most_bytes));
         }
         Ok(())
-    }
-
-    /// A handler's result. If it breaks the schema, the fault is the server's.
-    fn own_json(
-        &self,
-        definition: &Definition,
-        json: serde_json::Result<String>,
-    ) -> Result<String, Denial> {
-        // Only the count is logged: a problem's path may hold a key that is itself a value.
-        let invalid = |problems: usize| {
-            let tool = &definition.subject.name;
-            Denial::internal(format_args!("event=invalid_output tool={tool} problems={problems}"))
-                .with("Its result does not fit the tool's output schema.")
-        };
-        let mut json = json.map_err(|_| invalid(0))?;
-        self.check_size(json.len())?;
-        let mut value: Value = serde_json::from_str(&json).map_err(|_| invalid(0))?;
-        // The text is searched too, since parsing drops all but the last of a repeated key.
-        if self.redactor.may_find(&json)
-            && (self.redactor.redact_json(&mut value) || self.redactor.finds_in_json_text(&json))
-        {
-            json = value.to_string();
-        }
-        validate(definition, &value).map_err(|problems| invalid(problems.len()))?;
-        Ok(json)
-    }
-
-    /// Another system's data. If it breaks the schema, the caller is told where.
-    fn fetched_json(&self, definition: &Definition, mut value: Value) -> Result<String, Denial> {
-        let mut json = value.to_string();
-        if self.redactor.may_find(&json) && self.redactor.redact_json(&mut value) {
-            json = value.to_string();
-        }
-        if let Err(problems) = validate(definition, &value) {
-            let first = problems.first().map(Problem::to_string).unwrap_or_default();
-            let reason = format!("Its answer does not fit the declared output: {first}.");
-            return Err(Denial::built_in(BuiltIn::UpstreamError).with(reason));
-        }
-        self.check_size(json.len())?;
-        Ok(json)
     }
 
     fn check_blocks<'a>(
@@ -158,19 +136,4 @@ impl Checker {
         }
         Ok(())
     }
-}
-
-fn validate(definition: &Definition, value: &Value) -> Result<(), Vec<Problem>> {
-    let schemas = &definition.contract.schemas;
-    match definition.contract.output {
-        Some(output) if !schemas.accepts(output, value) => Err(schemas.problems(output, value)),
-        _ => Ok(()),
-    }
-}
-
-fn structured(wrapper: &Option<String>, json: String) -> Reply {
-    Reply::Structured(match wrapper {
-        Some(key) => format!("{{\"{key}\":{json}}}"),
-        None => json,
-    })
 }

@@ -5,8 +5,8 @@ use crate::call::{Contract, Kind};
 use crate::sources::{Source, Sources};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
-use toolcharter_common::manifest::{Confirm, Json, Manifest, Prompt, Reach, Resource, Tool};
-use toolcharter_common::schema::Schemas;
+use toolcharter_common::manifest::{Confirm, Fit, Json, Manifest, Prompt, Reach, Resource, Tool};
+use toolcharter_common::schema::{Id, Schemas};
 
 /// A request that has found its definition.
 pub struct Attempt<'a> {
@@ -91,10 +91,20 @@ impl Definition {
         }
     }
 
-    pub fn of_resource(resource: &Resource, sources: &Sources) -> Self {
+    pub fn of_resource(resource: &Resource, manifest: &Manifest, sources: &Sources) -> Self {
         let output_kind = OutputKind::Resource { mime_type: resource.mime_type.clone() };
         let source = sources.for_resource(resource);
-        Self::read_only(Kind::Resource, &resource.name, Some(&resource.reach), output_kind, source)
+        let read = Self::read_only(
+            Kind::Resource,
+            &resource.name,
+            Some(&resource.reach),
+            output_kind,
+            source,
+        );
+        let Some((schema, fit)) = &resource.output else { return read };
+        let mut schemas = (sources.engines.new_schemas)();
+        let output = Some(compile(schema, manifest, &mut schemas));
+        Self { contract: Contract { schemas, input: None, output, fit: *fit }, ..read }
     }
 
     pub fn of_prompt(prompt: &Prompt, sources: &Sources) -> Self {
@@ -110,13 +120,16 @@ impl Definition {
     }
 }
 
-fn tool_contract(tool: &Tool, manifest: &Manifest, mut schemas: Schemas) -> Contract {
+fn compile(schema: &Json, manifest: &Manifest, schemas: &mut Schemas) -> Id {
     let parse = |json: &Json| serde_json::from_str(json.get()).unwrap_or(Value::Bool(false));
-    let shared_type = |name: &str| manifest.types.get(name).map(parse);
-    let input = schemas.add(&parse(&tool.input), &shared_type).root;
-    let output =
-        tool.output.as_ref().map(|output| schemas.add(&parse(&output.schema), &shared_type).root);
-    Contract { input: Some(schemas.closed(input)), output, schemas }
+    schemas.add(&parse(schema), &|name| manifest.types.get(name).map(parse)).root
+}
+
+fn tool_contract(tool: &Tool, manifest: &Manifest, mut schemas: Schemas) -> Contract {
+    let input = compile(&tool.input, manifest, &mut schemas);
+    let output = tool.output.as_ref().map(|output| compile(&output.schema, manifest, &mut schemas));
+    let fit = tool.output.as_ref().map_or(Fit::Strict, |output| output.fit);
+    Contract { input: Some(schemas.closed(input)), output, fit, schemas }
 }
 
 /// A prompt's arguments are strings.
@@ -132,5 +145,5 @@ fn prompt_contract(prompt: &Prompt) -> Contract {
     let mut schemas = Schemas::without_patterns();
     let schema = json!({ "properties": properties, "required": required });
     let input = schemas.add(&schema, &|_| None).root;
-    Contract { input: Some(schemas.closed(input)), output: None, schemas }
+    Contract { input: Some(schemas.closed(input)), output: None, fit: Fit::Strict, schemas }
 }

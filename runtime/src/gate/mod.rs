@@ -14,6 +14,8 @@ mod rate;
 mod record;
 mod run;
 mod scope;
+mod shorten;
+mod structure;
 mod timekeeper;
 
 pub use catalog::Catalog;
@@ -33,6 +35,7 @@ use definition::Attempt;
 use rate::RateLimit;
 use record::Subject;
 use run::Runner;
+use shorten::TokenLimit;
 use std::sync::Arc;
 use std::time::Duration;
 use toolcharter_common::manifest::Manifest;
@@ -103,7 +106,11 @@ impl Gate {
             validator: Validator { ignored: ignored_arguments },
             confirmer: Confirmer(confirmations),
             runner: Runner { timekeeper, time_limit },
-            checker: Checker { most_bytes: limits.result_bytes, redactor },
+            checker: Checker {
+                most_bytes: limits.result_bytes,
+                most_tokens: TokenLimit(limits.result_tokens),
+                redactor,
+            },
             catalog: Catalog::new(manifest, sources),
         }
     }

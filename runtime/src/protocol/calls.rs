@@ -106,12 +106,17 @@ fn read_completion(params: &Params) -> Option<Request> {
 fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
     let (edition, revision) = (&exchange.edition, exchange.revision);
     // A structured result is written twice, once with its quotes escaped.
-    let expected_bytes = if let Reply::Structured(json) = &reply { json.len() * 9 / 4 } else { 0 };
+    let expected_bytes =
+        if let Reply::Structured { json, .. } = &reply { json.len() * 9 / 4 } else { 0 };
     let mut fields = Fields::new(&exchange.id, expected_bytes);
     match reply {
         // Hosts show either the text or the structure, so each is complete alone.
-        Reply::Structured(json) => {
-            fields.raw(r#""content":[{"type":"text","text":"#).value(&json).more("}]");
+        Reply::Structured { json, beside } => {
+            fields.raw(r#""content":[{"type":"text","text":"#).value(&json).more("}");
+            for block in beside {
+                fields.more(",").value(&content::block(block, revision));
+            }
+            fields.more("]");
             if revision.shape().output_schemas {
                 fields.raw(r#""structuredContent":"#).more(&json);
             }

@@ -21,7 +21,7 @@ impl Source for Completer {
             let mut values: Vec<String> = self.declared.iter().filter(matches).cloned().collect();
             if let Some(handler) = &self.handler {
                 let Output::Completions(suggested) = handler.run(work).await? else {
-                    return Err(Denial::internal(format_args!("event=mismatched_output")));
+                    return Err(Denial::mismatched_output());
                 };
                 values.extend(suggested);
             }

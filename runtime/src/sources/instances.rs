@@ -60,7 +60,7 @@ impl Source for InstanceLister {
             for template in &self.templates {
                 let work = Work { arguments: json!({}), confirmed: None, ..work };
                 let listed = variables_in(template.handler.run(work).await?)
-                    .ok_or_else(|| Denial::internal(format_args!("event=mismatched_output")))?;
+                    .ok_or_else(Denial::mismatched_output)?;
                 instances.extend(
                     listed.iter().map(|variables| template.instance(variables, &self.redactor)),
                 );

@@ -4,11 +4,16 @@
 //! runs, and checks what it gives.
 
 mod completer;
+mod fetched;
 pub mod handler;
 #[cfg(feature = "api")]
 pub mod http;
 mod instances;
 mod text;
+
+pub use fetched::Fetched;
+#[cfg(feature = "api")]
+use fetched::Page;
 
 use crate::call::{Call, Confirmed, Content, Contract, Denial, Instance, Message, ResourceContent};
 use crate::engines::Engines;
@@ -57,7 +62,7 @@ pub enum Output {
     /// A handler's typed result. If it breaks the schema, the fault is the server's.
     Json(serde_json::Result<String>),
     /// Data from another system. If it breaks the schema, the fault is that system's.
-    Fetched(Value),
+    Fetched(Box<Fetched>),
     Content(Vec<Content>),
     Resource(ResourceContent),
     Instances(Vec<Instance>),
@@ -84,7 +89,11 @@ impl Sources {
         // The build refuses a binding where its feature is off.
         #[cfg(feature = "api")]
         if let Some(binding) = &tool.http {
-            return self.bound(binding, tool.effect.writes(), http::Wanted::ToolResult);
+            return self.bound(
+                binding,
+                tool.effect.writes(),
+                http::Wanted::ToolResult { tool: tool.name.clone() },
+            );
         }
         Box::new(self.handlers.source(Target::Tool(&tool.name)))
     }
@@ -152,6 +161,7 @@ impl Sources {
         wanted: http::Wanted,
     ) -> Box<dyn Source> {
         let upstream = self.handlers.services.upstream.clone();
-        Box::new(http::Bound::new(upstream, self.settings.clone(), binding, writes, wanted))
+        let operation = http::Operation::new(upstream, binding, writes);
+        Box::new(http::Bound { operation, settings: self.settings.clone(), wanted })
     }
 }

@@ -1,6 +1,7 @@
 //! What changed between two versions of a server, and whom that hurts.
 
 mod alternative;
+mod bindings;
 pub mod command;
 pub mod compatibility;
 mod keywords;

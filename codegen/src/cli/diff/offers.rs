@@ -1,7 +1,7 @@
 //! Changes in resources and prompts, and in what they have in common with tools.
 
 use super::Impact::{Added, Breaking, Changed, WidensReach};
-use super::{Diff, Notes, only_in};
+use super::{Diff, Notes, bindings, only_in};
 use crate::emit::markdown::{code, text};
 use crate::model::{About, Argument, Knowledge, Prompt, Resource, Spec};
 use crate::source::Kind;
@@ -82,6 +82,7 @@ fn is_instance(resource: &Resource, of: &Spec, templates: &[UriTemplate]) -> boo
 
 fn resources(diff: &mut Diff) {
     let (old, new, are_specs) = (&diff.old.resources, &diff.new.resources, diff.are_specs);
+    let (old_spec, new_spec) = (diff.old, diff.new);
     let (old_addresses, new_addresses): (Vec<_>, Vec<_>) =
         (old.iter().map(address).collect(), new.iter().map(address).collect());
     let templates = old.iter().chain(new).filter(|resource| resource.uri.contains('{'));
@@ -98,6 +99,10 @@ fn resources(diff: &mut Diff) {
         };
         let after = &new[index];
         compare_about(&mut notes, &before.about, &after.about, are_specs);
+        if are_specs {
+            bindings::compare(&mut notes, before.http(), after.http());
+            bindings::compare_resource_outputs(&mut notes, (old_spec, before), (new_spec, after));
+        }
         if before.uri.value != after.uri.value {
             let keeps_query = query(before).iter().all(|name| query(after).contains(name));
             let impact = if keeps_query { Changed } else { Breaking };
@@ -115,6 +120,11 @@ fn resources(diff: &mut Diff) {
     for (after, address) in new.iter().zip(&new_addresses) {
         if !old_addresses.contains(address) && !is_instance(after, diff.new, &templates) {
             added(diff, Kind::Resource, &after.about);
+            bindings::compare(
+                &mut diff.about(Kind::Resource, &after.about.name),
+                None,
+                after.http(),
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Changes in `server.yaml` that an operator or a caller notices.
 
 use super::Impact::{Added, Breaking, Changed, WidensReach};
-use super::{Diff, Notes};
+use super::{Diff, Notes, bindings};
 use crate::emit::markdown::code;
 use crate::model::Server;
 use crate::source::Kind;
@@ -40,6 +40,7 @@ pub fn compare(diff: &mut Diff) {
     }
     limits(notes, &old.limits, &new.limits);
     settings(notes, old, new);
+    bindings::compare_apis(notes, old.api.as_ref(), new.api.as_ref());
     let address = |server: &Server| server.api.as_ref().map(|api| api.base_url.value.clone());
     if address(new).is_some() && address(old) != address(new) {
         notes.add(Changed, "calls an API at another address");
@@ -51,6 +52,7 @@ fn limits(notes: &mut Notes, old: &Limits, new: &Limits) {
         [
             ("message_bytes", limits.message_bytes),
             ("result_bytes", limits.result_bytes),
+            ("result_tokens", limits.result_tokens),
             ("calls_in_flight", limits.calls_in_flight),
             ("call_seconds", limits.call_seconds),
             ("calls_per_second", limits.calls_per_second),

@@ -2,7 +2,7 @@
 
 use super::Impact::{Added, Breaking, Changed, WidensReach};
 use super::compatibility::{self, Flow};
-use super::{Diff, Notes, offers, only_in};
+use super::{Diff, Notes, bindings, offers, only_in};
 use crate::emit::markdown::code;
 use crate::model::{Spec, Tool};
 use crate::schema_tree::View;
@@ -39,6 +39,10 @@ pub fn compare(diff: &mut Diff) {
             }
             offers::compare_about(&mut notes, &before.about, &after.about, are_specs);
             compare_conduct(&mut notes, before, after, are_specs);
+            if are_specs {
+                bindings::compare(&mut notes, before.http.as_ref(), after.http.as_ref());
+                bindings::compare_fit(&mut notes, before.output_fit, after.output_fit);
+            }
             compare_schemas(&mut notes, (old, before), (new, after), are_specs);
         }
         inherited.extend(successors);
@@ -47,6 +51,7 @@ pub fn compare(diff: &mut Diff) {
     for (_, tool) in new.tools.iter().enumerate().filter(|(index, _)| !inherited.contains(index)) {
         offers::added(diff, Kind::Tool, &tool.about);
         let mut notes = diff.about(Kind::Tool, &tool.about.name);
+        bindings::compare(&mut notes, None, tool.http.as_ref());
         if tool.confirm() == Confirm::Waived {
             notes.add(WidensReach, "is new, and writes without a confirmation");
         } else if only_read && !reads(tool) {
@@ -128,7 +133,7 @@ fn closed(input: View) -> Node {
     root
 }
 
-fn report(notes: &mut Notes, flow: Flow, old: View, new: View) {
+pub fn report(notes: &mut Notes, flow: Flow, old: View, new: View) {
     let side = if flow == Flow::Input { "input" } else { "output" };
     for difference in compatibility::compare(flow, old, new) {
         let message = match &*difference.path {

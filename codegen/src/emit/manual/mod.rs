@@ -26,6 +26,7 @@ pub fn of(spec: &Spec, manifest: &Manifest) -> String {
     manual.installation();
     manual.settings();
     manual.write_surface();
+    manual.declared_reads();
     manual.tools();
     manual.resources_and_prompts();
     manual.reach();
@@ -165,6 +166,15 @@ impl Manual<'_> {
         ));
     }
 
+    /// These run unasked on their author's word alone, so a reader should see that word.
+    fn declared_reads(&mut self) {
+        let rows = self.spec.bindings().filter_map(|(name, http)| {
+            let request = code(&format!("{} {}", http.method, http.path));
+            Some([code(name), request, text(http.only_reads.as_ref()?)])
+        });
+        self.out.table(["Runs unasked", "Request", "Why it changes nothing"], rows);
+    }
+
     fn reach(&mut self) {
         let server = &self.spec.server;
         if server.use_cases.is_empty() && server.permissions.is_empty() {
@@ -221,7 +231,8 @@ impl Manual<'_> {
             "The spec waives these rules:"
         });
         let rows = exceptions.iter().map(|each| {
-            let subject = each.subject.as_deref().map_or("everything".into(), code);
+            let subject =
+                if each.subjects.is_empty() { "everything".into() } else { codes(&each.subjects) };
             [code(&each.rule), subject, text(&each.reason), each.review_by.to_string()]
         });
         self.out.table(["Rule", "For", "Reason", "Review by"], rows);

@@ -14,7 +14,8 @@ pub fn needed_by(manifest: &Manifest) -> TokenStream {
 fn may_have_patterns(manifest: &Manifest) -> bool {
     let inputs = manifest.tools.iter().map(|tool| &tool.input);
     let outputs = manifest.tools.iter().filter_map(|tool| Some(&tool.output.as_ref()?.schema));
-    let mut schemas = inputs.chain(outputs).chain(manifest.types.values());
+    let of_resources = manifest.resources.iter().filter_map(|each| Some(&each.output.as_ref()?.0));
+    let mut schemas = inputs.chain(outputs).chain(of_resources).chain(manifest.types.values());
     schemas.any(|schema| schema.get().contains("\"pattern"))
 }
 

@@ -61,5 +61,5 @@ fn check(cx: &mut Check) {
 
 pub fn tokens(tool: &Tool) -> usize {
     (tool.about.name.len() + tool.published_description().len() + tool.published.input_bytes)
-        .div_ceil(4)
+        .div_ceil(toolcharter_common::limits::BYTES_A_TOKEN)
 }

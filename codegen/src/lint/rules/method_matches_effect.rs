@@ -8,9 +8,9 @@ pub const RULE: Rule = Rule {
     guidance: Some(super::CONFIRMATION),
     level: Level::Blocks,
     needs: Knowledge::Spec,
-    summary: "A read uses GET or HEAD.",
+    summary: "A read uses GET, HEAD or QUERY.",
     reason: "Any other method may change something, and a read is never confirmed. Some APIs search \
-        with POST; an exception records that you checked. An exception that names a hand-written \
+        with POST; `only_reads` records that you checked. An exception that names a hand-written \
         read gives its handler the `Confirmed` that the API client demands for such methods.",
     bad: r#"# server.yaml
 api: { base_url: "https://api.example.com" }
@@ -25,14 +25,14 @@ http: { method: GET, path: /deliveries }"#,
 
 fn check(cx: &mut Check) {
     for tool in cx.spec.tools.iter().filter(|tool| tool.effect() == Some(Effect::Read)) {
-        if let Some(http) = tool.http.as_ref().filter(|http| !http.only_reads()) {
+        if let Some(http) = tool.http.as_ref().filter(|http| !http.is_read()) {
             let name = &tool.about.name;
             cx.report(
                 name,
                 http.method.span,
                 format!("`{name}` is declared a read, but sends {}", http.method),
             )
-            .help("write `effect: write`, or add an exception that says why it changes nothing");
+            .help("write `effect: write`, or say under `only_reads` why this POST changes nothing");
         }
     }
 }

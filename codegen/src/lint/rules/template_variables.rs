@@ -42,7 +42,7 @@ fn check(cx: &mut Check) {
     };
     for prompt in &spec.prompts {
         let Some(messages) = &prompt.messages else { continue };
-        let reads: Vec<_> = messages.iter().flat_map(|(_, text)| jinja::reads(text)).collect();
+        let reads: Vec<_> = messages.iter().flat_map(|(_, text)| jinja::reads(text, &[])).collect();
         let is_used = |name: &str| {
             reads.iter().any(|read| is_all_arguments(read) || read.argument() == Some(name))
         };
@@ -53,9 +53,9 @@ fn check(cx: &mut Check) {
     for tool in &spec.tools {
         let Some(http) = tool.http.as_ref().filter(|http| http.rest().is_none()) else { continue };
         let mut takes_all = false;
-        for part in [&http.query, &http.form, &http.body].into_iter().flatten() {
+        for part in http.parts() {
             part.for_each_string(&mut |source, _| {
-                takes_all |= jinja::reads(source).iter().any(is_all_arguments)
+                takes_all |= jinja::reads(source, &[]).iter().any(is_all_arguments)
             });
         }
         let properties = spec.view(&tool.input).properties();

@@ -1,32 +1,32 @@
 //! A definition's `http:`, from the call's arguments to the API's answer.
 
-use super::encoding::{pairs, path_value, scalar};
-use super::request::{ApiRequest, no_usable_api};
+use super::answer::{cut_loosely, cut_strictly};
+use super::cursor::Cursors;
+use super::encoding::pairs;
+use super::operation::Operation;
+use super::pages::Paging;
 use super::response::Response;
-use super::upstream::Upstream;
 use crate::call::{Content, Contract, Denial};
 use crate::settings::Settings;
-use crate::sources::{Output, Source, Work};
+use crate::sources::{Fetched, Output, Source, Work};
 use crate::util::BoxFuture;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use std::sync::Arc;
-use toolcharter_common::manifest::{Binding, Rest};
-use toolcharter_common::template::{Failed, Lookup, Scope, Template};
-use toolcharter_common::uri_template::{Part, UriTemplate};
+use toolcharter_common::manifest::{CURSOR, Fit};
+use toolcharter_common::schema::Id;
+use toolcharter_common::template::Scope;
 
 pub struct Bound {
-    upstream: Option<Arc<Upstream>>,
-    settings: Arc<Settings>,
-    binding: Binding,
-    path: UriTemplate,
-    /// By the tool's effect. A read may be a POST too, and is retried like any other read.
-    writes: bool,
-    wanted: Wanted,
+    pub operation: Operation,
+    pub settings: Arc<Settings>,
+    pub wanted: Wanted,
 }
 
 /// What the answer becomes.
 pub enum Wanted {
-    ToolResult,
+    ToolResult {
+        tool: String,
+    },
     /// With the media type that the spec gives, which comes before the API's.
     Resource {
         mime_type: Option<String>,
@@ -35,116 +35,80 @@ pub enum Wanted {
 
 impl Source for Bound {
     fn dry_run(&self, arguments: &Value) -> Result<(), Denial> {
-        self.request(arguments)?;
+        self.operation.request(arguments, &self.settings.all)?;
         Ok(())
     }
 
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
         Box::pin(async move {
             let Work { call, mut arguments, contract, .. } = work;
-            let mut request = self.request(&arguments)?;
+            let binding = &self.operation.binding;
+            let cursor =
+                binding.pages.as_ref().and_then(|_| arguments.as_object_mut()?.remove(CURSOR));
+            let mut request = self.operation.request(&arguments, &self.settings.all)?;
+            let paging = match (&binding.pages, &self.wanted) {
+                (Some(pages), Wanted::ToolResult { tool }) => {
+                    let caller = call.caller.principal().as_str();
+                    let cursors =
+                        Cursors::new(&request.upstream.cursor_key, caller, tool, &arguments)?;
+                    let paging = Paging::new(pages, cursors, cursor)?;
+                    paging.aim(&mut request);
+                    Some(paging)
+                }
+                _ => None,
+            };
             let secret_arguments = json!({ "": contract.mask_secrets(&mut arguments) });
             request.secrets.extend(pairs(&secret_arguments).into_iter().map(|(_, value)| value));
-            drop(arguments);
+            // Large arguments are not kept while the API works, unless something reads them after.
+            let is_read_again = paging.is_some() || !binding.refuse_when.is_empty();
+            let arguments = if is_read_again { arguments } else { Value::Null };
+            let scope = Scope::new(&arguments, &self.settings.shown);
 
             let response =
-                request.send(call).await.map_err(|error| error.declared_in(&self.binding))?;
-            self.output(response, contract).map_err(|denial| {
-                if self.writes { denial.after_a_successful_write() } else { denial }
+                request.send(call, Some((binding, &scope))).await.map_err(|error| error.denial)?;
+            let Some(output) = contract.output else { return Ok(self.content(response)) };
+            let next = paging.map(|paging| (paging.next(&response, &request, &scope), paging));
+            let fetched = data(response, contract, output).and_then(|mut fetched| {
+                if let Some((next, paging)) = next {
+                    paging.finish(&mut fetched, next)?;
+                }
+                Ok(Output::Fetched(Box::new(fetched)))
+            });
+            fetched.map_err(|denial| {
+                if self.operation.writes { denial.after_a_successful_write() } else { denial }
             })
         })
     }
 }
 
 impl Bound {
-    pub fn new(
-        upstream: Option<Arc<Upstream>>,
-        settings: Arc<Settings>,
-        binding: &Binding,
-        writes: bool,
-        wanted: Wanted,
-    ) -> Self {
-        let path = UriTemplate::parse(&binding.path).unwrap_or_default();
-        Self { upstream, settings, binding: binding.clone(), path, writes, wanted }
+    /// The result of a definition without an output.
+    fn content(&self, response: Response) -> Output {
+        match &self.wanted {
+            Wanted::Resource { mime_type } => {
+                Output::Resource(response.into_resource(mime_type.as_deref()))
+            }
+            _ if self.operation.binding.gives_content => {
+                Output::Content(vec![response.into_content()])
+            }
+            _ => Output::Content(vec![Content::text(response.summary())]),
+        }
     }
+}
 
-    fn request(&self, arguments: &Value) -> Result<ApiRequest<'_>, Denial> {
-        let binding = &self.binding;
-        let upstream = self.upstream.as_deref().ok_or_else(no_usable_api)?;
-        let mut request =
-            ApiRequest::new(upstream, &binding.method, &self.path(arguments)?, self.writes)?;
-        let scope = Scope::new(arguments, &self.settings.all);
-        let fill = |template: &Template| {
-            scope.fill(template).map_err(|Failed(kind)| {
-                Denial::needs("", format!("must suit the request's templates ({kind})"))
-            })
-        };
-        for (name, template) in &binding.headers {
-            if let Some(value) = fill(template)? {
-                let argument = template.reads().into_iter().find_map(Lookup::argument);
-                request.set_header(name, &value, argument.unwrap_or(name))?;
-            }
+/// The answer, without what the output does not declare.
+fn data(response: Response, contract: &Contract, output: Id) -> Result<Fetched, Denial> {
+    let schemas = &contract.schemas;
+    let mut fetched;
+    match contract.fit {
+        Fit::Strict => {
+            fetched = response.strictly(schemas, output)?;
+            cut_strictly(&mut fetched, schemas, output);
         }
-        if let Some(query) = &binding.query {
-            request.add_query(&fill(query)?.unwrap_or_default());
+        Fit::Loose => {
+            fetched = response.loosely(schemas, output)?;
+            cut_loosely(&mut fetched, schemas, output);
         }
-        if let Some(form) = &binding.form {
-            request.set_form(&fill(form)?.unwrap_or_default());
-        }
-        if let Some(body) = &binding.body {
-            match fill(body)? {
-                Some(filled) => request.set_json(&filled),
-                // An object whose fields are all absent is still an object.
-                None if matches!(body, Template::Object(_)) => request.set_json(&json!({})),
-                None => {}
-            }
-        }
-        drop(scope);
-        match binding.rest {
-            Some(Rest::Query) => request.add_query(&self.unplaced(arguments)),
-            Some(Rest::Body) => request.set_json(&self.unplaced(arguments)),
-            None => {}
-        }
-        Ok(request)
     }
-
-    /// The arguments that no part of the binding names.
-    fn unplaced(&self, arguments: &Value) -> Value {
-        let mut unplaced = Map::new();
-        for (name, value) in arguments.as_object().into_iter().flatten() {
-            if !self.binding.placed.contains(name) {
-                unplaced.insert(name.clone(), value.clone());
-            }
-        }
-        unplaced.into()
-    }
-
-    fn path(&self, arguments: &Value) -> Result<String, Denial> {
-        let mut path = String::new();
-        for part in &self.path.parts {
-            match part {
-                Part::Literal(text) => path.push_str(text),
-                Part::Variable { name, reserved } => {
-                    let value = match name.strip_prefix("settings.") {
-                        Some(setting) => &self.settings.all[setting],
-                        None => &arguments[name],
-                    };
-                    path.push_str(&path_value(name, &scalar(value), *reserved)?);
-                }
-            }
-        }
-        Ok(path)
-    }
-
-    fn output(&self, response: Response, contract: &Contract) -> Result<Output, Denial> {
-        Ok(match (&self.wanted, contract.output) {
-            (Wanted::Resource { mime_type }, _) => {
-                Output::Resource(response.into_content(mime_type.as_deref()))
-            }
-            (Wanted::ToolResult, Some(output)) => {
-                Output::Fetched(response.cut_to(&contract.schemas, output)?)
-            }
-            (Wanted::ToolResult, None) => Output::Content(vec![Content::text(response.summary())]),
-        })
-    }
+    Ok(fetched)
 }

@@ -19,13 +19,14 @@
 pub use super::failure::Error;
 pub use super::response::Response;
 
-use super::encoding::path_value;
+use super::encoding::{check_path_value, encoded_pairs};
 use super::request::{ApiRequest, no_usable_api};
 use super::upstream::Upstream;
 use crate::call::{Call, Confirmed, Denial};
 use serde::Serialize;
 use serde_json::Value;
 use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::uri_template::encode;
 
 /// An HTTP method that may change something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,12 +84,14 @@ impl<'a> Client<'a> {
         writes: bool,
     ) -> Request<'a> {
         let draft = || {
-            let mut encoded = String::new();
+            let upstream = self.upstream.ok_or_else(no_usable_api)?;
+            let mut url = upstream.base.clone();
             for segment in path {
-                encoded.push('/');
-                encoded.push_str(&path_value("", segment.as_ref(), false)?);
+                let segment = encode(segment.as_ref());
+                check_path_value("", &segment, false)?;
+                url.extend(["/", &segment]);
             }
-            ApiRequest::new(self.upstream.ok_or_else(no_usable_api)?, method, &encoded, writes)
+            ApiRequest::new(upstream, method, &url, None, writes)
         };
         Request { call: self.call, draft: draft() }
     }
@@ -118,14 +121,14 @@ impl Request<'_> {
     /// Adds a query parameter. A list repeats it, and `None` leaves it out.
     pub fn query(self, name: &str, value: &(impl Serialize + ?Sized)) -> Self {
         self.with(value, |draft, value| {
-            draft.add_query(&serde_json::json!({ name: value }));
+            draft.add_to_query(&encoded_pairs(&serde_json::json!({ name: value })));
             Ok(())
         })
     }
 
     /// Sets a header.
     pub fn header(self, name: &str, value: &str) -> Self {
-        self.with(value, |draft, value| draft.set_header(name, &value, name))
+        self.with(&(), |draft, _| draft.set_header(name, value, name))
     }
 
     /// Sends a JSON body.
@@ -144,8 +147,8 @@ impl Request<'_> {
         })
     }
 
-    /// Sends it. Any status but 2xx is an error.
+    /// Sends it. Any status but 2xx is an error, and so is an answer that `api.refuse_when` names.
     pub async fn send(self) -> Result<Response, Error> {
-        self.draft.map_err(Error::without_status)?.send(self.call).await
+        self.draft.map_err(Error::without_status)?.send(self.call, None).await
     }
 }

@@ -1,22 +1,23 @@
 //! Turns an answer that is no success into a refusal.
 
+use super::explanation;
+use super::request::ApiRequest;
 use super::response::Response;
 use crate::call::Denial;
-use crate::redact::Redactor;
 use serde_json::Value;
+use std::cell::LazyCell;
 use std::fmt;
 use toolcharter_common::codes::BuiltIn;
-use toolcharter_common::manifest::Binding;
+use toolcharter_common::manifest::{Binding, RefusalRule};
+use toolcharter_common::template::Scope;
 use toolcharter_common::text::excerpt;
 
-const LONGEST_MESSAGE: usize = 400;
+const LONGEST_MESSAGE: usize = 1000;
 
 /// A failed request. `?` turns it into the refusal that a bound tool would give.
 #[derive(Debug)]
 pub struct Error {
     status: Option<u16>,
-    /// Whether a write may have happened all the same.
-    is_outcome_unknown: bool,
     pub(crate) denial: Denial,
 }
 
@@ -27,53 +28,72 @@ impl Error {
     }
 
     pub(super) fn without_status(denial: Denial) -> Self {
-        Self { status: None, is_outcome_unknown: false, denial }
+        Self { status: None, denial }
     }
 
-    pub(super) fn of_response(response: &Response, writes: bool, redactor: &Redactor) -> Self {
+    /// The failure that `response` is, if it is one: by the binding's rules, by the API's, or by
+    /// its status. `scope` is what the binding's rules see.
+    pub(super) fn of_response(
+        response: &Response,
+        request: &ApiRequest,
+        binding: Option<(&Binding, &Scope)>,
+    ) -> Option<Self> {
         let status = response.status();
-        let body = response.json::<Value>().unwrap_or_default();
+        let upstream = request.upstream;
+        let redactor = LazyCell::new(|| upstream.redactor.clone().with(&request.secrets));
         // Redacted before it is cut, since half a secret would no longer be found.
-        let text_of =
-            |key: &str| Some(excerpt(&redactor.redacted(body[key].as_str()?), LONGEST_MESSAGE));
-        let is_problem = response
-            .header("content-type")
-            .is_some_and(|media_type| media_type.contains("problem+json"));
-        let own_code =
-            problem_code(&body).filter(|code| is_problem && redactor.redacted(code) == *code);
-        let summary = response.summary();
-        let mut denial = match (own_code, status) {
-            (Some(code), _) => {
-                Denial::of_code(code.to_owned()).with_message(text_of("title").unwrap_or(summary))
-            }
-            (None, 401 | 403) => Denial::built_in(BuiltIn::NotPermitted).with(summary),
-            (None, 429) => Denial::built_in(BuiltIn::RateLimited).with(summary),
-            (None, _) => Denial::built_in(BuiltIn::UpstreamError).with(summary),
+        let shown = |text: &str| excerpt(&redactor.redacted(text), LONGEST_MESSAGE);
+        let by_rules = |rules: &[RefusalRule], scope: &Scope| {
+            let scope = (!rules.is_empty()).then(|| response.seen_in(scope))?;
+            // A condition that cannot be told is not met, like one that reads a missing field.
+            let rule = rules.iter().find(|rule| scope.holds(&rule.condition) == Ok(true))?;
+            let detail = rule.detail.as_ref().and_then(|detail| scope.render(detail).ok());
+            let denial = Denial::of_code(rule.code.clone());
+            Some(detail.iter().fold(denial, |denial, detail| denial.with(shown(detail))))
         };
-        // A 4xx message helps the caller to correct its request. A 5xx one tells of the API's insides.
-        if (is_problem || response.status.is_client_error())
-            && let Some(message) = ["detail", "message", "error"].into_iter().find_map(text_of)
-        {
-            denial = denial.with(message);
-        }
-        if let Some(pause) = response.retry_after() {
-            denial = denial.with(format!("Try again in {} s.", pause.as_secs()));
-        }
+        let by_binding = binding.and_then(|(binding, scope)| {
+            let by_status = || binding.refusals.get(&status).cloned().map(Denial::of_code);
+            by_rules(&binding.refuse_when, scope).or_else(by_status)
+        });
+        let denial = by_binding
+            .or_else(|| by_rules(&upstream.refuse_when, &upstream.shown_settings))
+            .or_else(|| (!response.status.is_success()).then(|| by_status(response, &shown)))?;
         // 501 says that nothing was done. A redirect to a GET often follows a write that was made.
-        let is_outcome_unknown = writes && matches!(status, 301..=303 | 500 | 502..=599);
-        if is_outcome_unknown {
-            denial = denial.with_unknown_outcome();
-        }
-        Self { status: Some(status), is_outcome_unknown, denial }
+        let is_outcome_unknown = request.writes && matches!(status, 301..=303 | 500 | 502..=599);
+        let denial = if is_outcome_unknown { denial.with_unknown_outcome() } else { denial };
+        Some(Self { status: Some(status), denial })
     }
+}
 
-    /// The binding's own code for the status, or else the general refusal.
-    pub(super) fn declared_in(self, binding: &Binding) -> Denial {
-        let Some(code) = self.status.and_then(|status| binding.refusals.get(&status)) else {
-            return self.denial;
+/// `shown` makes the API's text fit to show.
+fn by_status(response: &Response, shown: &dyn Fn(&str) -> String) -> Denial {
+    let body = response.json::<Value>().ok();
+    let is_problem = response.media_type().contains("problem+json");
+    let problem = body.as_ref().filter(|_| is_problem);
+    let own_code = problem.and_then(problem_code).filter(|code| shown(code) == *code);
+    let title = problem.filter(|_| own_code.is_some()).and_then(|body| body["title"].as_str());
+    let summary = response.summary();
+    let mut denial = match (own_code, response.status()) {
+        (Some(code), _) => {
+            Denial::of_code(code.to_owned()).with_message(title.map_or(summary, shown))
+        }
+        (None, 401 | 403) => Denial::built_in(BuiltIn::NotPermitted).with(summary),
+        (None, 429) => Denial::built_in(BuiltIn::RateLimited).with(summary),
+        (None, _) => Denial::built_in(BuiltIn::UpstreamError).with(summary),
+    };
+    // A 4xx message helps the caller to correct its request. A 5xx one tells of the API's insides.
+    if is_problem || response.status.is_client_error() {
+        let explanation = match &body {
+            Some(body) => explanation::of_json(body, &Vec::from_iter(title.or(own_code))),
+            None => explanation::of_text(response.text().unwrap_or("")),
         };
-        let declared = Denial::of_code(code.clone());
-        if self.is_outcome_unknown { declared.with_unknown_outcome() } else { declared }
+        if !explanation.is_empty() {
+            denial = denial.with(shown(&explanation));
+        }
+    }
+    match response.retry_after() {
+        Some(pause) => denial.with(format!("Try again in {} s.", pause.as_secs())),
+        None => denial,
     }
 }
 

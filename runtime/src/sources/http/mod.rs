@@ -1,13 +1,24 @@
 //! An HTTP API as a source: for definitions that are bound to it, and for handlers that call it.
 
+mod answer;
 mod binding;
 pub mod client;
+mod compose;
+mod cursor;
 mod encoding;
+mod explanation;
 mod failure;
+mod file;
+mod link;
+mod multipart;
+mod operation;
+mod pages;
 mod request;
 mod response;
 mod sending;
+mod style;
 mod upstream;
 
 pub use binding::{Bound, Wanted};
+pub use operation::Operation;
 pub use upstream::Upstream;

@@ -1,22 +1,36 @@
 //! A request to the API, as it is put together.
 
-use super::encoding::{encoded, header_value, pairs};
+use super::encoding::{assignments, encoded_pairs, header_value};
+use super::multipart::Part;
+use super::style::Pair;
 use super::upstream::Upstream;
 use crate::call::Denial;
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderName};
 use reqwest::{Method, Url};
 use serde_json::Value;
 use toolcharter_common::codes::BuiltIn;
+
+pub const JSON: &str = "application/json";
+pub const FORM: &str = "application/x-www-form-urlencoded";
 
 pub struct ApiRequest<'a> {
     pub upstream: &'a Upstream,
     pub method: Method,
     pub url: Url,
     pub headers: HeaderMap,
-    pub body: Option<String>,
+    pub body: Option<Payload>,
     pub writes: bool,
+    /// Whether a template reads the answer, which then takes three times the memory.
+    pub is_answer_templated: bool,
+    /// The query parameters that the API's own settings give, encoded.
+    pub standing_query: Vec<Pair>,
     /// The call's secret arguments, which no refusal may repeat should the API echo them.
     pub secrets: Vec<String>,
+}
+
+pub enum Payload {
+    Bytes(Vec<u8>),
+    Parts(Vec<Part>),
 }
 
 pub fn no_usable_api() -> Denial {
@@ -24,63 +38,88 @@ pub fn no_usable_api() -> Denial {
 }
 
 impl<'a> ApiRequest<'a> {
-    /// `path` is encoded already.
+    /// `url` has no query. `credentials` is `None` for the default ones.
     pub fn new(
         upstream: &'a Upstream,
         method: &str,
-        path: &str,
+        url: &str,
+        credentials: Option<&[String]>,
         writes: bool,
     ) -> Result<Self, Denial> {
         let mut request = Self {
             upstream,
             method: Method::from_bytes(method.as_bytes()).map_err(|_| no_usable_api())?,
-            url: Url::parse(&format!("{}{path}", upstream.base)).map_err(|_| no_usable_api())?,
-            headers: upstream.headers.clone(),
+            url: Url::parse(url).map_err(|_| no_usable_api())?,
+            headers: HeaderMap::new(),
             body: None,
             writes,
+            is_answer_templated: !upstream.refuse_when.is_empty(),
+            standing_query: Vec::new(),
             secrets: Vec::new(),
         };
-        request.append_to_query(&upstream.query);
+        for standing in upstream.standing_parts(credentials) {
+            request.headers.extend(standing.headers.clone());
+            request.add_to_query(&standing.query);
+            request.standing_query.extend(standing.query.iter().cloned());
+            request.add_cookies(&standing.cookies, "")?;
+        }
         Ok(request)
     }
 
-    pub fn add_query(&mut self, fields: &Value) {
-        self.append_to_query(&pairs(fields));
-    }
-
-    fn append_to_query(&mut self, pairs: &[(String, String)]) {
+    /// `pairs` are encoded already.
+    pub fn add_to_query(&mut self, pairs: &[Pair]) {
         if pairs.is_empty() {
             return;
         }
         let query = match self.url.query() {
-            Some(earlier) => format!("{earlier}&{}", encoded(pairs)),
-            None => encoded(pairs),
+            Some(earlier) => format!("{earlier}&{}", assignments(pairs, "&")),
+            None => assignments(pairs, "&"),
         };
         self.url.set_query(Some(&query));
     }
 
-    /// `field` is the argument to blame if the value cannot be a header.
-    pub fn set_header(&mut self, name: &str, value: &Value, field: &str) -> Result<(), Denial> {
-        if value.is_null() {
-            return Ok(());
-        }
-        let (Ok(name), Some(value)) = (HeaderName::try_from(name), header_value(value)) else {
+    /// `field` is the argument to blame if the text cannot be a header.
+    pub fn set_header(&mut self, name: &str, text: &str, field: &str) -> Result<(), Denial> {
+        let (Ok(name), Some(value)) = (HeaderName::try_from(name), header_value(text)) else {
             return Err(Denial::needs(field, "must be one line of text: it is part of a header"));
         };
         self.headers.insert(name, value);
         Ok(())
     }
 
+    pub fn add_cookies(&mut self, cookies: &[Pair], field: &str) -> Result<(), Denial> {
+        if cookies.is_empty() {
+            return Ok(());
+        }
+        if cookies.iter().any(|(name, text)| name.contains([';', '=']) || text.contains(';')) {
+            return Err(Denial::needs(field, "must not have a `;`: it is part of a cookie"));
+        }
+        let added = assignments(cookies, "; ");
+        let all = match self.headers.get(COOKIE) {
+            Some(earlier) => format!("{}; {added}", String::from_utf8_lossy(earlier.as_bytes())),
+            None => added,
+        };
+        self.set_header(COOKIE.as_str(), &all, field)
+    }
+
+    pub fn cookie_names(&self) -> Vec<String> {
+        let all = self.headers.get(COOKIE).and_then(|value| value.to_str().ok()).unwrap_or("");
+        all.split(';').filter_map(|cookie| Some(cookie.split_once('=')?.0.trim().into())).collect()
+    }
+
     pub fn set_json(&mut self, body: &Value) {
-        self.set_body(body.to_string(), "application/json");
+        self.set_body(Payload::Bytes(body.to_string().into()), JSON);
     }
 
     pub fn set_form(&mut self, fields: &Value) {
-        self.set_body(encoded(&pairs(fields)), "application/x-www-form-urlencoded");
+        self.set_body(Payload::Bytes(assignments(&encoded_pairs(fields), "&").into()), FORM);
     }
 
-    fn set_body(&mut self, body: String, media_type: &'static str) {
-        self.headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(media_type));
+    /// A `Content-Type` that was set as a header comes before `media_type`.
+    pub fn set_body(&mut self, body: Payload, media_type: &str) {
+        if let Some(media_type) = header_value(media_type) {
+            self.headers.entry(CONTENT_TYPE).or_insert(media_type);
+        }
         self.body = Some(body);
     }
 }

@@ -1,31 +1,60 @@
-//! What the API answered, and what of it a bound definition gives.
+//! What the API answered.
 
 use super::failure::Error;
-use crate::call::{Denial, ResourceContent};
+use crate::call::Denial;
+use crate::exact_json::{ExactJson, Scanned};
 use crate::util::without_bom;
-use reqwest::StatusCode;
-use reqwest::header::HeaderMap;
+use bytes::Bytes;
+use reqwest::header::{CONTENT_TYPE, HeaderMap};
+use reqwest::{StatusCode, Url};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::json_cost::JsonCost;
-use toolcharter_common::schema::{Id, Schemas};
+use toolcharter_common::manifest::{essence, is_json};
+use toolcharter_common::template::{ANSWER, STATUS, Scope};
 
 /// A successful answer, read whole.
 pub struct Response {
     pub(super) status: StatusCode,
     pub(super) headers: HeaderMap,
-    pub(super) body: Vec<u8>,
+    /// Where it came from, after any redirects.
+    pub(super) url: Url,
+    pub(super) body: Bytes,
+    /// The body in the charset that it declares, if it declares one.
+    decoded: Option<String>,
     /// The memory that the body may take as a `Value`.
-    pub(super) most_parsed_bytes: usize,
+    most_parsed_bytes: usize,
+    for_templates: OnceLock<Value>,
 }
 
-fn unexpected(what: &str) -> Denial {
+pub(super) fn unexpected(what: &str) -> Denial {
     Denial::built_in(BuiltIn::UpstreamError).with(format!("Its answer {what}."))
 }
 
 impl Response {
+    /// `body` is that of `answer`, which has been read within its limit.
+    pub(super) async fn new(
+        mut answer: reqwest::Response,
+        body: Bytes,
+        most_parsed_bytes: usize,
+    ) -> Self {
+        let headers = std::mem::take(answer.headers_mut());
+        let names_a_charset = |value: &&reqwest::header::HeaderValue| {
+            value.to_str().is_ok_and(|text| text.to_ascii_lowercase().contains("charset="))
+        };
+        let mut decoded = None;
+        if let Some(media_type) = headers.get(CONTENT_TYPE).filter(names_a_charset) {
+            let mut whole = http::Response::new(body.clone());
+            whole.headers_mut().insert(CONTENT_TYPE, media_type.clone());
+            decoded = reqwest::Response::from(whole).text().await.ok();
+        }
+        let (status, url, for_templates) = (answer.status(), answer.url().clone(), OnceLock::new());
+        Self { status, headers, url, body, decoded, most_parsed_bytes, for_templates }
+    }
+
     /// The status, such as 200.
     pub fn status(&self) -> u16 {
         self.status.as_u16()
@@ -41,16 +70,82 @@ impl Response {
         &self.body
     }
 
+    /// The body as text, in the charset that it declares. `None` where it declares none, and is not
+    /// UTF-8.
+    pub fn text(&self) -> Option<&str> {
+        self.decoded.as_deref().or_else(|| str::from_utf8(without_bom(&self.body)).ok())
+    }
+
     /// The body, read as JSON. As `serde_json::Value`s it can take a hundred times its size, so
     /// that is refused past a limit; a type of your own is not.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, Error> {
         let is_untyped = std::any::type_name::<T>().contains("serde_json::");
-        if is_untyped && JsonCost::exceeds(&self.body, self.most_parsed_bytes) {
-            let denial = Denial::too_large("parsed size of an answer", self.most_parsed_bytes);
-            return Err(Error::without_status(denial));
+        let text = self.text().unwrap_or("");
+        if is_untyped {
+            self.check_cost(text, 1).map_err(Error::without_status)?;
         }
-        serde_json::from_slice(without_bom(&self.body))
+        serde_json::from_str(text)
             .map_err(|_| Error::without_status(unexpected("is not the JSON that was expected")))
+    }
+
+    /// `None` where the body is not JSON.
+    pub(super) fn exact_json(&self) -> Result<Option<ExactJson>, Denial> {
+        let Some(text) = self.text() else { return Ok(None) };
+        let scanned = Scanned::new(text);
+        match self.check_cost(text, scanned.copies()) {
+            // Text with many commas is no JSON, and costs nothing.
+            Err(_) if serde_json::from_str::<serde::de::IgnoredAny>(text).is_err() => Ok(None),
+            Err(denial) => Err(denial),
+            Ok(()) => Ok(scanned.parse().ok()),
+        }
+    }
+
+    fn check_cost(&self, json: &str, copies: usize) -> Result<(), Denial> {
+        if JsonCost::exceeds(json.as_bytes(), self.most_parsed_bytes / copies) {
+            return Err(Denial::too_large("parsed size of an answer", self.most_parsed_bytes));
+        }
+        Ok(())
+    }
+
+    /// What a template sees as `answer`: the JSON, or else the text.
+    pub(super) fn for_templates(&self) -> &Value {
+        self.for_templates.get_or_init(|| {
+            let text = self.text().filter(|text| !text.trim().is_empty());
+            let affordable = text.filter(|text| self.check_cost(text, 1).is_ok());
+            let json = affordable.and_then(|text| Scanned::new(text).parse_unrounded().ok());
+            json.unwrap_or_else(|| text.into())
+        })
+    }
+
+    /// `scope`, with `answer` and `status`.
+    pub(super) fn seen_in(&self, scope: &Scope) -> Scope {
+        scope.with(ANSWER, self.for_templates()).with(STATUS, &self.status().into())
+    }
+
+    /// In lower case and without parameters; empty if it states none.
+    pub(super) fn media_type(&self) -> String {
+        essence(self.header("content-type").unwrap_or(""))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.body.trim_ascii().is_empty()
+    }
+
+    pub(super) fn claims_json(&self) -> bool {
+        self.header("content-type").is_none_or(|media_type| media_type.contains("json"))
+    }
+
+    /// Whether it is for reading. Some servers name a charset for every file, so a body that is
+    /// not labelled as text must also be UTF-8 without a NUL.
+    pub(super) fn is_text(&self) -> bool {
+        let media_type = self.media_type();
+        if media_type.starts_with("text/") || media_type.ends_with("xml") || is_json(&media_type) {
+            return self.text().is_some();
+        }
+        let is_media = ["image/", "audio/", "video/", "application/pdf"]
+            .iter()
+            .any(|kind| media_type.starts_with(kind));
+        !is_media && !self.body.contains(&0) && str::from_utf8(&self.body).is_ok()
     }
 
     pub(super) fn summary(&self) -> String {
@@ -67,39 +162,5 @@ impl Response {
         }
         let date = httpdate::parse_http_date(value).ok()?;
         Some(date.duration_since(SystemTime::now()).unwrap_or_default())
-    }
-
-    /// The body without what the schema does not declare.
-    pub(super) fn cut_to(&self, schemas: &Schemas, output: Id) -> Result<Value, Denial> {
-        let is_json =
-            self.header("content-type").is_none_or(|media_type| media_type.contains("json"));
-        let parsed = self.json::<Value>();
-        if parsed.is_err() || !is_json {
-            let text = Value::from(String::from_utf8_lossy(&self.body));
-            if schemas.accepts(output, &text) {
-                return Ok(text);
-            }
-        }
-        // Some APIs say "nothing" with no body at all, or with `null` for an empty list.
-        if self.body.trim_ascii().is_empty() || matches!(parsed, Ok(Value::Null)) {
-            let mut empty_values = [Value::Null, json!([]), json!({})].into_iter();
-            let fitting = empty_values.find(|empty| schemas.accepts(output, empty));
-            return fitting.ok_or_else(|| unexpected("is empty"));
-        }
-        let mut value = parsed.map_err(|error| error.denial)?;
-        // Before pruning too, or JSON in a string would bring its undeclared fields along.
-        schemas.convert(output, &mut value);
-        schemas.prune(output, &mut value);
-        schemas.convert(output, &mut value);
-        Ok(value)
-    }
-
-    pub(super) fn into_content(self, declared_type: Option<&str>) -> ResourceContent {
-        let mime_type = declared_type.or(self.header("content-type")).map(str::to_owned);
-        let content = match String::from_utf8(self.body) {
-            Ok(text) => ResourceContent::text(text),
-            Err(binary) => ResourceContent::bytes(binary.as_bytes()),
-        };
-        ResourceContent { mime_type, ..content }
     }
 }

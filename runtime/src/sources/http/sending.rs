@@ -1,14 +1,17 @@
 //! Sends a request with care for its effect: a read is retried, and a write goes once.
 
 use super::failure::Error;
-use super::request::ApiRequest;
+use super::multipart::form_of;
+use super::request::{ApiRequest, Payload, no_usable_api};
 use super::response::Response;
 use crate::call::{Call, Denial};
 use crate::log::{self, Level};
-use reqwest::header::{CONTENT_LENGTH, LOCATION};
+use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
 use reqwest::{Method, Url};
 use std::time::Duration;
 use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::manifest::Binding;
+use toolcharter_common::template::Scope;
 
 const RETRIES: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
@@ -27,8 +30,13 @@ fn upstream_error(reason: &str) -> Denial {
 }
 
 impl ApiRequest<'_> {
-    /// Any status but 2xx is an error.
-    pub async fn send(&self, call: &Call) -> Result<Response, Error> {
+    /// Any status but 2xx is an error, and so is what `refuse_when` says. A binding comes with what
+    /// its conditions see.
+    pub async fn send(
+        &self,
+        call: &Call,
+        binding: Option<(&Binding, &Scope)>,
+    ) -> Result<Response, Error> {
         let mut retries = 0;
         let attempt = loop {
             let attempt = self.attempt().await;
@@ -44,11 +52,7 @@ impl ApiRequest<'_> {
             retries += 1;
         };
         match attempt {
-            Ok(response) if response.status.is_success() => Ok(response),
-            Ok(response) => {
-                let redactor = self.upstream.redactor.clone().with(&self.secrets);
-                Err(Error::of_response(&response, self.writes, &redactor))
-            }
+            Ok(response) => Error::of_response(&response, self, binding).map_or(Ok(response), Err),
             Err(NoAnswer::Transient(denial) | NoAnswer::Permanent(denial)) => {
                 Err(Error::without_status(denial))
             }
@@ -105,15 +109,30 @@ impl ApiRequest<'_> {
                 "The HTTP client could not be set up.",
             )));
         };
-        let mut request = client.request(self.method.clone(), url).headers(self.headers.clone());
-        if self.body.is_some() || matches!(self.method, Method::POST | Method::PUT | Method::PATCH)
-        {
-            let body = self.body.clone().unwrap_or_default();
-            request = request.header(CONTENT_LENGTH, body.len()).body(body);
-        }
-        request.send().await.map_err(|error| self.classify(&error))
+        let request = client.request(self.method.clone(), url);
+        let mut headers = self.headers.clone();
+        let request = match &self.body {
+            Some(Payload::Parts(parts)) => {
+                let form = form_of(parts).ok_or_else(|| NoAnswer::Permanent(no_usable_api()))?;
+                let media_type =
+                    self.headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+                let media_type =
+                    format!("{}; boundary={}", media_type.unwrap_or(""), form.boundary());
+                headers.extend(media_type.parse().map(|value| (CONTENT_TYPE, value)));
+                request.multipart(form)
+            }
+            Some(Payload::Bytes(body)) => {
+                request.header(CONTENT_LENGTH, body.len()).body(body.clone())
+            }
+            None if matches!(self.method, Method::POST | Method::PUT | Method::PATCH) => {
+                request.header(CONTENT_LENGTH, 0).body("")
+            }
+            None => request,
+        };
+        request.headers(headers).send().await.map_err(|error| self.classify(&error))
     }
 
+    /// The client has decompressed each chunk, so the limit is on the size that memory sees.
     async fn read_whole(&self, mut answer: reqwest::Response) -> Result<Response, NoAnswer> {
         let limits = &self.upstream.limits;
         let mut body = Vec::new();
@@ -125,12 +144,8 @@ impl ApiRequest<'_> {
             }
             body.extend_from_slice(&chunk);
         }
-        Ok(Response {
-            status: answer.status(),
-            headers: std::mem::take(answer.headers_mut()),
-            body,
-            most_parsed_bytes: limits.parsed_answer_bytes(),
-        })
+        let copies = if self.is_answer_templated { 3 } else { 1 };
+        Ok(Response::new(answer, body.into(), limits.parsed_answer_bytes() / copies).await)
     }
 
     /// The error's own text would hold the URL, so only its kind is told.

@@ -1,25 +1,39 @@
 //! The API of `server.yaml`, with the settings filled in.
 
-use super::encoding::{header_value, pairs};
+use super::cursor::CursorKey;
+use super::encoding::{encoded_pairs, header_value, scalar};
+use super::file::Files;
+use super::request::no_usable_api;
+use super::style::Pair;
+use crate::call::Denial;
 use crate::redact::Redactor;
 use crate::settings::Settings;
 use crate::util::StartError;
 use reqwest::Url;
 use reqwest::header::{ACCEPT, HeaderMap, HeaderName, HeaderValue, USER_AGENT};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 use toolcharter_common::limits::Limits;
-use toolcharter_common::manifest::{Api, Manifest};
-use toolcharter_common::template::{Lookup, Scope};
+use toolcharter_common::manifest::{Binding, Manifest, Parameters, RefusalRule};
+use toolcharter_common::template::{Lookup, Scope, Template, TextTemplate};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Upstream {
     /// Without a final slash.
     pub base: String,
-    pub headers: HeaderMap,
-    pub query: Vec<(String, String)>,
+    /// The address that each `base_url` of a binding gives, if its settings have values.
+    other_bases: BTreeMap<String, String>,
+    of_every_request: Standing,
+    /// Each by its name, and whether it is a default one.
+    credentials: BTreeMap<String, (Standing, bool)>,
+    pub refuse_when: Vec<RefusalRule>,
+    /// What those rules see.
+    pub shown_settings: Scope,
+    pub files: Files,
+    pub cursor_key: CursorKey,
     pub limits: Limits,
     /// For the API's error messages. It finds every secret setting, however short, and a password
     /// in the address.
@@ -28,50 +42,96 @@ pub struct Upstream {
     client: OnceLock<Option<reqwest::Client>>,
 }
 
-/// An error that names the variables behind a template, and never its value.
-fn blame_settings(manifest: &Manifest, reads: &[&Lookup], error: &str) -> StartError {
-    let mut message = error.to_owned();
-    for setting in &manifest.settings {
-        if reads.iter().any(|read| read.setting() == Some(&setting.name)) {
-            message.push_str(&format!("; check {}", setting.env));
+/// Parts of a request that depend on the settings alone.
+pub struct Standing {
+    pub headers: HeaderMap,
+    /// Encoded.
+    pub query: Vec<Pair>,
+    pub cookies: Vec<Pair>,
+}
+
+/// Fills in the templates of `api`.
+struct Filler<'a> {
+    manifest: &'a Manifest,
+    scope: Scope,
+}
+
+impl Filler<'_> {
+    /// An error that names the variables behind a template, and never its value.
+    fn blame_settings(&self, reads: &[&Lookup], error: &str) -> StartError {
+        let mut message = error.to_owned();
+        for setting in &self.manifest.settings {
+            if reads.iter().any(|read| read.setting() == Some(&setting.name)) {
+                message.push_str(&format!("; check {}", setting.env));
+            }
         }
+        message.into()
     }
-    message.into()
-}
 
-fn base_url(api: &Api, manifest: &Manifest, scope: &Scope) -> Result<Url, StartError> {
-    let text = scope.prose(&api.base_url.text).ok();
-    let url = text.and_then(|text| Url::parse(text.trim()).ok());
-    let is_usable = |url: &Url| {
-        matches!(url.scheme(), "http" | "https")
-            && url.query().is_none()
-            && url.fragment().is_none()
-    };
-    url.filter(is_usable).ok_or_else(|| {
-        let error = "the API's address must be an http or https URL without a query";
-        blame_settings(manifest, &Vec::from_iter(&api.base_url.reads), error)
-    })
-}
+    fn text(&self, address: &TextTemplate) -> String {
+        self.scope.prose(&address.text).unwrap_or_default().trim().into()
+    }
 
-fn headers(
-    api: &Api,
-    manifest: &Manifest,
-    version: &str,
-    scope: &Scope,
-) -> Result<HeaderMap, StartError> {
-    let mut headers = HeaderMap::new();
-    headers.insert(USER_AGENT, HeaderValue::try_from(format!("{}/{version}", manifest.name))?);
-    headers.insert(ACCEPT, HeaderValue::from_static("application/json, */*;q=0.5"));
-    for (name, template) in &api.headers {
-        let broken = || {
-            let error = format!("the API's header `{name}` must be one line of text");
-            blame_settings(manifest, &template.reads(), &error)
+    /// With a `base`, the template may give a path in place of its path.
+    fn url(&self, template: &TextTemplate, base: Option<&Url>) -> Result<Url, StartError> {
+        let text = self.text(template);
+        let base = base.filter(|_| text.starts_with('/') && !text.starts_with("//"));
+        let is_usable = |url: &Url| {
+            matches!(url.scheme(), "http" | "https")
+                && url.query().is_none()
+                && url.fragment().is_none()
         };
-        if let Some(value) = scope.fill(template).map_err(|_| broken())? {
-            headers.insert(HeaderName::try_from(name)?, header_value(&value).ok_or_else(broken)?);
-        }
+        Url::options().base_url(base).parse(&text).ok().filter(is_usable).ok_or_else(|| {
+            let error = "the API's address must be an http or https URL without a query";
+            self.blame_settings(&Vec::from_iter(&template.reads), error)
+        })
     }
-    Ok(headers)
+
+    /// Those of `templates` whose settings have values.
+    fn lines(&self, templates: &Parameters, kind: &str) -> Result<Vec<Pair>, StartError> {
+        let mut lines = Vec::new();
+        for (name, template) in templates {
+            let broken = || {
+                let error = format!("the API's {kind} `{name}` must be one line of text");
+                self.blame_settings(&template.reads(), &error)
+            };
+            if let Some(value) = self.scope.fill(template).map_err(|_| broken())? {
+                let text = scalar(&value);
+                header_value(&text).ok_or_else(broken)?;
+                lines.push((name.clone(), text));
+            }
+        }
+        Ok(lines)
+    }
+
+    fn standing(
+        &self,
+        headers: &Parameters,
+        query: Option<&Template>,
+        cookies: &Parameters,
+    ) -> Result<Standing, StartError> {
+        let mut all = HeaderMap::new();
+        for (name, text) in self.lines(headers, "header")? {
+            let name = HeaderName::try_from(name)?;
+            all.extend(header_value(&text).map(|value| (name, value)));
+        }
+        let query = query.map(|query| self.scope.fill(query)).transpose();
+        let query = query.map_err(|_| "a template in `api.query` failed")?.flatten();
+        let cookies_sent = self.lines(cookies, "cookie")?;
+        if let Some((name, _)) = cookies_sent.iter().find(|(_, text)| text.contains(';')) {
+            let error = format!("the API's cookie `{name}` must not have a `;`");
+            return Err(self.blame_settings(&cookies[name].reads(), &error));
+        }
+        Ok(Standing {
+            headers: all,
+            query: encoded_pairs(&query.unwrap_or_default()),
+            cookies: cookies_sent,
+        })
+    }
+}
+
+fn without_final_slash(url: &Url) -> String {
+    url.as_str().trim_end_matches('/').into()
 }
 
 impl Upstream {
@@ -82,25 +142,64 @@ impl Upstream {
         settings: &Settings,
     ) -> Result<Option<Self>, StartError> {
         let Some(api) = &manifest.api else { return Ok(None) };
-        let scope = Scope::new(&Value::Null, &settings.all);
-        let url = base_url(api, manifest, &scope)?;
-        let mut base = url.as_str().trim_end_matches('/').to_owned();
+        let filler = Filler { manifest, scope: Scope::new(&Value::Null, &settings.all) };
+        let url = filler.url(&api.base_url, None)?;
+        let mut base = without_final_slash(&url);
         let base_path = format!("/{}", api.base_path.as_deref().unwrap_or("").trim_matches('/'));
         if base_path != "/" && !base.ends_with(&base_path) {
             base.push_str(&base_path);
         }
-        let query = match &api.query {
-            Some(query) => scope.fill(query).map_err(|_| "a template in `api.query` failed")?,
-            None => None,
-        };
+        let mut redactor = Redactor::default().with(&settings.secrets).with(url.password());
+        let mut other_bases = BTreeMap::new();
+        for template in manifest.bindings().filter_map(|binding| binding.base_url.as_ref()) {
+            if !other_bases.contains_key(&template.text) && !filler.text(template).is_empty() {
+                let own = filler.url(template, Some(&url))?;
+                redactor = redactor.with(own.password());
+                other_bases.insert(template.text.clone(), without_final_slash(&own));
+            }
+        }
+        let mut of_every_request =
+            filler.standing(&api.headers, api.query.as_ref(), &Parameters::new())?;
+        let agent = HeaderValue::try_from(format!("{}/{version}", manifest.name))?;
+        of_every_request.headers.entry(USER_AGENT).or_insert(agent);
+        let accepted = HeaderValue::from_static("application/json, */*;q=0.5");
+        of_every_request.headers.entry(ACCEPT).or_insert(accepted);
+        let mut credentials = BTreeMap::new();
+        for (name, own) in &api.credentials {
+            let standing = filler.standing(&own.headers, own.query.as_ref(), &own.cookies)?;
+            credentials.insert(name.clone(), (standing, own.is_default));
+        }
+        let root = api.files_from.as_ref().and_then(|setting| settings.all[setting].as_str());
         Ok(Some(Self {
             base,
-            headers: headers(api, manifest, version, &scope)?,
-            query: pairs(&query.unwrap_or_default()),
+            other_bases,
+            of_every_request,
+            credentials,
+            refuse_when: api.refuse_when.clone(),
+            shown_settings: Scope::new(&Value::Null, &settings.shown),
+            files: Files { root: root.map(Into::into), most_bytes: manifest.limits.message_bytes },
+            cursor_key: CursorKey::of_server(&manifest.name),
             limits: manifest.limits,
-            redactor: Redactor::default().with(&settings.secrets).with(url.password()),
+            redactor,
             client: OnceLock::new(),
         }))
+    }
+
+    /// Where the requests of `binding` go, without a final slash.
+    pub fn base_of(&self, binding: &Binding) -> Result<&str, Denial> {
+        let Some(own) = &binding.base_url else { return Ok(&self.base) };
+        let unset = || no_usable_api().with("The setting for this tool's address has no value.");
+        self.other_bases.get(&own.text).map(String::as_str).ok_or_else(unset)
+    }
+
+    /// What a request carries that names these credentials, or none.
+    pub fn standing_parts(&self, named: Option<&[String]>) -> impl Iterator<Item = &Standing> {
+        let is_sent = move |(name, (_, is_default)): &(&String, &(Standing, bool))| {
+            named.map_or(*is_default, |named| named.contains(name))
+        };
+        let credentials =
+            self.credentials.iter().filter(is_sent).map(|(_, (standing, _))| standing);
+        std::iter::once(&self.of_every_request).chain(credentials)
     }
 
     /// Honours the proxy variables and the system's certificates. Redirects and retries are ours.

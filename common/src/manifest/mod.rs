@@ -1,11 +1,17 @@
 //! The data that the generator hands to the runtime: everything in a spec but its Rust types.
 
+mod http;
+
+pub use http::*;
+
 use crate::limits::Limits;
-use crate::template::{Template, TextTemplate};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
+
+/// The field of a result that says what was cut from it.
+pub const LEFT_OUT: &str = "_left_out";
 
 /// JSON on one line, kept as text until it is needed.
 pub type Json = Box<RawValue>;
@@ -29,6 +35,17 @@ pub struct Manifest {
     pub tools: Vec<Tool>,
     pub resources: Vec<Resource>,
     pub prompts: Vec<Prompt>,
+}
+
+impl Manifest {
+    /// Every request that it declares.
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        let of_resources = self.resources.iter().filter_map(|resource| match &resource.content {
+            Content::Http(binding) => Some(&**binding),
+            _ => None,
+        });
+        self.tools.iter().filter_map(|tool| tool.http.as_ref()).chain(of_resources)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,14 +147,6 @@ impl SettingKind {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Api {
-    pub base_url: TextTemplate,
-    pub base_path: Option<String>,
-    pub headers: BTreeMap<String, Template>,
-    pub query: Option<Template>,
-}
-
 /// The use cases and permissions that a definition reaches.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reach {
@@ -208,6 +217,24 @@ pub struct Output {
     pub published: Json,
     /// The key that holds a result whose root is no object.
     pub wrapper: Option<String>,
+    #[serde(default, skip_serializing_if = "Fit::is_strict")]
+    pub fit: Fit,
+}
+
+/// How closely an API's answer must fit an output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fit {
+    #[default]
+    Strict,
+    /// The schema only chooses the fields.
+    Loose,
+}
+
+impl Fit {
+    pub fn is_strict(&self) -> bool {
+        *self == Self::Strict
+    }
 }
 
 /// An argument that HTTP clients repeat in an `Mcp-Param-*` header.
@@ -215,28 +242,6 @@ pub struct Output {
 pub struct HeaderArgument {
     pub header: String,
     pub path: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Binding {
-    pub method: String,
-    pub path: String,
-    pub query: Option<Template>,
-    pub headers: BTreeMap<String, Template>,
-    pub form: Option<Template>,
-    pub body: Option<Template>,
-    /// Where the arguments go that nothing above names.
-    pub rest: Option<Rest>,
-    /// The arguments that something above names.
-    pub placed: Vec<String>,
-    pub refusals: BTreeMap<u16, String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Rest {
-    Query,
-    Body,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -258,6 +263,9 @@ pub struct Resource {
     pub variables: Vec<Argument>,
     pub mime_type: Option<String>,
     pub content: Content,
+    /// The schema that a bound resource's answer is cut to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<(Json, Fit)>,
     /// Whether a handler lists the template's instances.
     pub list: bool,
 }

@@ -1,7 +1,10 @@
 //! The keys of the spec format. The loader checks against these tables, and the editor's schema
 //! and the reference are generated from them, so the three cannot disagree.
 
+mod http;
+
 use crate::source::Kind;
+use http::{API, BINDING};
 
 pub struct Key {
     pub name: &'static str,
@@ -129,13 +132,6 @@ const SETTING: &[Key] = &[
     key("secret", Flag, "It is never a flag, and never shown."),
 ];
 
-const API: &[Key] = &[
-    required("base_url", Text, "The API's address, as a template over `settings`."),
-    key("base_path", Text, "A path added to the address, unless it ends with it already."),
-    key("headers", Map(&Scalar), "Headers of every request, as templates over `settings`."),
-    key("query", Map(&Scalar), "Query parameters of every request, likewise."),
-];
-
 const LIMITS: &[Key] = &[
     key(
         "message_bytes",
@@ -143,6 +139,11 @@ const LIMITS: &[Key] = &[
         "The size of a message, and of an API's answer; 16 MiB by default.",
     ),
     key("result_bytes", Count, "The size of a result; 4 MiB by default."),
+    key(
+        "result_tokens",
+        Count,
+        "Estimated tokens of a reading tool's result, past which it is cut; off by default.",
+    ),
     key(
         "calls_in_flight",
         Count,
@@ -176,6 +177,7 @@ const LINT: &[Key] = &[
 const EXCEPTION: &[Key] = &[
     required("rule", Text, "The rule that is waived."),
     key("subject", Text, "The name of the definition; without it, every one."),
+    key("subjects", TEXTS, "The names of several definitions, in place of `subject`."),
     required("reason", Text, "Why. The manual lists it."),
     required("review_by", Text, "A date, as `YYYY-MM-DD`, after which `lint` fails."),
 ];
@@ -185,6 +187,12 @@ const NAME: Key =
 const USE_CASES: Key = key("use_cases", TEXTS, "The ids of its use cases.");
 const PERMISSIONS: Key = key("permissions", TEXTS, "The ids of the permissions that it needs.");
 const CODES: Key = key("refusals", TEXTS, "The problem codes that it may return.");
+
+const OUTPUT_FIT: Key = key(
+    "output_fit",
+    Choice(&["strict", "loose"]),
+    "With `loose`, an API's answer is cut to the fields of `output` but need not fit it.",
+);
 
 const TYPE: &[Key] = &[
     required("name", Text, "What `$ref` calls it."),
@@ -220,6 +228,7 @@ const TOOL: &[Key] = &[
         Schema,
         "The result's JSON Schema. Without it, a handler returns content blocks.",
     ),
+    OUTPUT_FIT,
     key(
         "publish",
         Choice(&["portable", "verbatim"]),
@@ -229,24 +238,6 @@ const TOOL: &[Key] = &[
     key("http", Object(BINDING), "The API call behind it, in place of a handler."),
     key("aliases", TEXTS, "Former names: callable, not listed."),
     key("examples", List(&Object(EXAMPLE)), "Calls for the manual, and for `test`."),
-];
-
-const BINDING: &[Key] = &[
-    required(
-        "method",
-        Choice(&["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]),
-        "The HTTP method.",
-    ),
-    required(
-        "path",
-        Text,
-        "The path, with `{argument}` and `{settings.name}`. `{+argument}` may hold slashes.",
-    ),
-    key("query", Anything, "The query parameters."),
-    key("headers", Map(&Scalar), "Headers beside those of `api`."),
-    key("form", Anything, "A URL-encoded body."),
-    key("body", Anything, "A JSON body."),
-    key("refusals", Map(&Text), "The problem code for each status."),
 ];
 
 const EXAMPLE: &[Key] = &[
@@ -271,7 +262,9 @@ const RESOURCE: &[Key] = &[
     key("mime_type", Text, "The media type of its content."),
     key("text", Text, "Its content; a template where the URI has variables."),
     key("file", Text, "A file within the spec folder that is built in as its content."),
-    key("http", Object(BINDING), "The GET request that fetches its content."),
+    key("http", Object(BINDING), "The read that fetches its content."),
+    key("output", Schema, "The JSON Schema that the answer to `http` is cut to."),
+    OUTPUT_FIT,
     key("list", Flag, "A handler lists the template's instances."),
     CODES,
 ];

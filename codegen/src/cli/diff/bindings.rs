@@ -1,0 +1,95 @@
+//! Changes in what is sent to an API, and in what is made of its answers.
+
+use super::Impact::{Breaking, Changed, WidensReach};
+use super::compatibility::Flow;
+use super::{Notes, tools};
+use crate::emit::binding;
+use crate::emit::markdown::{code, text};
+use crate::model::{Api, Binding, Resource, Spec};
+use serde::Serialize;
+use toolcharter_common::manifest::Fit;
+
+fn differ(one: &impl Serialize, other: &impl Serialize) -> bool {
+    serde_json::to_string(one).ok() != serde_json::to_string(other).ok()
+}
+
+/// `old` is `None` for a definition that is new, or had no binding.
+pub fn compare(notes: &mut Notes, old: Option<&Binding>, new: Option<&Binding>) {
+    let Some(new) = new else { return };
+    if let Some(reason) = &new.only_reads
+        && old.is_none_or(|old| old.only_reads.is_none())
+    {
+        let (method, reason) = (&new.method, text(reason));
+        notes.add(WidensReach, format!("now sends {method} unasked, on the word \"{reason}\""));
+    }
+    let Some(old) = old else { return };
+    let (old, new) = (binding::binding(old, None), binding::binding(new, None));
+    if differ(&old.base_url, &new.base_url) {
+        notes.add(WidensReach, "now sends its request to another address");
+    }
+    if old.credentials != new.credentials {
+        notes.add(WidensReach, "now sends other credentials");
+    }
+    if old.styles != new.styles {
+        notes.add(Changed, "writes its parameters in other styles");
+    }
+    let format = |binding: &toolcharter_common::manifest::Binding| {
+        binding.body.as_ref().map(|body| (body.format, body.media_type.clone(), body.is_optional))
+    };
+    if format(&old) != format(&new) {
+        notes.add(Changed, "sends another kind of body");
+    }
+    if differ(&old.refuse_when, &new.refuse_when) {
+        notes.add(Changed, "takes other answers for failures");
+    }
+    if old.pages.is_some() && new.pages.is_some() && differ(&old.pages, &new.pages) {
+        notes.add(Changed, "finds its next page in another way");
+    }
+    match (old.gives_content, new.gives_content) {
+        (false, true) => notes.add(WidensReach, "now gives the API's whole answer"),
+        (true, false) => notes.add(Breaking, "no longer gives the API's answer as content"),
+        _ => {}
+    }
+}
+
+pub fn compare_fit(notes: &mut Notes, old: Fit, new: Fit) {
+    match (old, new) {
+        (Fit::Strict, Fit::Loose) => notes.add(Breaking, "now gives answers that break its output"),
+        (Fit::Loose, Fit::Strict) => {
+            notes.add(Changed, "now refuses answers that break its output")
+        }
+        _ => {}
+    }
+}
+
+pub fn compare_resource_outputs(
+    notes: &mut Notes,
+    (old_spec, old): (&Spec, &Resource),
+    (new_spec, new): (&Spec, &Resource),
+) {
+    match (&old.output, &new.output) {
+        (Some(before), Some(after)) => {
+            compare_fit(notes, old.output_fit, new.output_fit);
+            tools::report(notes, Flow::Output, old_spec.view(before), new_spec.view(after));
+        }
+        (Some(_), None) => notes.add(WidensReach, "now gives the API's whole answer"),
+        (None, Some(_)) => notes.add(Breaking, "is now cut to an output"),
+        (None, None) => {}
+    }
+}
+
+pub fn compare_apis(notes: &mut Notes, old: Option<&Api>, new: Option<&Api>) {
+    let (Some(old), Some(new)) = (old.map(binding::api), new.map(binding::api)) else { return };
+    if let Some(setting) = new.files_from.as_ref().filter(|_| old.files_from != new.files_from) {
+        notes.add(WidensReach, format!("may now send local files from {}", code(setting)));
+    }
+    for (name, credential) in &new.credentials {
+        if old.credentials.get(name).is_none_or(|before| differ(before, credential)) {
+            let impact = if credential.is_default { WidensReach } else { Changed };
+            notes.add(impact, format!("the credential {} is new or has changed", code(name)));
+        }
+    }
+    if differ(&old.refuse_when, &new.refuse_when) {
+        notes.add(Changed, "takes other answers of its API for failures");
+    }
+}

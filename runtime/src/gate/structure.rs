@@ -1,0 +1,150 @@
+//! The check of a result that is JSON.
+
+use super::check::Checker;
+use super::definition::Definition;
+use crate::call::Denial;
+use crate::exact_json::Scanned;
+use crate::sources::Fetched;
+use serde_json::Value;
+use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::manifest::{Fit, LEFT_OUT, NEXT_CURSOR};
+use toolcharter_common::schema::Problem;
+
+impl Checker {
+    /// A handler's result, under its wrapper. If it breaks the schema, the fault is the server's.
+    pub(super) fn own_json(
+        &self,
+        definition: &Definition,
+        json: serde_json::Result<String>,
+        wrapper: Option<&str>,
+    ) -> Result<String, Denial> {
+        // Only the count is logged: a problem's path may hold a key that is itself a value.
+        let invalid = |problems: usize| {
+            let tool = &definition.subject.name;
+            Denial::internal(format_args!("event=invalid_output tool={tool} problems={problems}"))
+                .with("Its result does not fit the tool's output schema.")
+        };
+        let mut json = json.map_err(|_| invalid(0))?;
+        if self.must_shorten(definition, json.len()) {
+            let parsed = Scanned::new(&json).parse().map_err(|_| invalid(0))?;
+            validate(definition, &parsed.value).map_err(|problems| invalid(problems.len()))?;
+            return self.tool_result(definition, &mut parsed.into(), wrapper);
+        }
+        self.check_size(json.len())?;
+        let mut value: Value = serde_json::from_str(&json).map_err(|_| invalid(0))?;
+        // The text is searched too, since parsing drops all but the last of a repeated key.
+        if self.redactor.may_find(&json)
+            && (self.redactor.redact_json(&mut value) || self.redactor.finds_in_json_text(&json))
+        {
+            json = value.to_string();
+        }
+        validate(definition, &value).map_err(|problems| invalid(problems.len()))?;
+        Ok(wrapped(wrapper, json))
+    }
+
+    /// Another system's data, as text. If it breaks the schema, the caller is told where.
+    pub(super) fn fetched_json(
+        &self,
+        definition: &Definition,
+        fetched: &mut Fetched,
+    ) -> Result<String, Denial> {
+        let mut text = fetched.json.to_text();
+        if self.redactor.may_find(&text)
+            && fetched.json.edit(|value| self.redactor.redact_json(value))
+        {
+            text = fetched.json.to_text();
+        }
+        if let Err(problems) = validate(definition, &fetched.json.value) {
+            let first = problems.first().map(Problem::to_string).unwrap_or_default();
+            let reason = format!("Its answer does not fit the declared output: {first}.");
+            return Err(Denial::built_in(BuiltIn::UpstreamError).with(reason));
+        }
+        Ok(text)
+    }
+
+    /// The same as a tool's result: an object within the limits, with the server's own fields.
+    pub(super) fn tool_result(
+        &self,
+        definition: &Definition,
+        fetched: &mut Fetched,
+        wrapper: Option<&str>,
+    ) -> Result<String, Denial> {
+        let mut text = self.fetched_json(definition, fetched)?;
+        let wrapper = match (definition.contract.fit, &fetched.json.value) {
+            (Fit::Strict, _) => wrapper,
+            (Fit::Loose, Value::Object(_)) => None,
+            (Fit::Loose, Value::Array(_)) => Some("items"),
+            (Fit::Loose, _) => Some("value"),
+        };
+        if self.must_shorten(definition, text.len()) {
+            self.shorten(definition, fetched, &mut text, wrapper)?;
+        }
+        self.check_size(text.len())?;
+        let mut text = wrapped(wrapper, text);
+        // Inside the structure, since some hosts show the model nothing else.
+        if let Some(cursor) = fetched.page.as_mut().and_then(|page| page.next_cursor.take()) {
+            add_field(&mut text, NEXT_CURSOR, cursor);
+        }
+        if !fetched.left_out.is_empty() {
+            add_field(
+                &mut text,
+                LEFT_OUT,
+                self.redactor.redacted(&fetched.left_out.join(" ")).into(),
+            );
+        }
+        Ok(text)
+    }
+
+    fn must_shorten(&self, definition: &Definition, bytes: usize) -> bool {
+        !definition.subject.writes && self.most_tokens.is_passed_by(bytes)
+    }
+
+    fn shorten(
+        &self,
+        definition: &Definition,
+        fetched: &mut Fetched,
+        text: &mut String,
+        wrapper: Option<&str>,
+    ) -> Result<(), Denial> {
+        let cuts = self.most_tokens.shorten(&mut fetched.json, text);
+        if cuts.is_empty() {
+            return Ok(());
+        }
+        // Such as by `minItems`.
+        if validate(definition, &fetched.json.value).is_err() {
+            return Err(Denial::too_large("result_tokens", self.most_tokens.0));
+        }
+        let mut can_resume = false;
+        if let Some(page) = &mut fetched.page
+            && let Some(cut) = cuts.iter().find(|cut| cut.is_at(&page.items))
+        {
+            page.next_cursor = Some((page.cursor_after)(cut.kept)?);
+            can_resume = cuts.len() == 1;
+        }
+        fetched.left_out.extend(cuts.iter().map(|cut| cut.describe(wrapper)));
+        fetched.left_out.push(self.most_tokens.advice(can_resume));
+        Ok(())
+    }
+}
+
+fn validate(definition: &Definition, value: &Value) -> Result<(), Vec<Problem>> {
+    let schemas = &definition.contract.schemas;
+    match definition.contract.output.filter(|_| definition.contract.fit == Fit::Strict) {
+        Some(output) if !schemas.accepts(output, value) => Err(schemas.problems(output, value)),
+        _ => Ok(()),
+    }
+}
+
+fn wrapped(wrapper: Option<&str>, json: String) -> String {
+    match wrapper {
+        Some(key) => format!("{{\"{key}\":{json}}}"),
+        None => json,
+    }
+}
+
+/// Adds to the text of an object.
+fn add_field(object: &mut String, name: &str, text: String) {
+    object.pop();
+    let comma = if object.ends_with('{') { "" } else { "," };
+    object.push_str(&format!("{comma}\"{name}\":{}}}", Value::from(text)));
+}
