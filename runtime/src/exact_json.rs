@@ -70,12 +70,10 @@ impl<'a> Scanned<'a> {
         Ok(ExactJson { value, spelled })
     }
 
-    /// The value, with each number that would be rounded as a string of its digits.
+    /// The value, with each integer past 64 bits as a string of its digits. It may well be an id.
     #[cfg(any(test, feature = "api"))]
-    pub fn parse_unrounded(&self) -> serde_json::Result<Value> {
-        use toolcharter_common::schema::survives_parsing;
-        // A round integer past 64 bits survives, but would be written with an exponent.
-        self.with_quotes(|number| !survives_parsing(number) || !number.contains(['.', 'e', 'E']))
+    pub fn parse_for_templates(&self) -> serde_json::Result<Value> {
+        self.with_quotes(|number| number != "-0" && !number.contains(['.', 'e', 'E']))
     }
 
     fn with_quotes(&self, wanted: impl Fn(&str) -> bool) -> serde_json::Result<Value> {
@@ -109,6 +107,11 @@ impl ExactJson {
             }
             None => self.value.to_string(),
         }
+    }
+
+    pub fn to_indented_text(&self) -> String {
+        let spelled = Spelled(&self.value, self.spelled.as_ref().unwrap_or(&Value::Null));
+        serde_json::to_string_pretty(&spelled).unwrap_or_default()
     }
 
     /// Makes an edit that may move things, or that the numbers' digits need too. Returns whether
@@ -176,12 +179,12 @@ mod tests {
     }
 
     #[test]
-    fn digits_stay_with_their_item_and_templates_see_no_rounded_number() {
+    fn digits_stay_with_their_item_and_templates_see_no_rounded_integer() {
         let scanned = Scanned::new("[100000000000000000000001,100000000000000000000002,1.50]");
         let mut json = scanned.parse().unwrap();
         json.drop_first_items(&[], 1);
         assert_eq!(json.to_text(), "[100000000000000000000002,1.50]");
-        let unrounded = scanned.parse_unrounded().unwrap();
+        let unrounded = scanned.parse_for_templates().unwrap();
         assert_eq!(
             (&unrounded[1], &unrounded[2]),
             (&"100000000000000000000002".into(), &1.5.into())

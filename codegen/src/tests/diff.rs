@@ -127,7 +127,7 @@ fn spec(text: &str) -> Spec {
 
 #[test]
 fn each_edit_of_a_spec_has_its_impact() {
-    let cases: [(&str, &str, Impact, &str); 28] = [
+    let cases: [(&str, &str, Impact, &str); 33] = [
         ("version: 1.2.0", "version: 1.3.0", Changed, "has the version `1.3.0`"),
         ("license: MIT", "", Changed, "no longer states its licence"),
         ("minLength: 1 }", "minLength: 1 }\n    z: { $ref: Place }", Added, "output `z` is new"),
@@ -161,7 +161,14 @@ fn each_edit_of_a_spec_has_its_impact() {
         ("shelf://rules", "shelf://terms", Breaking, "is no longer at `shelf://rules`"),
         ("application/json", "text/plain", Breaking, "is no longer `application/json`"),
         ("The tone. }", "The tone., required: true }", Breaking, "`tone` is now required"),
+        ("  base_url: /v2", "  base_url: /v3", WidensReach, "to another address"),
+        ("  credentials: []\n", "", WidensReach, "sends other credentials"),
+        ("explode: false", "explode: true", Changed, "other styles"),
+        ("status == 202", "status == 203", Changed, "other answers for failures"),
+        ("answer.last", "answer.first", Changed, "its next page"),
     ];
+    let unsure = spec(&FULL.replace("  only_reads: It only compares.\n", ""));
+    assert_eq!(between(&unsure, &spec(FULL))[0].impact, WidensReach);
     let old = spec(FULL);
     assert_eq!(report::markdown(&between(&old, &old)), "No changes.\n");
     for (from, to, impact, phrase) in cases {

@@ -7,6 +7,7 @@ use crate::load::keys::{self, Form, Key};
 use crate::model::Knowledge;
 use crate::model::host_limits::{AS_OF, Limit, REPORTS};
 use crate::source::Kind;
+use std::collections::HashMap;
 use std::path::Path;
 use std::{env, fs};
 
@@ -73,29 +74,45 @@ fn the_key_reference_is_current() {
          choice and `[]` an item of a list. A required key is required only where its parent is \
          present.",
     );
+    let mut listed = Listed::default();
     for kind in Kind::ALL {
         page.heading(2, &crate::released::words::capitalized(kind.noun()));
         page.block(format!("Schema for editors: `generated/{}`.", crate::emit::editor::path(kind)));
-        page.table(["Key", "Value", "Meaning"], rows("", keys::of(kind)));
+        page.table(["Key", "Value", "Meaning"], listed.rows("", keys::of(kind)));
     }
     check("spec-keys.md", page);
 }
 
-fn rows(prefix: &str, keys: &[Key]) -> Vec<[String; 3]> {
-    let of_key = |key: &Key| {
-        let path = format!("{prefix}{}", key.name);
-        let value = describe(key.form) + if key.required { "; required" } else { "" };
-        [vec![[code(&path), value, key.meaning.into()]], rows_within(path, key.form)].concat()
-    };
-    keys.iter().flat_map(of_key).collect()
+/// The maps whose keys have been listed, by the meanings of those keys. Each is listed once.
+#[derive(Default)]
+struct Listed(HashMap<Vec<&'static str>, String>);
+
+impl Listed {
+    fn rows(&mut self, prefix: &str, keys: &[Key]) -> Vec<[String; 3]> {
+        let mut rows = Vec::new();
+        for key in keys {
+            let path = format!("{prefix}{}", key.name);
+            let value = describe(key.form) + if key.required { "; required" } else { "" };
+            rows.push([code(&path), value, key.meaning.into()]);
+            let Some((path, inner)) = keys_within(path, key.form) else { continue };
+            let first = self.0.entry(inner.iter().map(|key| key.meaning).collect()).or_default();
+            if first.is_empty() {
+                first.clone_from(&path);
+                rows.extend(self.rows(&(path + "."), inner));
+            } else if let Some([_, _, meaning]) = rows.last_mut() {
+                *meaning += &format!(" Its keys are those of {}.", code(first));
+            }
+        }
+        rows
+    }
 }
 
-fn rows_within(path: String, form: Form) -> Vec<[String; 3]> {
+fn keys_within(path: String, form: Form) -> Option<(String, &'static [Key])> {
     match form {
-        Form::Object(keys) => rows(&(path + "."), keys),
-        Form::List(item) => rows_within(path + "[]", *item),
-        Form::Map(value) => rows_within(path + ".NAME", *value),
-        Form::Either(_, second) => rows_within(path, *second),
-        _ => Vec::new(),
+        Form::Object(keys) => Some((path, keys)),
+        Form::List(item) => keys_within(path + "[]", *item),
+        Form::Map(value) => keys_within(path + ".NAME", *value),
+        Form::Either(_, second) => keys_within(path, *second),
+        _ => None,
     }
 }

@@ -42,6 +42,19 @@ fn an_exception_covers_one_rule_and_one_subject() {
 }
 
 #[test]
+fn each_of_several_subjects_must_need_its_exception() {
+    let spec = |subjects| {
+        excepting("title-imperative", subjects, "2999-01-01", "title: Deliveries")
+            .replace("subject:", "subjects:")
+    };
+    assert_eq!(rules_of(&spec("[list_deliveries]")), [""; 0]);
+    let analysis = analyse(&spec("[list_deliveries, other]"));
+    let messages: Vec<_> = analysis.findings.iter().map(|finding| &finding.message).collect();
+    assert_eq!(messages, ["this exception to `title-imperative` covers no finding of `other`"]);
+    assert_eq!(rules_of(&spec("[]")), ["spec-format", "title-imperative"]);
+}
+
+#[test]
 fn an_overdue_exception_fails_lint_but_not_a_build() {
     let overdue =
         excepting("title-imperative", "list_deliveries", "2020-01-01", "title: Deliveries");

@@ -6,6 +6,7 @@ mod caller;
 mod content;
 mod contract;
 mod denial;
+mod preview;
 mod query;
 mod request;
 mod state;
@@ -16,6 +17,7 @@ pub(crate) use content::{Block, Format};
 pub use content::{Content, Message, ResourceContent};
 pub use contract::Contract;
 pub use denial::Denial;
+pub use preview::{Detail, WriteCount};
 pub use query::{Ability, Answer, Asked, FormAnswer, Query, QueryKind};
 #[cfg(feature = "sampling-and-roots")]
 pub use query::{Root, Sampled};

@@ -2,6 +2,7 @@
 
 use super::{Outcome, shell, terminal};
 use crate::call::{Block, Content};
+use crate::exact_json::Scanned;
 use crate::server::Server;
 use crate::util::without_bom;
 use clap::ArgMatches;
@@ -21,10 +22,14 @@ pub async fn run(server: &Server, matches: &ArgMatches) -> Outcome {
     let outcome = shell::call_tool(server, tool, arguments).await;
     crate::log::flush();
     terminal::print(&match &outcome {
-        Ok(result) if result.structure.is_object() && io::stdout().is_terminal() => {
-            format!("{:#}", result.structure)
+        Ok(result) => {
+            let mut blocks: Vec<String> = result.content.iter().map(describe).collect();
+            if result.structure.is_object() && io::stdout().is_terminal() {
+                let indented = Scanned::new(&blocks[0]).parse().map(|json| json.to_indented_text());
+                blocks[0] = indented?;
+            }
+            blocks.join("\n")
         }
-        Ok(result) => result.content.iter().map(describe).collect::<Vec<_>>().join("\n"),
         Err(denial) => denial.text(&server.0.edition().manifest),
     });
     Ok(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

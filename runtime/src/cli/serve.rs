@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use toolcharter_common::manifest::Transport;
 
 pub fn run(launcher: Launcher, matches: &ArgMatches) -> Outcome {
+    crate::platform::memory::keep_little();
     let declared = &launcher.blueprint.manifest.transports;
     let mut with_flags = [Transport::Http, Transport::Sse].into_iter();
     let transport =

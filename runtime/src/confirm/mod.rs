@@ -23,7 +23,7 @@ use outside::Outside;
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
-use toolcharter_common::manifest::{Api, Manifest, Tool};
+use toolcharter_common::manifest::{Api, Confirm, Manifest, Tool};
 
 const SHORTEST_SIGNING_KEY: usize = 32;
 const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
@@ -133,7 +133,12 @@ impl Confirmations {
     fn notice(&self, tool: &Tool, contract: &Contract, arguments: &Value) -> Notice {
         let mut shown = arguments.clone();
         contract.mask_secrets(&mut shown);
-        Notice::new(&self.manifest.name, tool, &shown, &self.settings.shown, self.engines)
+        let settings = &self.settings.shown;
+        let question = match &tool.confirm {
+            Confirm::Question(template) => (self.engines.question)(template, &shown, settings).ok(),
+            _ => None,
+        };
+        Notice::new(&self.manifest.name, tool, &shown, settings, question)
     }
 }
 

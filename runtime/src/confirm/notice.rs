@@ -1,10 +1,10 @@
 //! What the person is shown. Every part is one line of plain text, so no value can pose as the
 //! server's words.
 
-use crate::engines::Engines;
+use crate::call::{Detail, WriteCount};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolcharter_common::manifest::{Confirm, Effect, Tool};
+use toolcharter_common::manifest::{Effect, Tool};
 use toolcharter_common::text::{excerpt, one_line, prose_line, unwrapped};
 
 /// A long value is whole among the arguments; in the question it would push them out of view.
@@ -20,21 +20,22 @@ pub struct Notice {
     pub side_effects: Vec<String>,
     pub settings: Vec<(String, String)>,
     pub arguments: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Detail>,
+    /// For a tool with steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub writes: Option<WriteCount>,
 }
 
 impl Notice {
-    /// Neither `arguments` nor `settings` may hold a secret.
+    /// Neither `arguments` nor `settings` may hold a secret. `rendered` is the tool's own question.
     pub fn new(
         server: &str,
         tool: &Tool,
         arguments: &Value,
         settings: &Value,
-        engines: Engines,
+        rendered: Option<String>,
     ) -> Self {
-        let rendered = match &tool.confirm {
-            Confirm::Question(template) => (engines.question)(template, arguments, settings).ok(),
-            _ => None,
-        };
         let question = match rendered {
             Some(question) => excerpt(&unwrapped(&question), LONGEST_QUESTION),
             None => format!("{}?", prose_line(tool.title.trim_end_matches(['.', '?']))),
@@ -47,6 +48,8 @@ impl Notice {
             side_effects: tool.side_effects.iter().map(|effect| prose_line(effect)).collect(),
             settings: pairs(settings),
             arguments: pairs(arguments),
+            details: Vec::new(),
+            writes: None,
         }
     }
 

@@ -9,8 +9,16 @@ pub fn release_when_quiet() {
     glibc::release_when_quiet();
 }
 
+/// For a process that is only this server. glibc would otherwise raise, with each large block that
+/// is freed, how much each thread keeps for good, up to 64 MiB.
+pub fn keep_little() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    glibc::keep_little();
+}
+
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod glibc {
+    use std::ffi::c_int;
     use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
     use std::time::Duration;
 
@@ -25,9 +33,17 @@ mod glibc {
     static STATE: AtomicU8 = AtomicU8::new(RELEASED);
 
     #[allow(unsafe_code)]
-    // SAFETY: this is its signature in glibc, and any thread may call it at any time.
+    // SAFETY: these are their signatures in glibc, and any thread may call them at any time.
     unsafe extern "C" {
-        safe fn malloc_trim(keep_bytes: usize) -> std::ffi::c_int;
+        safe fn malloc_trim(keep_bytes: usize) -> c_int;
+        safe fn mallopt(option: c_int, value: c_int) -> c_int;
+    }
+
+    pub fn keep_little() {
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        mallopt(M_TRIM_THRESHOLD, 8 << 20);
+        mallopt(M_MMAP_THRESHOLD, 4 << 20);
     }
 
     pub fn release_when_quiet() {

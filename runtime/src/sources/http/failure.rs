@@ -13,6 +13,8 @@ use toolcharter_common::template::Scope;
 use toolcharter_common::text::excerpt;
 
 const LONGEST_MESSAGE: usize = 1000;
+/// A longer body that is no JSON is a page or a file, and no explanation.
+const LONGEST_TEXT_READ: usize = 256 << 10;
 
 /// A failed request. `?` turns it into the refusal that a bound tool would give.
 #[derive(Debug)]
@@ -85,6 +87,7 @@ fn by_status(response: &Response, shown: &dyn Fn(&str) -> String) -> Denial {
     if is_problem || response.status.is_client_error() {
         let explanation = match &body {
             Some(body) => explanation::of_json(body, &Vec::from_iter(title.or(own_code))),
+            None if response.body.len() > LONGEST_TEXT_READ => String::new(),
             None => explanation::of_text(response.text().unwrap_or("")),
         };
         if !explanation.is_empty() {

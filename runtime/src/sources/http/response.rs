@@ -112,7 +112,7 @@ impl Response {
         self.for_templates.get_or_init(|| {
             let text = self.text().filter(|text| !text.trim().is_empty());
             let affordable = text.filter(|text| self.check_cost(text, 1).is_ok());
-            let json = affordable.and_then(|text| Scanned::new(text).parse_unrounded().ok());
+            let json = affordable.and_then(|text| Scanned::new(text).parse_for_templates().ok());
             json.unwrap_or_else(|| text.into())
         })
     }

@@ -118,7 +118,9 @@ impl ApiRequest<'_> {
                     self.headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
                 let media_type =
                     format!("{}; boundary={}", media_type.unwrap_or(""), form.boundary());
-                headers.extend(media_type.parse().map(|value| (CONTENT_TYPE, value)));
+                if let Ok(media_type) = media_type.parse() {
+                    headers.insert(CONTENT_TYPE, media_type);
+                }
                 request.multipart(form)
             }
             Some(Payload::Bytes(body)) => {

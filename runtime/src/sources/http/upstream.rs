@@ -112,8 +112,9 @@ impl Filler<'_> {
     ) -> Result<Standing, StartError> {
         let mut all = HeaderMap::new();
         for (name, text) in self.lines(headers, "header")? {
-            let name = HeaderName::try_from(name)?;
-            all.extend(header_value(&text).map(|value| (name, value)));
+            if let Some(value) = header_value(&text) {
+                all.insert(HeaderName::try_from(name)?, value);
+            }
         }
         let query = query.map(|query| self.scope.fill(query)).transpose();
         let query = query.map_err(|_| "a template in `api.query` failed")?.flatten();

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod answers;
 mod api;
 mod commands;
 mod confirmation;
@@ -10,7 +11,9 @@ mod faults;
 mod http;
 mod in_process;
 mod memory;
+mod pages;
 mod protocol;
+mod requests;
 mod secrets;
 mod served;
 mod stopping;

@@ -2,6 +2,7 @@
 
 pub mod mock;
 pub mod schema;
+pub mod spec;
 pub mod stdio;
 pub mod terminal;
 pub mod web;

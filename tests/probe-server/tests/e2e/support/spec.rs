@@ -1,0 +1,94 @@
+//! A spec that a test writes, served against a mock API.
+
+use super::mock::Api;
+use super::stdio::Client;
+use super::{API_KEY, Home, NEW, call, forms, output};
+use serde_json::Value;
+use std::process::Command;
+
+const SERVER: &str = r#"
+spec_version: 1
+name: shop
+description: Keeps a shop.
+audience: People who keep a shop.
+transports: [stdio, http]
+distribution: { install: toolcharter serve -- install HOST, update: git pull }
+use_cases: { all: Run the shop. }
+permissions: { all: Read and change the shop. }
+refusals: { codes: { closed: The shop is closed. } }
+settings:
+  api_url: { description: Address of the API. }
+  other_url: { description: Address of another API., optional: true }
+  key: { description: Key of the API., secret: true }
+  folder: { description: Files to send., type: path, optional: true }
+api:
+  base_url: "{{ settings.api_url }}"
+"#;
+
+pub struct Shop {
+    pub home: Home,
+    pub api: Api,
+}
+
+impl Shop {
+    /// `server` goes on where the keys of `api` end. Each tool is a name and its own keys; one that
+    /// states no effect is a read.
+    pub fn new(server: &str, tools: &[(&str, &str)], api: Api) -> Self {
+        let home = Home::new();
+        home.write("spec/server.yaml", &format!("{SERVER}{server}"));
+        for (name, keys) in tools {
+            let effect = match keys.contains("effect:") {
+                true => "side_effects: [The shop changes.]",
+                false => "effect: read",
+            };
+            let tool = format!(
+                "name: {name}\ntitle: Check the shop\ndescription: Checks the shop.\n\
+                 use_cases: [all]\npermissions: [all]\n{effect}\n{keys}\n"
+            );
+            home.write(&format!("spec/tools/{name}.yaml"), &tool);
+        }
+        Self { home, api }
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.home.toolcharter(&[&["serve", "--"], args].concat());
+        command.env("SHOP_API_URL", &self.api.url).env("SHOP_KEY", API_KEY);
+        command
+    }
+
+    pub fn client(&self, args: &[&str]) -> Client {
+        Client::of(self.command(args), NEW, forms())
+    }
+
+    /// What `lint` prints of a spec that has errors.
+    pub fn errors(&self) -> String {
+        let (status, printed) = output(self.home.toolcharter(&["lint"]));
+        assert_eq!(status, 1, "{printed}");
+        printed
+    }
+
+    /// The method and target of each request so far.
+    pub fn requests(&self) -> Vec<String> {
+        let received = self.api.received();
+        received.iter().map(|each| each.head[0].trim_end_matches(" HTTP/1.1").into()).collect()
+    }
+}
+
+impl Client {
+    /// A call's whole result. Its structure must fit the schema that the tool publishes.
+    pub fn result(&mut self, tool: &str, arguments: Value) -> Value {
+        let result = self.request("tools/call", call(tool, arguments))["result"].take();
+        let tools = self.list("tools/list", "tools");
+        let listed = tools.iter().find(|listed| listed["name"] == tool).unwrap();
+        if let Some(schema) = listed.get("outputSchema").filter(|_| result["isError"] != true) {
+            jsonschema::validate(schema, &result["structuredContent"]).unwrap();
+        }
+        result
+    }
+
+    pub fn structure(&mut self, tool: &str, arguments: Value) -> Value {
+        let mut result = self.result(tool, arguments);
+        assert_ne!(result["isError"], true, "{result}");
+        result["structuredContent"].take()
+    }
+}
