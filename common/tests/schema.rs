@@ -42,6 +42,46 @@ fn null_is_absent_unless_it_is_allowed() {
 }
 
 #[test]
+fn a_blank_is_absent_only_where_it_is_refused() {
+    let fields = json!({
+        "count": {"type": "integer", "default": 3}, "mode": {"enum": ["a", "b"]},
+        "id": {"pattern": "^[0-9]+$"}, "name": {"minLength": 5}, "note": {"type": "string"},
+        "since": {"anyOf": [{"type": "null"}, {"type": "integer"}]},
+    });
+    let object = json!({"type": "object", "properties": fields});
+    let properties = json!({"all": {"items": {"oneOf": [{"type": "null"}, {"allOf": [object]}]}}});
+    for blank in ["", "null"] {
+        let sent: Value =
+            fields.as_object().unwrap().keys().map(|name| (name.clone(), blank)).collect();
+        let used = json!({"count": 3, "note": blank});
+        assert_eq!(admit(fields.clone(), sent.clone()), Ok(used.clone()));
+        assert_eq!(admit(properties.clone(), json!({"all": [sent]})), Ok(json!({"all": [used]})));
+    }
+    assert!(admit(fields, json!({"count": " "})).is_err());
+    assert!(admit(json!({}), json!({"unknown": ""})).is_err());
+    assert!(admit(json!({"ids": {"items": {"type": "integer"}}}), json!({"ids": [""]})).is_err());
+}
+
+#[test]
+fn a_blank_stays_in_a_required_field_in_a_branch_that_takes_it_and_in_an_answer() {
+    let required = json!({"properties": {"n": {"type": "integer"}}, "required": ["n"]});
+    let refused = admit(json!({"a": required}), json!({"a": {"n": ""}}));
+    assert_eq!(refused, Err("`a.n` must be an integer".into()));
+
+    let form = |kind| json!({"properties": {"n": {"type": "integer"}, "s": {"type": kind}}});
+    let either = json!({"a": {"anyOf": [form("integer"), form("string")]}});
+    assert_eq!(
+        admit(either, json!({"a": {"n": "1", "s": ""}})),
+        Ok(json!({"a": {"n": 1, "s": ""}}))
+    );
+
+    let (schemas, id) = input(form("integer"));
+    let mut answer = json!({"n": ""});
+    schemas.convert(id, &mut answer);
+    assert_eq!(answer, json!({"n": ""}));
+}
+
+#[test]
 fn every_wrong_field_is_named_with_what_it_must_be() {
     let properties = json!({
         "limit": {"type": "integer", "maximum": 5}, "mode": {"enum": ["a", "b"]}, "tree": {"$ref": "Tree"},

@@ -1,5 +1,6 @@
 //! Repairs of what hosts commonly garble, made only where nothing is lost: JSON sent as a string
 //! where no string is allowed, and `null` sent for a field that is optional but not nullable.
+//! Among arguments, `""` and `"null"` also stand for an optional field that is not set.
 
 use super::{Budget, Id, Memo, Schemas, Types};
 use serde_json::Value;
@@ -10,7 +11,16 @@ impl Schemas {
     }
 
     pub(super) fn convert_within(&self, id: Id, value: &mut Value, budget: &mut Budget) {
-        Conversion { schemas: self, budget, memo: Memo::new() }.convert(id, value);
+        Conversion { schemas: self, budget, memo: Memo::new(), blanks: &[] }.convert(id, value);
+    }
+
+    /// Blanks go only when nothing else helps, so that they never sway the choice of a branch.
+    pub(super) fn convert_arguments(&self, id: Id, value: &mut Value) {
+        let (budget, blanks) = (&mut Budget::new(), &["", "null"]);
+        self.convert_within(id, value, budget);
+        if !self.accepts(id, value) {
+            Conversion { schemas: self, budget, memo: Memo::new(), blanks }.convert(id, value);
+        }
     }
 }
 
@@ -18,6 +28,8 @@ struct Conversion<'a> {
     schemas: &'a Schemas,
     budget: &'a mut Budget,
     memo: Memo<Id, Value>,
+    /// The strings that stand for an unset field, where they are refused.
+    blanks: &'a [&'a str],
 }
 
 impl Conversion<'_> {
@@ -59,6 +71,15 @@ impl Conversion<'_> {
                 if entry.is_null()
                     && !node.required.contains(name)
                     && node.properties.get(name).is_some_and(refuses_null)
+                {
+                    return false;
+                }
+                if entry.as_str().is_some_and(|text| self.blanks.contains(&text))
+                    && !node.required.contains(name)
+                    && node.properties.contains_key(name)
+                    && node
+                        .property(name)
+                        .any(|id| !self.schemas.accepts_within(id, entry, self.budget))
                 {
                     return false;
                 }

@@ -56,7 +56,7 @@ impl Schemas {
     /// Converts what hosts commonly garble, validates, and applies defaults.
     pub fn admit(&self, id: Id, value: &mut Value, numbers: Numbers) -> Result<(), Vec<Problem>> {
         if !self.accepts(id, value) {
-            self.convert(id, value);
+            self.convert_arguments(id, value);
             let problems = self.problems(id, value);
             if !problems.is_empty() {
                 return Err(problems);
