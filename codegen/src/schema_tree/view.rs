@@ -39,6 +39,8 @@ impl SharedTypes {
 pub struct NestedField<'a> {
     pub name: Text,
     pub path: String,
+    /// The name of the type that declares it as one of its own fields.
+    pub owner: Option<&'a str>,
     pub view: View<'a>,
 }
 
@@ -205,10 +207,10 @@ impl<'a> View<'a> {
     /// come once, under the first path that reaches it.
     pub fn fields(self) -> Vec<NestedField<'a>> {
         let mut fields = Vec::new();
-        let mut documents = vec![(String::new(), self)];
+        let mut documents = vec![(String::new(), self, None)];
         let mut reached = HashSet::new();
         let mut next = 0;
-        while let Some((prefix, document)) = documents.get(next).cloned() {
+        while let Some((prefix, document, type_name)) = documents.get(next).cloned() {
             walk(document.node, &mut |node, place| {
                 let is_definition =
                     |place: &super::Place| matches!(place.keyword, "$defs" | "definitions");
@@ -227,12 +229,13 @@ impl<'a> View<'a> {
                 let path = steps.join(".");
                 if let Some(target) = target {
                     reached.insert(target.identity());
-                    documents.push((path.clone(), target));
+                    documents.push((path.clone(), target, view.target_name()));
                 }
                 if let Some(name) = name {
                     fields.push(NestedField {
                         name: Text { value: name.into(), span: place.span },
                         path,
+                        owner: type_name.filter(|_| place.properties().len() == 1),
                         view,
                     });
                 }

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::sensitive::names_a_credential;
+use crate::lint::sensitive::{is_a_key_that_grants_access, names_a_credential};
 use crate::lint::{Check, Rule};
 use crate::model::Knowledge;
 use toolcharter_common::schema::Types;
@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     summary: "No output is named like a credential.",
     reason: "A result goes into the model's context and the host's history, and may be passed to any \
         other tool. A bound tool returns only the fields that it declares, so leaving one out \
-        keeps it away.",
+        keeps it away. A field called just `key` counts when its description, or the name of what \
+        holds it, says that it grants access.",
     bad: "# tools/example.yaml
 output:
   type: object
@@ -29,7 +30,21 @@ output:
 fn check(cx: &mut Check) {
     for tool in &cx.spec.tools {
         for field in tool.output.iter().flat_map(|output| cx.spec.view(output).fields()) {
-            if field.view.types().meets(Types::STRING) && names_a_credential(&field.name) {
+            let is_a_key = || {
+                let owner = field.path.rsplit('.').nth(1).unwrap_or("");
+                let owners = [owner, field.owner.unwrap_or("")];
+                // A tool's name speaks of its result, or of the items of a list in it.
+                let is_shallow = field.path.matches('.').count() < 2;
+                let tool = is_shallow.then_some(&*tool.about.name);
+                is_a_key_that_grants_access(
+                    &field.name,
+                    field.view.description(),
+                    owners.into_iter().chain(tool),
+                )
+            };
+            if field.view.types().meets(Types::STRING)
+                && (names_a_credential(&field.name) || is_a_key())
+            {
                 let message = format!(
                     "`{}` returns `{}`, which is named like a credential",
                     tool.about.name, field.path

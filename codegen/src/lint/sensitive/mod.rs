@@ -3,7 +3,10 @@
 //! The detectors are still the released ones. To improve one, write a function of the same name
 //! here in place of its re-export.
 
+mod keys;
+
 pub use crate::released::sensitive::{names_a_credential, personal_data, secrets};
+pub use keys::is_a_key_that_grants_access;
 
 use crate::finding::{Finding, Span};
 use crate::model::Spec;

@@ -88,3 +88,29 @@ fn placeholders_and_lookalikes_are_left_alone() {
         assert_eq!(masked(text), text);
     }
 }
+
+#[test]
+fn a_bare_key_is_a_credential_only_on_evidence() {
+    let is_one =
+        |description, owner| is_a_key_that_grants_access("key", description, [owner].into_iter());
+    for description in
+        ["Send it in the Authorization header.", "The new API key.", "Authenticates the agent."]
+    {
+        assert!(is_one(Some(description), "Thing"), "{description}");
+    }
+    for owner in ["ApiKey", "list_api_keys", "createAccessKey"] {
+        assert!(is_one(None, owner), "{owner}");
+    }
+    let ordinary = [
+        ("The label's key.", "Label"),
+        ("The key of the project that owns the API key.", "Project"),
+        ("The object's key. Reading it needs an API key.", "get_object"),
+        ("The public key that authenticates the host.", "AccessKey"),
+        ("", "list_keys"),
+        ("", "DeployKey"),
+    ];
+    for (description, owner) in ordinary {
+        assert!(!is_one(Some(description), owner), "{description} {owner}");
+    }
+    assert!(!is_a_key_that_grants_access("sort_key", None, ["list_api_keys"].into_iter()));
+}
