@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The official TypeScript and Python clients over each transport, and the approval page in Chromium.
+# Also published schemas in the TypeScript clients, and patterns against node.
 set -euo pipefail
 source tests/support/serve.sh
 export PROBE_SERVER_API_KEY=unused
@@ -15,3 +16,5 @@ node --experimental-strip-types --no-warnings "$scratch/sdk_clients.ts" "$(comma
 "$TOOLCHARTER_TOOLS/python/bin/python" tests/clients/sdk_client.py "$(command -v probe-server)" "$http" "$sse"
 node --experimental-strip-types --no-warnings "$scratch/approval_page.ts" "$(command -v probe-server)" \
     "$(command -v chromium)" "$CARGO_TARGET_DIR/approval-page.png"
+node --experimental-strip-types --no-warnings "$scratch/schemas.ts" "$scratch/echo"
+cargo test --quiet --package toolcharter-common --test patterns -- --ignored

@@ -49,3 +49,26 @@ fn a_side_may_be_a_file_of_tools() {
     project.write("b.json", "[]");
     project.run(&["diff", "HEAD", "b.json"]).gives(1, "Tool `a` was removed");
 }
+
+#[test]
+fn what_is_published_more_loosely_is_compared_as_it_is_enforced() {
+    let output = json!({"type": "object", "properties": {
+        "day": {"type": "string", "format": "date", "pattern": r"^[\d-.]+$"},
+        "price": {"type": "number", "multipleOf": 0.01},
+        "constructor": {"type": "string", "not": {"pattern": "(?i)none"}},
+    }});
+    let project = Project::with_spec();
+    project.write(TOOL_FILE, format!("{TOOL}output: {output}\n"));
+    project.run(&["generate"]).gives(0, "");
+    let listed = std::fs::read_to_string(project.path("generated/lists/tools.json")).unwrap();
+    let mut earlier: serde_json::Value = serde_json::from_str(&listed).unwrap();
+    let published = std::mem::replace(&mut earlier["tools"][0]["outputSchema"], output.clone());
+    let day = json!({"type": "string", "x-format": "date", "pattern": r"^[\d\-.]+$"});
+    assert_eq!(published["properties"]["day"], day);
+    project.write("earlier.json", earlier.to_string());
+    project.run(&["diff", "earlier.json", "generated/lists/tools.json"]).gives(0, "No changes.");
+
+    commit(&project);
+    project.write(TOOL_FILE, format!("{TOOL}output: {output}\n").replace("0.01", "0.001"));
+    project.run(&["diff", "HEAD"]).gives(1, "no longer has `multipleOf: 0.01`");
+}

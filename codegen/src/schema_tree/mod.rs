@@ -5,6 +5,7 @@ pub mod added_fields;
 mod anchors;
 mod graph;
 pub mod keywords;
+mod loosen;
 mod outline;
 mod portable;
 pub mod publish;
@@ -12,6 +13,8 @@ mod view;
 mod walk;
 
 pub use graph::Graph;
+#[cfg(feature = "cli")]
+pub use loosen::restored;
 pub use outline::outline;
 pub use view::{SharedTypes, View};
 pub use walk::{Place, for_each_child_mut, walk};

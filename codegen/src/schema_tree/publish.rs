@@ -1,10 +1,11 @@
 //! A tool's schemas as clients get them: self-contained and, unless `publish: verbatim`, without
-//! the forms that hosts are known to reject.
+//! the forms that hosts are known to reject. Either way, they must not break a client's validator.
 
+use super::loosen::loosen;
 use super::portable::{
     add_missing_members, close, drop_null_from_optionals, flatten_all_of, publish_bounds,
 };
-use super::walk::children;
+use super::walk::{children, walk};
 use super::{Graph, View, for_each_child_mut};
 use crate::tree::{Node, Text};
 use std::collections::{HashMap, HashSet};
@@ -85,13 +86,51 @@ pub fn publish(
         _ => Some("value"),
     });
     let mut rewrite = |view, is_input, wrapper| {
-        let rewriter =
-            Rewriter { verbatim, is_input, cycles, kept: Kept::default(), bytes: 0, depth: 0 };
-        rewriter.root(view, wrapper)
+        // Verbatim keeps its own `$defs` and pointers, unless wrapping moves the root.
+        let mut keeps_pointers = verbatim && Option::is_none(&wrapper);
+        loop {
+            let kept = Kept::default();
+            let rewriter = Rewriter { verbatim, is_input, cycles, kept, bytes: 0, depth: 0 };
+            let exact = rewriter.root(view, wrapper, keeps_pointers)?;
+            let mut schema = exact.clone();
+            loosen(&mut schema, !is_input);
+            let is_untouched = || is_input && schema.to_json() == exact.to_json();
+            if !keeps_pointers || is_untouched() || resolves_everywhere(&exact, &schema) {
+                return Ok(schema);
+            }
+            keeps_pointers = false;
+        }
     };
     let input = rewrite(input, true, None)?;
     let output = output.map(|output| rewrite(output, false, wrapper)).transpose()?;
     Ok(Published { input_bytes: input.to_json().len(), input, output, wrapper })
+}
+
+/// Whether every validator finds the targets of a loosened schema's references. Each has its own
+/// ways to fail on an `$id`, an anchor, an escape in a pointer, and a dialect that it does not know.
+fn resolves_everywhere(exact: &Node, loosened: &Node) -> bool {
+    let (mut places, mut references, mut has_addresses) = (HashSet::new(), Vec::new(), false);
+    walk(exact, &mut |node, _| has_addresses |= node.has_any(&["$id", "$anchor"]));
+    walk(loosened, &mut |node, place| {
+        places.insert(format!("#{}", place.pointer()));
+        references.extend(node.str_at("$ref"));
+    });
+    let is_found = |reference: &&str| {
+        places.contains(*reference) && reference.chars().all(|c| is_plain(c) || "#/$".contains(c))
+    };
+    let dialect = exact.str_at("$schema").map(|uri| uri.trim_end_matches('#'));
+    let is_read_alike = match dialect {
+        None | Some("https://json-schema.org/draft/2020-12/schema") => true,
+        // There, `$ref` hides the keywords beside it.
+        Some("http://json-schema.org/draft-07/schema") => references.is_empty(),
+        Some(_) => false,
+    };
+    !has_addresses && is_read_alike && references.iter().all(is_found)
+}
+
+/// Whether a character needs no escape in a reference.
+fn is_plain(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_.-".contains(character)
 }
 
 struct Rewriter<'a, 'c> {
@@ -104,9 +143,12 @@ struct Rewriter<'a, 'c> {
 }
 
 impl<'a> Rewriter<'a, '_> {
-    fn root(mut self, view: View<'a>, wrapper: Option<&str>) -> Result<Node, TooLarge> {
-        // Verbatim keeps its own `$defs` and pointers, unless wrapping moves the root.
-        let keeps_pointers = self.verbatim && wrapper.is_none();
+    fn root(
+        mut self,
+        view: View<'a>,
+        wrapper: Option<&str>,
+        keeps_pointers: bool,
+    ) -> Result<Node, TooLarge> {
         let taken = if keeps_pointers { view.node.entries_at("$defs") } else { &[] };
         for (name, node) in taken {
             self.kept.insert(name.to_string(), view.with(node));
@@ -122,6 +164,12 @@ impl<'a> Rewriter<'a, '_> {
             let rest = rest.map(|(key, value)| (&**key, value.clone()));
             schema =
                 Node::map([("type", "object".into())].into_iter().chain(rest)).at(view.node.span);
+        }
+        // The protocol wants objects here, and the TypeScript client refuses the whole list otherwise.
+        for (_, field) in schema.get_mut("properties").map_or(&mut [][..], Node::entries_mut) {
+            if let Some(object) = boolean_as_object(field) {
+                *field = object;
+            }
         }
         if !self.verbatim {
             add_missing_members(&mut schema);
@@ -151,13 +199,10 @@ impl<'a> Rewriter<'a, '_> {
         if self.bytes > LARGEST_SCHEMA || self.depth > DEEPEST_INLINING {
             return Err(TooLarge);
         }
-        let mut schema = match view.node.as_bool() {
-            Some(true) if !self.verbatim => return Ok(Node::map([]).at(view.node.span)),
-            Some(false) if !self.verbatim => {
-                return Ok(Node::map([("not", Node::map([]))]).at(view.node.span));
-            }
-            _ => view.node.clone(),
-        };
+        if let Some(object) = boolean_as_object(view.node).filter(|_| !self.verbatim) {
+            return Ok(object);
+        }
+        let mut schema = view.node.clone();
         if !keeps_pointers {
             let scaffolding = ["$schema", "$id", "$anchor", "$comment", "$defs", "definitions"];
             schema.retain(|keyword, _| !scaffolding.contains(&&**keyword));
@@ -181,7 +226,8 @@ impl<'a> Rewriter<'a, '_> {
         let is_local = view.node.str_at("$ref").is_some_and(|target| target.starts_with('#'));
         if let Some(target) = view.target().filter(|_| !(keeps_pointers && is_local)) {
             if self.verbatim || !at_root && self.cycles.includes(target) {
-                let name = self.kept.name(target, view.target_name().unwrap_or(""));
+                let hint = view.target_name().unwrap_or("");
+                let name = self.kept.name(target, &hint.replace(|c| !is_plain(c), "_"));
                 schema.set("$ref", format!("#/$defs/{}", encode(&pointer_step(&name))));
             } else {
                 schema.remove("$ref");
@@ -201,6 +247,11 @@ impl<'a> Rewriter<'a, '_> {
         }
         Ok(schema)
     }
+}
+
+fn boolean_as_object(schema: &Node) -> Option<Node> {
+    let refusal = (!schema.as_bool()?).then(|| ("not", Node::map([])));
+    Some(Node::map(refusal).at(schema.span))
 }
 
 /// Roughly what a schema adds to the JSON, without its subschemas.

@@ -5,7 +5,7 @@ use super::compatibility::{self, Flow};
 use super::{Diff, Notes, bindings, offers, only_in};
 use crate::emit::markdown::code;
 use crate::model::{Spec, Tool};
-use crate::schema_tree::View;
+use crate::schema_tree::{View, restored};
 use crate::source::Kind;
 use crate::tree::Node;
 use std::collections::{HashMap, HashSet};
@@ -109,13 +109,14 @@ fn compare_schemas(
     // A server validates by the schema as written, of which publishing drops a little.
     let input = |spec: &Spec, tool: &Tool| match are_specs {
         true => closed(spec.view(&tool.input)),
-        false => tool.published.input.clone(),
+        false => restored(&tool.published.input),
     };
     let (before, after) = (input(old_spec, old), input(new_spec, new));
     report(notes, Flow::Input, old_spec.view(&before), new_spec.view(&after));
     match (&old.published.output, &new.published.output) {
         (Some(before), Some(after)) => {
-            report(notes, Flow::Output, old_spec.view(before), new_spec.view(after));
+            let (before, after) = (restored(before), restored(after));
+            report(notes, Flow::Output, old_spec.view(&before), new_spec.view(&after));
         }
         (Some(_), None) => notes.add(Breaking, "no longer has an output schema"),
         (None, Some(_)) => notes.add(Added, "now has an output schema"),
