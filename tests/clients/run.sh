@@ -7,14 +7,11 @@ export PROBE_SERVER_API_KEY=unused
 
 serve probe-server --http && http=$url
 serve probe-server --sse && sse=$url
-# Node looks for packages beside the script.
-cp tests/clients/*.ts "$scratch"
-cp tests/clients/package.json "$scratch"
-ln -s "$TOOLCHARTER_TOOLS/node_modules" "$scratch/node_modules"
+stage_scripts tests/clients
 
-node --experimental-strip-types --no-warnings "$scratch/sdk_clients.ts" "$(command -v probe-server)" "$http" "$sse"
+typescript "$scratch/sdk_clients.ts" "$(command -v probe-server)" "$http" "$sse"
 "$TOOLCHARTER_TOOLS/python/bin/python" tests/clients/sdk_client.py "$(command -v probe-server)" "$http" "$sse"
-node --experimental-strip-types --no-warnings "$scratch/approval_page.ts" "$(command -v probe-server)" \
+typescript "$scratch/approval_page.ts" "$(command -v probe-server)" \
     "$(command -v chromium)" "$CARGO_TARGET_DIR/approval-page.png"
-node --experimental-strip-types --no-warnings "$scratch/schemas.ts" "$scratch/echo"
+typescript "$scratch/schemas.ts" "$scratch/echo"
 cargo test --quiet --package toolcharter-common --test patterns -- --ignored

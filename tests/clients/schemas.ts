@@ -2,14 +2,13 @@
 // Tools with awkward and with random outputs are served over an API that echoes what it is sent.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import * as v2 from "@modelcontextprotocol/client";
 import * as v2Stdio from "@modelcontextprotocol/client/stdio";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { seeded, writeSpec } from "./support.ts";
 
 const [folder, seed = "1", count = "80"]: string[] = process.argv.slice(2);
 type Schema = Record<string, unknown> | boolean;
@@ -50,10 +49,7 @@ const awkward: Case[] = [
   known({ $ref: "#/$defs/a/oneOf/0" }, ['"AB"'], ["1"], { $defs: { a: { oneOf: [word, { type: "null" }] } } }),
 ];
 
-let state = Number(seed);
-const below = (limit: number): number => (state = (state * 48271) % 2147483647) % limit;
-const pick = <T>(all: T[]): T => all[below(all.length)];
-const some = <T>(least: number, make: () => T): T[] => Array.from({ length: least + below(3) }, make);
+const { below, pick, some } = seeded(Number(seed));
 const names = ["a", "b", "id", "constructor"];
 const patterns = ["^a", "(?i)^A", "^[\\w-.]+$", "\\Aab\\z", "\\p{Greek}"];
 
@@ -105,35 +101,12 @@ await once(api, "listening");
 const tools = cases.flatMap((each, index) =>
   ["portable", "verbatim"].map((publish) => ({ ...each, publish, name: `get_${publish}_${index}` })),
 );
-mkdirSync(`${folder}/tools`, { recursive: true });
-const base_url = `http://127.0.0.1:${(api.address() as AddressInfo).port}`;
-const server = {
-  spec_version: 1,
-  name: "echo",
-  version: "1.0.0",
-  description: "Echoes JSON.",
-  audience: "Tests.",
-  distribution: { install: "It is not installed.", update: "It is not updated." },
-  permissions: { echo: "Have JSON echoed." },
-  use_cases: { echo: "Try a client on a result." },
-  limits: { calls_per_second: 0, page_size: tools.length },
-  api: { base_url },
-};
-const about = {
-  title: "Get the JSON",
-  description: "Returns the JSON that it is given.",
-  effect: "read",
-  permissions: ["echo"],
-  use_cases: ["echo"],
-};
-writeFileSync(`${folder}/server.yaml`, JSON.stringify(server));
-for (const { name, output, publish } of tools) {
+const definitions = tools.map(({ name, output, publish }) => {
   const json = { type: "string", description: "A sign, and then JSON.", pattern: "^\\=[\\s-\\S]" };
   const input = { type: "object", properties: { json }, required: ["json"] };
-  const http = { method: "GET", path: "/" };
-  const tool = { name, ...about, input, output, publish, http };
-  writeFileSync(`${folder}/tools/${name}.yaml`, JSON.stringify(tool));
-}
+  return { name, input, output, publish, http: { method: "GET", path: "/" } };
+});
+writeSpec(folder, api, definitions);
 
 const launch = { command: "toolcharter", args: ["serve", folder], stderr: "ignore" as const };
 const identity = { name: "tests", version: "1" };

@@ -16,3 +16,13 @@ serve() {
     cat "$log" >&2
     return 1
 }
+
+# Copies a folder's TypeScript to `scratch`, since node looks for packages beside a script.
+stage_scripts() {
+    cp "$1"/*.ts tests/support/support.ts tests/clients/package.json "$scratch"
+    ln -s "$TOOLCHARTER_TOOLS/node_modules" "$scratch/node_modules"
+}
+
+typescript() {
+    node --experimental-strip-types --no-warnings "$@"
+}
