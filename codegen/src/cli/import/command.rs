@@ -1,20 +1,21 @@
 //! `toolcharter import`.
 
-use super::{NewServer, Plan, Selection, next_steps};
+use super::document::Document;
+use super::{NewServer, Plan, Selection, next_steps, summary};
 use crate::analysis::Analysis;
-use crate::cli::files::{create, failure, replace};
+use crate::cli::files::{create, replace};
 use crate::cli::terminal::{print, say};
 use crate::cli::{Outcome, features, scaffold, status};
 use crate::finding::Findings;
 use crate::load::is_valid_name;
 use crate::model::Demands;
 use crate::model::date;
-use crate::source::{Kind, Sources, read_bounded};
+use crate::source::{Kind, Sources};
 use crate::{emit, mirror};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use toolcharter_common::text::{counted, one_line};
+use toolcharter_common::text::one_line;
 
 /// Add the tools of an API description, or of another server, to a spec
 ///
@@ -23,7 +24,7 @@ use toolcharter_common::text::{counted, one_line};
 /// due in 30 days. What it cannot import, it lists with the reason.
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// A `tools/list` result, OpenAPI 3.0 or 3.1, or Swagger 2.0, in JSON or YAML
+    /// A `tools/list` result, OpenAPI 3.0 to 3.2, or Swagger 2.0, in JSON or YAML
     file: PathBuf,
     /// The spec to add to; it is created if need be
     #[arg(long, value_name = "SPEC", default_value = "spec")]
@@ -51,17 +52,14 @@ pub fn run(args: ImportArgs) -> Outcome {
             complete_project(project, &analysis)?;
         } else {
             write_editor_schemas(&spec)?;
-            print(&next_steps::describe(&analysis.spec, &args.into))?;
         }
+        say_what_is_next(&analysis, &args.into, has_crate)?;
     }
     status(plan.imported.is_empty() && plan.present.is_empty())
 }
 
 pub fn plan(file: &Path, only: Vec<String>, spec: &Path, new: NewServer) -> Result<Plan, String> {
-    let bytes = read_bounded(file).map_err(|error| failure("read", file, error))?;
-    let (mut source, mut findings) = (Sources::default(), Findings::default());
-    source.add(file.to_string_lossy().into(), Ok(bytes), &mut findings);
-    let root = super::parse(&source, findings)?;
+    let document = Document::read(file)?;
     let mut findings = Findings::default();
     let existing = match spec.exists() {
         true => Sources::read(spec, &mut findings).map_err(|error| error.to_string())?,
@@ -70,7 +68,7 @@ pub fn plan(file: &Path, only: Vec<String>, spec: &Path, new: NewServer) -> Resu
     if let Some(error) = crate::report::entries(&existing, &findings.list).first() {
         return Err(format!("the spec does not load, so nothing was added to it: {error}"));
     }
-    super::plan(&root, &Selection(only), existing, new, date::today())
+    super::plan(&document, &Selection(only), existing, new, date::today())
         .map_err(|error| one_line(&error).into())
 }
 
@@ -99,30 +97,11 @@ fn write_files(plan: &Plan, spec: &Path, created: &mut Vec<PathBuf>) -> Result<(
 }
 
 pub fn report(plan: &Plan) -> io::Result<()> {
-    let mut lines = Vec::new();
-    let labelled = [("not imported", &plan.skipped), ("note", &plan.notes)];
-    for (label, remarks) in labelled {
-        lines
-            .extend(remarks.iter().map(|each| format!("{label}: {}: {}", each.subject, each.text)));
-    }
-    let (tools, present, skipped) = (plan.imported.len(), plan.present.len(), plan.skipped.len());
-    let mut summary = format!("Imported {}", counted(tools, "tool"));
-    let types = plan.files.len() - tools;
-    if types > 0 {
-        summary += &format!(" and {}", counted(types, "type"));
-    }
-    if present > 0 {
-        summary += &format!("; {present} already in the spec");
-    }
-    if skipped > 0 {
-        summary += &format!("; {skipped} not imported");
-    }
-    lines.push(summary + ".");
-    if tools > 0 && plan.exceptions > 0 {
-        let exceptions = counted(plan.exceptions, "exception");
-        lines.push(format!("Wrote {exceptions} to `server.yaml`, due for review in 30 days."));
-    }
-    lines.iter().try_for_each(|line| say(line))
+    summary::lines(plan).iter().try_for_each(|line| say(line))
+}
+
+pub fn say_what_is_next(analysis: &Analysis, spec: &Path, has_crate: bool) -> io::Result<()> {
+    print(&next_steps::describe(analysis, spec, has_crate))
 }
 
 /// Each imported file points an editor at one of these, and no build is going to write them.

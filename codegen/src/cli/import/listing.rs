@@ -1,16 +1,16 @@
 //! From a `tools/list` result to tools that need handlers.
 
-use super::shared::Translator;
+use super::direction::Use;
+use super::document::Document;
+use super::translator::Translator;
 use super::wording::{self, text_at};
 use super::{Draft, DraftTool, Remark, Selection, map_of};
-use crate::model::Spec;
 use crate::tree::Node;
 
 pub fn read(
     root: &Node,
     tools: &[Node],
     only: &Selection,
-    spec: &Spec,
     draft: &mut Draft,
 ) -> Result<(), String> {
     let names: Vec<String> =
@@ -30,11 +30,11 @@ pub fn read(
             draft.skipped.push(Remark::new(name, "an earlier tool has this name"));
         } else if !tool.get("inputSchema").is_some_and(Node::is_map) {
             draft.skipped.push(Remark::new(name, "it has no `inputSchema`"));
-        } else if !draft.is_present(name, spec) {
+        } else if !draft.is_present(name) {
             let definition = definition(tool, name, draft);
-            let (use_cases, permissions, credentials) = Default::default();
+            let (use_cases, permissions, needs) = Default::default();
             let name = name.clone();
-            draft.tools.push(DraftTool { name, definition, use_cases, permissions, credentials });
+            draft.tools.push(DraftTool { name, definition, use_cases, permissions, needs });
         }
     }
     Ok(())
@@ -45,14 +45,17 @@ fn definition(tool: &Node, name: &str, draft: &mut Draft) -> Node {
     let hint = |key| annotations.bool_at(key);
     let effect = match (hint("readOnlyHint"), hint("destructiveHint")) {
         (Some(true), _) => "read",
-        (_, Some(true)) => "destructive",
-        _ => "write",
+        (_, Some(false)) => "write",
+        // As the protocol's default says.
+        _ => "destructive",
     };
     let mut schema = |key| {
         let source = tool.get(key).filter(|schema| schema.is_map())?;
-        let mut translator = Translator::new(source, name, false);
-        let mut schema = translator.translate(source, name);
-        draft.types.adopt(translator.finish(&mut draft.notes), std::iter::once(&mut schema));
+        let document = Document::of_one(source);
+        let mut translator = Translator::new(&document, name);
+        let mut schema = translator.translate(source, Use::Listed, name);
+        let types = translator.finish(std::iter::once(&mut schema), &mut draft.notes);
+        draft.types.adopt(types, std::iter::once(&mut schema));
         Some(schema)
     };
     let title = text_at(tool, "title").or_else(|| text_at(&annotations, "title"));

@@ -1,14 +1,24 @@
-//! From another server's tools, or an API's description, to additions to a spec. No I/O.
+//! From another server's tools, or an API's description, to additions to a spec.
 
 pub mod command;
 mod dialect;
+mod direction;
+mod document;
+mod exceptions;
+mod family;
+mod files;
 mod insert;
 mod listing;
 mod next_steps;
 mod openapi;
+mod repair;
 mod select;
 mod settle;
+mod shape;
 mod shared;
+mod summary;
+mod translator;
+mod variants;
 mod wording;
 
 pub use select::Selection;
@@ -18,9 +28,17 @@ use crate::model::date::Date;
 use crate::model::{Knowledge, Spec};
 use crate::source::encoding::Encoding;
 use crate::source::{File, Kind, Sources};
-use crate::tree::{Node, json, write, yaml};
+use crate::tree::{Node, write};
 use crate::{load, report};
+use document::Document;
 use shared::Library;
+use std::collections::HashSet;
+
+/// What `limits.result_tokens` is in a new spec.
+const RESULT_TOKENS: i64 = 20_000;
+
+/// Why something cannot be imported.
+type Reason = String;
 
 /// What goes into a `server.yaml` that does not exist yet.
 #[derive(Clone, Copy)]
@@ -62,6 +80,8 @@ impl Remark {
 struct Draft {
     tools: Vec<DraftTool>,
     types: Library,
+    /// The names and aliases of the spec's tools.
+    taken: HashSet<String>,
     /// `title`, `description` and `instructions`, for a new `server.yaml`.
     about: Vec<(&'static str, Node)>,
     api: Option<openapi::ImportedApi>,
@@ -76,36 +96,24 @@ struct DraftTool {
     /// Each id with its sentence.
     use_cases: Vec<(String, String)>,
     permissions: Vec<(String, String)>,
-    credentials: openapi::Credentials,
+    needs: openapi::Needs,
 }
 
 impl Draft {
-    /// Whether the spec has this tool already, which is then recorded.
-    fn is_present(&mut self, name: &str, spec: &Spec) -> bool {
-        let mut names =
+    fn of(spec: &Spec) -> Self {
+        let names =
             spec.tools.iter().flat_map(|tool| tool.aliases.iter().chain([&tool.about.name]));
-        let present = names.any(|known| &**known == name);
+        let taken = names.map(ToString::to_string).collect();
+        Self { types: Library::of(spec), taken, ..Self::default() }
+    }
+
+    /// Whether the spec has this tool already, which is then recorded.
+    fn is_present(&mut self, name: &str) -> bool {
+        let present = self.taken.contains(name);
         if present {
             self.present.push(name.into());
         }
         present
-    }
-}
-
-/// Parses the one file of `sources`, as JSON or YAML.
-pub fn parse(sources: &Sources, mut findings: Findings) -> Result<Node, String> {
-    let text = sources.files.first().map_or("", |file| &file.text);
-    let start = text.trim_start();
-    let root = if findings.blocking() > 0 {
-        None
-    } else if start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*") {
-        json::parse(0, text, &mut findings)
-    } else {
-        yaml::parse(0, text, &mut findings).documents.into_iter().next()
-    };
-    match first_error(sources, findings) {
-        Some(error) => Err(error),
-        None => root.ok_or_else(|| "the file is empty".into()),
     }
 }
 
@@ -118,10 +126,10 @@ fn load(sources: &Sources, findings: &mut Findings) -> Spec {
     load::load(sources, &|from, path| sources.asset(from, path), findings)
 }
 
-/// Plans the import of `root` into the spec in `existing`. Without a `server.yaml` there, it makes
+/// Plans the import of `document` into the spec in `existing`. Without a `server.yaml` there, it makes
 /// one for `new`.
-pub fn plan(
-    root: &Node,
+fn plan(
+    document: &Document,
     only: &Selection,
     mut existing: Sources,
     new: NewServer,
@@ -144,11 +152,11 @@ pub fn plan(
         let error = first_error(&existing, findings).unwrap_or_default();
         return Err(format!("the spec does not load, so nothing was added to it: {error}"));
     }
-    let mut draft = Draft { types: Library::of(&spec), ..Draft::default() };
+    let (root, mut draft) = (&document.root, Draft::of(&spec));
     if root.has_any(&["openapi", "swagger"]) {
-        openapi::read(root, only, &spec, &mut draft)?;
+        openapi::read(document, only, &spec, &mut draft)?;
     } else if let Some(tools) = load::listing::tools_of(root) {
-        listing::read(root, tools, only, &spec, &mut draft)?;
+        listing::read(root, tools, only, &mut draft)?;
     } else {
         return Err("this is neither a `tools/list` result, which has a list of `tools`, nor an \
                     API description, which has `openapi` or `swagger`"
@@ -176,11 +184,13 @@ fn new_server(new: NewServer, about: Vec<(&'static str, Node)>) -> String {
     };
     identity.extend(about);
     let distribution = Node::map([("install", install.into()), ("update", update.into())]);
+    let limits = Node::map([("result_tokens", RESULT_TOKENS.into())]);
     format!(
-        "{}{}\n{}",
+        "{}{}\n{}\n{}",
         editor_line(Kind::Server),
         write::document(&Node::map(identity)),
-        write::document(&Node::map([("distribution", distribution)]))
+        write::document(&Node::map([("distribution", distribution)])),
+        write::document(&Node::map([("limits", limits)]))
     )
 }
 

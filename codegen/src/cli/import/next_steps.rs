@@ -1,40 +1,82 @@
-//! What to do with a spec that was imported into a folder without a Rust project.
+//! What to do first with a spec that was imported into.
 
+use crate::analysis::Analysis;
 use crate::cli::shell::shell_word;
+use crate::finding::Level;
 use crate::model::Spec;
+use crate::model::host_limits::{Limit, reports};
 use std::path::Path;
-use toolcharter_common::text::{one_line, prose_line};
+use toolcharter_common::text::{counted, one_line, prose_line};
 
 /// `folder` is the spec's, as the user named it.
-pub fn describe(spec: &Spec, folder: &Path) -> String {
-    if spec.has_handlers() {
-        let project = folder.parent().filter(|parent| !parent.as_os_str().is_empty());
-        let project = word(project.unwrap_or(Path::new(".")));
+pub fn describe(analysis: &Analysis, folder: &Path, has_crate: bool) -> String {
+    let spec = &analysis.spec;
+    let project = folder.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let of_folder =
+        if folder == Path::new("spec") { "".into() } else { format!(" {}", word(folder)) };
+    let mut text = String::new();
+    let failures = analysis.findings.iter().filter(|finding| finding.level != Level::Warns).count();
+    if failures > 0 {
+        let failures = counted(failures, "error");
+        text += &format!(
+            "\nFirst, review the {failures} that `toolcharter lint{of_folder}` reports.\n"
+        );
+    }
+    text += &too_many_tools(spec).unwrap_or_default();
+    if spec.has_handlers() && !has_crate {
         let rename =
             if folder.ends_with("spec") { "" } else { "rename its folder to `spec`, and " };
         return format!(
-            "\nSome definitions need handlers in Rust. Next, {rename}make a project around the spec:\n\n  \
-             toolcharter new {project}\n"
+            "{text}\nSome definitions need handlers in Rust. Next, {rename}make a project around the \
+             spec:\n\n  toolcharter new {}\n",
+            word(project.unwrap_or(Path::new(".")))
         );
     }
-    let mut text = String::new();
+    let exports = exports(spec);
+    let (verb, command) = if has_crate {
+        ("run", "cargo run".into())
+    } else {
+        ("serve", format!("toolcharter serve{of_folder}"))
+    };
+    let fill_in = if spec.has_handlers() {
+        "write the handlers that answer `not_implemented`, then "
+    } else {
+        ""
+    };
+    let set = if exports.is_empty() { "" } else { "set these and " };
+    let enter = project
+        .filter(|_| has_crate)
+        .map_or("".into(), |project| format!("  cd {}\n", word(project)));
+    format!(
+        "{text}\nNext, {fill_in}{set}{verb} it:\n\n{exports}{enter}  {command}\n\n\
+         `{command} -- call TOOL` tries a tool, and `{command} -- install HOST` adds the server to a host.\n"
+    )
+}
+
+fn too_many_tools(spec: &Spec) -> Option<String> {
+    let limits = reports(&spec.server.demands.hosts).filter_map(|report| match report.limit {
+        Limit::Tools(most) => Some(most),
+        _ => None,
+    });
+    let most = limits.min().filter(|most| spec.tools.len() > *most)?;
+    Some(format!(
+        "\nSome hosts take only {most} tools, and a model chooses better among few. Delete the files in \
+         `tools/` that you do not need, or import into a new folder with `--only`.\n"
+    ))
+}
+
+fn exports(spec: &Spec) -> String {
     let without_default =
         spec.server.settings.iter().filter(|(_, setting)| setting.default.is_none());
-    for (_, setting) in without_default {
+    let lines = without_default.map(|(_, setting)| {
         let optional = if setting.optional { " Optional." } else { "" };
-        let description = prose_line(&setting.description);
-        text.push_str(&format!("  export {}=...    # {description}{optional}\n", setting.env));
-    }
-    let opening = if text.is_empty() { "Next, serve it:" } else { "Next, set these and serve it:" };
-    let serve = if folder == Path::new("spec") {
-        "toolcharter serve".into()
-    } else {
-        format!("toolcharter serve {}", word(folder))
-    };
-    format!(
-        "\n{opening}\n\n{text}  {serve}\n\n\
-         `{serve} -- call TOOL` tries a tool, and `{serve} -- install HOST` adds the server to a host.\n"
-    )
+        format!(
+            "  export {}=...    # {}{optional}\n",
+            setting.env,
+            prose_line(&setting.description)
+        )
+    });
+    lines.collect()
 }
 
 fn word(path: &Path) -> String {

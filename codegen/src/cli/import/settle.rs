@@ -1,21 +1,20 @@
 //! Loads and lints the spec as it would be, until the draft builds: mends what has a safe repair,
 //! gives up what does not load, and writes an exception for each rule that the source cannot meet.
 
-use super::shared::schemas_mut;
+use super::exceptions::{self, Waivers};
+use super::repair::repair;
+use super::shared::SCHEMA_KEYS;
 use super::{Draft, Plan, Remark, editor_line, insert, map_of};
 use crate::analysis::Analysis;
 use crate::finding::{Finding, Findings, Level, Span};
 use crate::model::date::Date;
 use crate::model::{Demands, Labelled, Spec};
-use crate::schema_tree::for_each_child_mut;
 use crate::shapes::names::Namer;
 use crate::source::encoding::Encoding;
 use crate::source::{File, Kind, Sources};
 use crate::tree::{Node, write, yaml};
-use jiff::ToSpan;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-const DAYS_TO_REVIEW: i64 = 30;
 /// A definition that breaks one of these is not imported.
 const NEVER_WAIVED: [&str; 2] = ["write-confirmed", "no-secrets"];
 /// Signs of a hostile source. They stop no build, and stay in sight until a person has looked.
@@ -78,8 +77,9 @@ fn assemble(draft: &Draft, target: &Destination) -> Result<Trial, String> {
         stems.claim(stem.to_lowercase());
     }
     let tools = draft.tools.iter().map(|tool| (Kind::Tool, &*tool.name, tool.definition.clone()));
-    let reached: BTreeSet<&str> =
-        draft.tools.iter().flat_map(|tool| draft.types.reached_by(&tool.definition)).collect();
+    let schemas =
+        draft.tools.iter().flat_map(|tool| SCHEMA_KEYS.map(|key| tool.definition.get(key)));
+    let reached = draft.types.reached_from(schemas.flatten());
     let types = reached.into_iter().map(|name| {
         let definition = [("name", name.into()), ("schema", draft.types.new[name].clone())];
         (Kind::Type, name, Node::map(definition))
@@ -108,9 +108,9 @@ fn declarations(draft: &Draft, spec: &Spec) -> Node {
     };
     let use_cases = draft.tools.iter().flat_map(|tool| &tool.use_cases).collect();
     let permissions = draft.tools.iter().flat_map(|tool| &tool.permissions).collect();
-    let credentials: Vec<_> = draft.tools.iter().map(|tool| &tool.credentials).collect();
+    let needs: Vec<_> = draft.tools.iter().map(|tool| &tool.needs).collect();
     let api = draft.api.as_ref().filter(|_| !draft.tools.is_empty());
-    let (settings, api) = api.map(|api| api.declarations(&credentials, &spec.server)).unzip();
+    let (settings, api) = api.map(|api| api.declarations(&needs)).unzip();
     let filled = |map: &Node| !map.entries().is_empty();
     map_of([
         ("use_cases", lacking(use_cases, &spec.server.use_cases)),
@@ -156,8 +156,8 @@ fn mend(draft: &mut Draft, trial: &Trial, faults: Vec<&Finding>, or_skip: bool) 
         }
     }
     for (kind, name, fault) in broken {
-        let Draft { tools, types, skipped, .. } = draft;
-        tools.retain(|tool| {
+        let Draft { tools, types, skipped, notes, .. } = draft;
+        tools.retain_mut(|tool| {
             let reason = match kind {
                 Kind::Tool if tool.name == *name => fault.message.clone(),
                 Kind::Type if types.reached_by(&tool.definition).contains(&**name) => {
@@ -165,44 +165,20 @@ fn mend(draft: &mut Draft, trial: &Trial, faults: Vec<&Finding>, or_skip: bool) 
                 }
                 _ => return true,
             };
-            skipped.push(Remark::new(&tool.name, reason));
             changed = true;
+            // An answer can do without its schema.
+            let is_of_output = kind == Kind::Type
+                && !types.reached_from(tool.definition.get("input")).contains(&**name);
+            if is_of_output && tool.definition.has("output_fit") {
+                tool.definition.set("output", Node::map([]));
+                notes.push(Remark::new(&tool.name, format!("its answer is left open: {reason}")));
+                return true;
+            }
+            skipped.push(Remark::new(&tool.name, reason));
             false
         });
     }
     changed
-}
-
-/// Returns a note, unless the repair loses nothing of weight.
-fn repair(definition: &mut Node, fault: &Finding) -> Option<String> {
-    if fault.rule == "schema-size" {
-        let is_news = !definition.has("publish");
-        definition.set("publish", "verbatim");
-        return is_news.then(|| "published verbatim: its schemas are too large to inline".into());
-    }
-    let mut lost_a_default = false;
-    schemas_mut(definition).for_each(|schema| drop_value(schema, fault.span, &mut lost_a_default));
-    let field = fault.parameter.as_ref().map_or(String::new(), |field| format!(" of `{field}`"));
-    let why =
-        if fault.rule == "schema-valid" { "fails its schema" } else { "is not for publishing" };
-    lost_a_default.then(|| format!("left out: the default{field}, which {why}"))
-}
-
-/// Removes the default or the example that holds `span`.
-fn drop_value(schema: &mut Node, span: Span, lost_a_default: &mut bool) {
-    let holds = |value: &Node| value.span.start <= span.start && span.end <= value.span.end;
-    if schema.get("default").is_some_and(holds) {
-        // Frameworks write `default: null` for a field that is merely optional.
-        *lost_a_default |= schema.remove("default").is_some_and(|value| !value.is_null());
-    }
-    let examples = schema.items_at("examples");
-    let kept: Vec<_> = examples.iter().filter(|example| !holds(example)).cloned().collect();
-    if kept.is_empty() {
-        schema.remove("examples");
-    } else if kept.len() < examples.len() {
-        schema.set("examples", Node::list(kept));
-    }
-    for_each_child_mut(schema, |_, child| drop_value(child, span, lost_a_default));
 }
 
 fn finish(
@@ -216,7 +192,7 @@ fn finish(
     if target.is_new {
         subjects.insert(&target.spec.server.name);
     }
-    let mut needed_exceptions = BTreeSet::new();
+    let mut waivers = Waivers::new();
     for finding in findings.iter().filter(|finding| finding.level != Level::Warns) {
         let Some(subject) = finding.subject.as_deref().filter(|name| subjects.contains(name))
         else {
@@ -226,22 +202,13 @@ fn finish(
             let text = format!("review this, which fails `lint`: {}", finding.message);
             draft.notes.push(Remark::new(subject, text));
         } else if finding.rule != "exception-current" {
-            needed_exceptions.insert((subject, finding.rule));
+            waivers.entry(finding.rule).or_default().insert(subject);
         }
     }
-    let review_by = today.saturating_add(DAYS_TO_REVIEW.days()).to_string();
-    let exceptions = needed_exceptions.iter().map(|&(subject, rule)| {
-        Node::map([
-            ("rule", rule.into()),
-            ("subject", subject.into()),
-            ("reason", reason(rule).into()),
-            ("review_by", review_by.as_str().into()),
-        ])
-    });
     let added = trial.sources.files.split_off(target.sources.files.len());
     let mut server = trial.sources.files.swap_remove(target.server);
-    if !needed_exceptions.is_empty() {
-        let exceptions = Node::map([("exceptions", Node::list(exceptions))]);
+    if !waivers.is_empty() {
+        let exceptions = Node::map([("exceptions", exceptions::entries(&waivers, today))]);
         server.text = insert::merged(&server.text, &exceptions)?;
     }
     // A note on a definition that was given up, or never needed, would only distract.
@@ -261,19 +228,6 @@ fn finish(
         present: draft.present,
         skipped: draft.skipped,
         notes: draft.notes,
-        exceptions: needed_exceptions.len(),
+        exceptions: waivers.len(),
     })
-}
-
-fn reason(rule: &str) -> &'static str {
-    match rule {
-        "instructions-complete" => "The source does not say what the server is, or whom it is for.",
-        "title-imperative" => "The source has no title that is an order.",
-        "description-declarative" => "The source's description does not open with what happens.",
-        "boolean-polarity" => "The source names a boolean in the negative.",
-        "side-effects-stated" => "The source states no side effects.",
-        "use-cases-named" => "The source names no use case.",
-        "permissions-named" => "The source names no permission.",
-        _ => "Imported as the source has it.",
-    }
 }

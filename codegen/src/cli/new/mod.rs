@@ -74,7 +74,11 @@ pub fn run(args: NewArgs) -> Outcome {
         }
         import::command::apply(&plan, &spec)?;
     }
-    write_project(dir, &name, &files, &origin)
+    let analysis = write_project(dir, &name, &files, &origin)?;
+    if args.from.is_some() {
+        import::command::say_what_is_next(&analysis, &spec, true)?;
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Makes the project for a spec that has been served without one.
@@ -97,7 +101,7 @@ fn around_a_spec(dir: &Path, origin: &Origin) -> Outcome {
         say(&format!("note: kept your {path}{advice}."))?;
     }
     files.retain(|(path, _)| !is_kept(path));
-    write_project(dir, &name, &files, origin)
+    write_project(dir, &name, &files, origin).map(|_| ExitCode::SUCCESS)
 }
 
 /// A broken link counts too.
@@ -112,7 +116,12 @@ fn check_vacant<'a>(dir: &Path, paths: impl IntoIterator<Item = &'a str>) -> Res
     }
 }
 
-fn write_project(dir: &Path, name: &str, files: &[(&str, String)], origin: &Origin) -> Outcome {
+fn write_project(
+    dir: &Path,
+    name: &str,
+    files: &[(&str, String)],
+    origin: &Origin,
+) -> Result<Analysis, Box<dyn std::error::Error>> {
     files.iter().try_for_each(|(path, text)| create(&dir.join(path), text))?;
     let analysis = Analysis::of_folder(&dir.join("spec"), &Demands::default())?;
     features::enable(&dir.join("Cargo.toml"), &analysis.spec)?;
@@ -126,7 +135,7 @@ fn write_project(dir: &Path, name: &str, files: &[(&str, String)], origin: &Orig
              that builds elsewhere, give `--source` the repository's URL.",
         )?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(analysis)
 }
 
 fn name_of(dir: &Path) -> Result<String, String> {

@@ -1,195 +1,288 @@
-//! The API's address and credentials, as settings and the `api` section.
+//! What the imported tools need in `server.yaml`: settings, and the `api` section.
 
-use super::{Operation, resolve};
-use crate::cli::import::wording::{first_paragraph, identifier, text_at};
-use crate::cli::import::{Remark, map_of};
-use crate::lint::sensitive::masked;
-use crate::load::is_header_name;
-use crate::model::Server;
-use crate::shapes::names::Namer;
+use super::arguments::{Place, template};
+use super::failure::Failure;
+use super::security::{Credential, Kind, squeezed};
+use super::servers::ServerUrl;
+use crate::cli::import::map_of;
+use crate::model::Spec;
+use crate::released::words::split;
+use crate::shapes::names::{Case, Namer, convert};
+use crate::source;
 use crate::tree::Node;
+use std::collections::{BTreeSet, HashMap};
 
-const ADDRESS: &str = "api_url";
+/// What one tool needs.
+#[derive(Default)]
+pub struct Needs {
+    /// The entries of `api.credentials` that it sends.
+    pub credentials: BTreeSet<String>,
+    /// Each setting, and whether no call succeeds without it.
+    pub settings: HashMap<String, bool>,
+    pub uploads: bool,
+}
+
+/// How a credential is sent.
+#[derive(Clone, Default)]
+pub struct Means {
+    /// `None` where `api` sends it with every request, or where it is a field of a form.
+    pub entry: Option<String>,
+    /// `None` where the spec has all that it takes.
+    pub setting: Option<String>,
+}
 
 pub struct ImportedApi {
-    /// Absolute, or else only a path.
-    address: String,
-}
-
-/// How one operation proves who calls.
-#[derive(Default)]
-pub struct Credentials {
-    sent: Vec<Credential>,
-    demanded: bool,
-}
-
-#[derive(Clone)]
-struct Credential {
-    /// The lower, the more it is preferred to its alternatives.
-    rank: u8,
-    /// `headers` or `query`.
-    place: &'static str,
-    key: String,
-    prefix: String,
-    setting: &'static str,
-    description: String,
-}
-
-impl Credential {
-    fn is_at(&self, place: &str, key: &str) -> bool {
-        self.place == place && self.key.eq_ignore_ascii_case(key)
-    }
-
-    fn of(scheme: &Node) -> Option<Self> {
-        let (kind, key) = (scheme.str_at("type")?, scheme.str_at("name").unwrap_or(""));
-        let http = scheme.str_at("scheme").unwrap_or("").to_ascii_lowercase();
-        let (rank, place, key, prefix) = match (kind, &*http, scheme.str_at("in")) {
-            ("oauth2" | "openIdConnect", ..) | ("http", "bearer", _) => {
-                (0, "headers", "Authorization", "Bearer ".into())
-            }
-            ("apiKey", _, Some("header")) if is_header_name(key) => {
-                (2 - u8::from(key.eq_ignore_ascii_case("authorization")), "headers", key, "".into())
-            }
-            ("basic", ..) | ("http", "basic", _) => {
-                (3, "headers", "Authorization", "Basic ".into())
-            }
-            ("apiKey", _, Some("query")) if is_header_name(key) => (4, "query", key, "".into()),
-            ("apiKey", _, Some("cookie")) if is_header_name(key) => {
-                (5, "headers", "Cookie", format!("{key}="))
-            }
-            _ => return None,
-        };
-        let (setting, meaning) = match rank {
-            0 => ("api_token", "Bearer token that the server acts with.".into()),
-            1 | 2 => ("api_key", format!("Whole value of the header `{key}`.")),
-            3 => ("api_credentials", "Name and password, joined by a colon, in Base64.".into()),
-            _ => ("api_key", "Key that the server acts with.".to_owned()),
-        };
-        let own = text_at(scheme, "description").map(|text| format!(" {}", first_paragraph(&text)));
-        let description = meaning + &own.unwrap_or_default();
-        Some(Self { rank, place, key: key.into(), prefix, setting, description })
-    }
-}
-
-impl Credentials {
-    /// Whether a parameter is one of these, and so no argument.
-    pub fn include(&self, place: &str, key: &str) -> bool {
-        self.sent.iter().any(|credential| credential.is_at(place, key))
-    }
-}
-
-/// The best of an operation's ways to authenticate, and its scopes as permissions.
-pub(super) fn security(
-    operation: &Operation,
-    notes: &mut Vec<Remark>,
-) -> (Credentials, Vec<(String, String)>) {
-    let document = operation.document;
-    let schemes =
-        document.pointer("/components/securitySchemes").or(document.get("securityDefinitions"));
-    let scheme = |name: &str| resolve(document, schemes?.get(name)?).ok();
-    let ways = operation.inherited("security");
-    let usable = ways.iter().filter(|way| !way.entries().is_empty()).filter_map(|way| {
-        let sent = way.entries().iter().map(|(name, _)| Credential::of(scheme(name)?));
-        Some((way, sent.collect::<Option<Vec<_>>>()?))
-    });
-    let demanded = !ways.is_empty() && ways.iter().all(|way| !way.entries().is_empty());
-    let Some((way, sent)) = usable.min_by_key(|(_, sent)| sent.iter().map(|c| c.rank).max()) else {
-        let text = "none of its security schemes is a token, a key or Basic; set up `api` by hand";
-        notes.extend(demanded.then(|| Remark::new(&operation.name, text)));
-        return Default::default();
-    };
-    let permissions = way.entries().iter().flat_map(|(name, scopes)| {
-        scopes.items().iter().filter_map(Node::as_str).map(|scope| permission(scheme(name), scope))
-    });
-    (Credentials { sent, demanded }, permissions.collect())
-}
-
-fn permission(scheme: Option<&Node>, scope: &str) -> (String, String) {
-    let flows = scheme.into_iter().flat_map(|scheme| scheme.entries_at("flows"));
-    let mut holders = flows.map(|(_, flow)| flow).chain(scheme);
-    let sentence = holders.find_map(|holder| text_at(holder.get("scopes")?, scope));
-    let id = identifier(scope, "_-.:/*");
-    let fallback = || format!("The API's scope `{id}`.");
-    (id.clone(), sentence.map_or_else(fallback, |text| first_paragraph(&text)))
+    address: ServerUrl,
+    /// The spec's `settings` and `api`, as they were written.
+    known_settings: Node,
+    known: Option<Node>,
+    setting_names: Namer,
+    credential_names: Namer,
+    /// All that any tool may need.
+    settings: Node,
+    credentials: Node,
+    means: HashMap<(String, Place, String), Means>,
+    /// The settings for an operation's own server, and for a parameter that is a credential.
+    shared_settings: HashMap<String, String>,
+    address_setting: String,
+    folder_setting: String,
+    /// The credentials of a tool that names none.
+    pub defaults: BTreeSet<String>,
+    failure: Option<Failure>,
 }
 
 impl ImportedApi {
-    pub fn of(document: &Node) -> Self {
-        let of_paths = document.entries_at("paths").iter().map(|(_, item)| item);
-        let mut holders = std::iter::once(document).chain(of_paths);
-        let address = match holders.find_map(|holder| holder.items_at("servers").first()) {
-            Some(server) => {
-                let url = server.str_at("url").unwrap_or("").to_owned();
-                server.entries_at("variables").iter().fold(url, |url, (name, variable)| {
-                    let default = variable.get("default").and_then(Node::as_text);
-                    default.map_or(url.clone(), |value| url.replace(&format!("{{{name}}}"), &value))
-                })
+    /// `failure` is the one that holds for the whole API.
+    pub fn new(address: ServerUrl, failure: Option<Failure>, spec: &Spec) -> Self {
+        let server = spec.documents.iter().find(|each| each.kind == source::Kind::Server);
+        let section = |key| server?.node.get(key).filter(|node| node.is_map()).cloned();
+        let (known, known_settings) = (section("api"), section("settings").unwrap_or_default());
+        let credentials = known.as_ref().map_or(&[][..], |api| api.entries_at("credentials"));
+        let (mut setting_names, mut credential_names) = (Namer::default(), Namer::default());
+        known_settings
+            .entries()
+            .iter()
+            .for_each(|(name, _)| drop(setting_names.claim(name.replace('-', "_"))));
+        credentials.iter().for_each(|(name, _)| drop(credential_names.claim(name.to_string())));
+        let defaults = credentials.iter().filter(|(_, each)| each.bool_at("default") == Some(true));
+        Self {
+            address,
+            address_setting: setting_names.claim("api_url".into()),
+            folder_setting: setting_names.claim("files_folder".into()),
+            defaults: defaults.map(|(name, _)| name.to_string()).collect(),
+            failure: failure.filter(|_| known.is_none()),
+            known_settings,
+            known,
+            setting_names,
+            credential_names,
+            settings: Node::map([]),
+            credentials: Node::map([]),
+            means: HashMap::new(),
+            shared_settings: HashMap::new(),
+        }
+    }
+
+    /// Whether the spec has no `api` yet. If it has one, what its own tools send must not change.
+    pub fn is_new(&self) -> bool {
+        self.known.is_none()
+    }
+
+    /// Whether `api.refuse_when` covers this failure.
+    pub fn refuses(&self, failure: Failure) -> bool {
+        let own = self.failure.map(Failure::condition);
+        let known = self.known.iter().flat_map(|api| api.items_at("refuse_when"));
+        let mut conditions = known.filter_map(|each| each.get("if")).chain(&own);
+        conditions.any(|condition| condition.as_str() == failure.condition().as_str())
+    }
+
+    /// The `base_url` of an operation with these servers.
+    pub fn base_url(&mut self, own: &[ServerUrl], needs: &mut Needs) -> Option<Node> {
+        let server = own.first().filter(|_| !own.contains(&self.address))?;
+        let is_here =
+            server.origin.is_empty() || server.origin.eq_ignore_ascii_case(&self.address.origin);
+        if let Some(path) = server.literal_path().filter(|_| is_here) {
+            return (path != self.address.path)
+                .then(|| if path.is_empty() { "/" } else { path }.into());
+        }
+        let host = server.origin.split_once("://").map_or(&*server.origin, |(_, host)| host);
+        let is_telling = |word: &String| {
+            word.starts_with(char::is_alphabetic) && !matches!(&**word, "api" | "www" | "url")
+        };
+        let word = split(host).into_iter().find(is_telling).unwrap_or("other".into());
+        let shown = crate::lint::sensitive::masked(&format!(
+            "{}{}",
+            host.rsplit('@').next().unwrap_or(""),
+            server.path
+        ));
+        let setting = map_of([
+            (
+                "description",
+                Some(format!("Address of the operations that the API serves at `{shown}`.").into()),
+            ),
+            ("default", server.absolute().map(Node::from)),
+        ]);
+        let name = self.shared_setting(
+            &format!("{}{}", server.origin, server.path),
+            &[&format!("{word}_url")],
+            setting,
+        );
+        needs.settings.insert(name.clone(), true);
+        Some(template(&format!("settings.{name}")))
+    }
+
+    /// The setting for `purpose`: the one of an earlier call or import, or else a new one.
+    fn shared_setting(&mut self, purpose: &str, names: &[&str], setting: Node) -> String {
+        if let Some(name) = self.shared_settings.get(purpose) {
+            return name.clone();
+        }
+        let mut known = self.known_settings.entries().iter();
+        let name = match known
+            .find(|(_, each)| each.str_at("description") == setting.str_at("description"))
+        {
+            Some((name, _)) if !name.contains('-') => name.to_string(),
+            _ => self.new_setting(names, setting),
+        };
+        self.shared_settings.insert(purpose.into(), name.clone());
+        name
+    }
+
+    /// Takes the first of `names` that is free.
+    fn new_setting(&mut self, names: &[&str], setting: Node) -> String {
+        let mut names = names.iter().map(|name| convert(name, Case::Snake));
+        let first = names.clone().next().unwrap_or_default();
+        let free = names.find(|name| {
+            name.starts_with(char::is_alphabetic) && self.setting_names.claim_if_free(name)
+        });
+        let name = free.unwrap_or_else(|| self.setting_names.claim(first));
+        self.settings.set(&name, setting);
+        name
+    }
+
+    /// Declares a credential, unless the spec has it. Parameters of one name share a setting.
+    pub fn means(&mut self, credential: &Credential) -> Means {
+        let Credential { name, kind, place, key, .. } = credential;
+        let identity = (name.clone(), *place, key.to_ascii_lowercase());
+        if let Some(means) =
+            self.means.get(&identity).cloned().or_else(|| self.known_means(credential))
+        {
+            return means;
+        }
+        let (usual, meaning) = match kind {
+            Kind::Bearer => ("api_token", "Bearer token that the server acts with.".into()),
+            Kind::Authorization | Kind::Header => {
+                ("api_key", format!("Whole value of the header `{key}`."))
             }
-            None => {
-                let schemes = document.items_at("schemes");
-                let offers = |name| schemes.iter().any(|scheme| scheme.as_str() == Some(name));
-                let scheme = if offers("http") && !offers("https") { "http" } else { "https" };
-                let origin = document.str_at("host").map(|host| format!("{scheme}://{host}"));
-                origin.unwrap_or_default() + document.str_at("basePath").unwrap_or("")
+            Kind::Basic => {
+                ("api_credentials", "Name and password, joined by a colon, in Base64.".into())
+            }
+            Kind::Query | Kind::Cookie => {
+                ("api_key", format!("Value of `{key}` that the server acts with."))
             }
         };
-        Self { address: address.trim_end_matches('/').into() }
+        let description = [Some(meaning), credential.about.clone()]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ");
+        let setting = Node::map([("description", description.into()), ("secret", true.into())]);
+        let names =
+            [usual, &format!("api_{}", name.trim_start_matches("X-").trim_start_matches("api_"))];
+        let setting = match name == key {
+            true => self.shared_setting(&squeezed(key), &names, setting),
+            false => self.new_setting(&names, setting),
+        };
+        let entry = matches!(place, Place::Headers | Place::Query | Place::Cookies).then(|| {
+            let value = format!("{}{{{{ settings.{setting} }}}}", prefix(*kind));
+            let entry = self.credential_names.claim(name.clone());
+            self.credentials
+                .set(&entry, Node::map([(place.key(), Node::map([(&**key, value.into())]))]));
+            entry
+        });
+        let means = Means { entry, setting: Some(setting) };
+        self.means.insert(identity, means.clone());
+        means
     }
 
-    /// The default of the setting, where the address is fit to be one; otherwise its path.
-    fn default_or_path(&self) -> (Option<&str>, Option<&str>) {
-        let address = &*self.address;
-        let is_absolute = address.starts_with("https://") || address.starts_with("http://");
-        if is_absolute && !address.contains(['{', '@']) && masked(address) == address {
-            return (Some(address), None);
-        }
-        let after_scheme = address.split_once("//").map_or(address, |(_, rest)| rest);
-        let path = after_scheme.find('/').map(|slash| &after_scheme[slash..]);
-        (None, path.filter(|path| !path.contains('{')))
+    fn known_means(&self, credential: &Credential) -> Option<Means> {
+        let api = self.known.as_ref()?;
+        let sends = |holder: &Node, place: Place, key: &str, start: &str| {
+            let mut entries = holder.entries_at(place.key()).iter();
+            entries.any(|(known, value)| {
+                known.eq_ignore_ascii_case(key)
+                    && value.as_str().is_some_and(|text| text.starts_with(start))
+            })
+        };
+        let sends_it = |holder: &Node| {
+            sends(holder, credential.place, &credential.key, prefix(credential.kind))
+        };
+        let is_namesake = |name: &str| {
+            name.trim_end_matches(|c: char| c.is_ascii_digit()) == credential.name
+                || name == credential.name
+        };
+        let mut named = api.entries_at("credentials").iter();
+        let entry = named
+            .find(|(name, each)| is_namesake(name) && sends_it(each))
+            .map(|(name, _)| name.to_string());
+        // The first release wrote a cookie as a header.
+        let as_header = credential.kind == Kind::Cookie
+            && sends(api, Place::Headers, "Cookie", &format!("{}=", credential.key));
+        (entry.is_some() || sends_it(api) || as_header).then_some(Means { entry, setting: None })
     }
 
-    /// The `settings`, and the entries of `api`, that `server` lacks for these tools.
-    pub fn declarations(&self, tools: &[&Credentials], server: &Server) -> (Node, Node) {
+    /// The `settings`, and the entries of `api`, that the spec lacks for these tools.
+    pub fn declarations(&self, tools: &[&Needs]) -> (Node, Node) {
         let (mut settings, mut api) = (Node::map([]), Node::map([]));
-        let mut names = Namer::default();
-        for (_, setting) in &server.settings {
-            names.claim(setting.name.clone());
-        }
-        if server.api.is_none() {
-            let (name, (default, path)) = (names.claim(ADDRESS.into()), self.default_or_path());
+        if self.is_new() {
+            let default = self.address.absolute();
+            let path =
+                self.address.literal_path().filter(|path| default.is_none() && !path.is_empty());
             let description = Some("Address of the API.".into());
-            let default = default.map(Node::from);
-            settings.set(&name, map_of([("description", description), ("default", default)]));
-            api = map_of([
-                ("base_url", Some(format!("{{{{ settings.{name} }}}}").into())),
-                ("base_path", path.map(Node::from)),
-            ]);
+            settings.set(
+                &self.address_setting,
+                map_of([("description", description), ("default", default.map(Node::from))]),
+            );
+            api.set("base_url", template(&format!("settings.{}", self.address_setting)));
+            path.into_iter().for_each(|path| api.set("base_path", path));
         }
-        let mut wanted: Vec<&Credential> = tools.iter().flat_map(|tool| &tool.sent).collect();
-        wanted.sort_by_key(|credential| credential.rank);
-        for Credential { place, key, prefix, setting, description, .. } in wanted {
-            let existing = server.api.as_ref().and_then(|api| match *place {
-                "query" => api.query.as_ref(),
-                _ => api.headers.as_ref(),
-            });
-            let mut entries = api.get(place).cloned().unwrap_or_else(|| Node::map([]));
-            let has_it =
-                |map: &Node| map.entries().iter().any(|(k, _)| k.eq_ignore_ascii_case(key));
-            if existing.is_some_and(has_it) || has_it(&entries) {
-                continue;
+        for (name, setting) in self.settings.entries() {
+            let mut setting = setting.clone();
+            let is_needed =
+                self.is_new() && tools.iter().all(|tool| tool.settings.get(&**name) == Some(&true));
+            if !is_needed && !setting.has("default") {
+                setting.set("optional", true);
             }
-            let name = names.claim((*setting).into());
-            let is_needed = server.api.is_none()
-                && tools.iter().all(|tool| tool.demanded && tool.include(place, key));
-            let setting = map_of([
-                ("description", Some(description.as_str().into())),
-                ("secret", Some(true.into())),
-                ("optional", (!is_needed).then(|| true.into())),
-            ]);
-            settings.set(&name, setting);
-            entries.set(key, format!("{prefix}{{{{ settings.{name} }}}}"));
-            api.set(place, entries);
+            if tools.iter().any(|tool| tool.settings.contains_key(&**name)) {
+                settings.set(name, setting);
+            }
         }
+        let mut credentials = self.credentials.clone();
+        credentials.retain(|name, _| tools.iter().any(|tool| tool.credentials.contains(&**name)));
+        for (_, credential) in
+            credentials.entries_mut().iter_mut().filter(|(name, _)| self.defaults.contains(&**name))
+        {
+            credential.set("default", true);
+        }
+        if !credentials.entries().is_empty() {
+            api.set("credentials", credentials);
+        }
+        if tools.iter().any(|tool| tool.uploads)
+            && !self.known.as_ref().is_some_and(|api| api.has("files_from"))
+        {
+            let description = "Folder whose files the tools may upload by their path.".into();
+            let setting =
+                [("description", description), ("type", "path".into()), ("optional", true.into())];
+            settings.set(&self.folder_setting, Node::map(setting));
+            api.set("files_from", self.folder_setting.as_str());
+        }
+        self.failure.into_iter().for_each(|failure| api.set("refuse_when", failure.refuse_when()));
         (settings, api)
+    }
+}
+
+fn prefix(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Bearer => "Bearer ",
+        Kind::Basic => "Basic ",
+        _ => "",
     }
 }

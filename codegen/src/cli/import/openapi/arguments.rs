@@ -1,11 +1,9 @@
-//! Collects an operation's arguments, and where each goes in the request.
+//! Collects what a request is made of, names its arguments, and writes `input` and `http`.
 
-use super::Operation;
-use crate::cli::import::dialect::{is_sensitive, sort};
-use crate::cli::import::shared::Translator;
-use crate::cli::import::wording::{identifier, text_at};
-use crate::cli::import::{Remark, map_of};
-use crate::lint::sensitive::names_a_credential;
+use super::names;
+use crate::cli::import::dialect::sort;
+use crate::cli::import::map_of;
+use crate::released::words::split;
 use crate::shapes::names::Namer;
 use crate::tree::Node;
 use toolcharter_common::template::{ARGUMENTS, SETTINGS};
@@ -34,30 +32,98 @@ const TEMPLATE_WORDS: [&str; 20] = [
     "namespace",
 ];
 
-/// One part of a request, key by key.
-#[derive(Default)]
-pub struct RequestPart {
-    entries: Vec<(String, Node)>,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Place {
+    Path,
+    Query,
+    Headers,
+    Cookies,
+    Form,
+    Multipart,
+    Json,
+    Text,
+    File,
 }
 
-impl RequestPart {
-    pub fn put(&mut self, key: &str, expression: &str) {
-        self.entries.push((key.into(), template(expression)));
+impl Place {
+    const ALL: [Self; 9] = [
+        Self::Path,
+        Self::Query,
+        Self::Headers,
+        Self::Cookies,
+        Self::Form,
+        Self::Multipart,
+        Self::Json,
+        Self::Text,
+        Self::File,
+    ];
+
+    /// Its key in a binding.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Path => "path",
+            Self::Query => "query",
+            Self::Headers => "headers",
+            Self::Cookies => "cookies",
+            Self::Form => "form",
+            Self::Multipart => "multipart",
+            Self::Json => "body",
+            Self::Text => "text",
+            Self::File => "file",
+        }
     }
 
-    pub fn put_text(&mut self, key: &str, text: &str) {
-        self.entries.push((key.into(), text.into()));
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Path | Self::Query => self.key(),
+            Self::Headers => "header",
+            Self::Cookies => "cookie",
+            _ => "body",
+        }
     }
+}
 
-    /// Whether each key is an argument as it stands, which is what a binding does unasked.
-    fn is_plain(&self) -> bool {
-        self.entries.iter().all(|(key, value)| value.as_str() == template(&read(key)).as_str())
-    }
+pub struct Argument {
+    pub place: Place,
+    /// Its name on the wire. If it is all of its place, the name that it would like.
+    pub key: String,
+    pub is_whole: bool,
+    pub schema: Node,
+    pub need: Need,
+}
 
-    fn spelled_out(&self) -> Option<Node> {
-        let entries = self.entries.iter().map(|(key, value)| (&**key, value.clone()));
-        (!self.entries.is_empty()).then(|| Node::map(entries))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Optional,
+    Required,
+    /// Required once any field of the optional body is given.
+    WithBody,
+}
+
+impl Need {
+    pub fn required_if(is_required: bool) -> Self {
+        if is_required { Self::Required } else { Self::Optional }
     }
+}
+
+/// A piece of a path.
+pub enum Segment {
+    Literal(String),
+    Variable { key: String, has_slashes: bool },
+}
+
+#[derive(Default)]
+pub struct Request {
+    pub path: Vec<Segment>,
+    pub arguments: Vec<Argument>,
+    /// Values that no argument gives.
+    pub fixed: Vec<(Place, String, Node)>,
+    pub styles: Vec<(Place, String, Node)>,
+    /// The place of a body made of fields, which is sent even if it has none.
+    pub body: Option<Place>,
+    pub media_type: Option<String>,
+    /// Names that no argument may have.
+    pub reserved: Vec<&'static str>,
 }
 
 pub fn template(expression: &str) -> Node {
@@ -65,7 +131,7 @@ pub fn template(expression: &str) -> Node {
 }
 
 /// The expression that reads an argument.
-pub fn read(name: &str) -> String {
+fn read(name: &str) -> String {
     let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if is_word && name != SETTINGS && !TEMPLATE_WORDS.contains(&name) {
@@ -75,117 +141,124 @@ pub fn read(name: &str) -> String {
     }
 }
 
-/// Whether a name can stand between quotes in a template.
-pub fn is_quotable(name: &str) -> bool {
-    !name.is_empty()
-        && !name.contains(|c: char| matches!(c, '\'' | '"' | '\\' | '{' | '}') || c.is_control())
-}
-
-pub struct Arguments<'a, 'd> {
-    pub operation: &'a Operation<'a>,
-    translator: &'a mut Translator<'d>,
-    namer: Namer,
-    properties: Node,
-    required: Vec<Node>,
-    pub path: String,
-    pub query: RequestPart,
-    pub headers: RequestPart,
-    pub form: RequestPart,
-    pub body: RequestPart,
-    /// `body` or `form`, where one argument is all of it.
-    pub whole: Option<(&'static str, Node)>,
-}
-
-impl<'a, 'd> Arguments<'a, 'd> {
-    pub fn new(operation: &'a Operation<'a>, translator: &'a mut Translator<'d>) -> Self {
-        let (namer, required, query, headers, form, body, whole) = Default::default();
-        let (properties, path) = (Node::map([]), operation.path.to_owned());
-        Self {
-            operation,
-            translator,
-            namer,
-            properties,
-            required,
-            path,
-            query,
-            headers,
-            form,
-            body,
-            whole,
-        }
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.properties.has(name)
-    }
-
-    pub fn note(&mut self, text: String) {
-        self.translator.notes.push(Remark::new(&self.operation.name, text));
-    }
-
-    /// Declares an argument, and returns its name: `wanted`, unless that is taken or unusable.
-    /// `about` is the parameter or body whose description and example it takes.
-    pub fn declare(&mut self, wanted: &str, schema: &Node, about: &Node, required: bool) -> String {
-        let usable = if is_quotable(wanted) { wanted.into() } else { identifier(wanted, "_-.") };
-        let name = self.namer.claim(usable);
-        if name != wanted {
-            self.note(format!("`{wanted}` is the argument `{name}`"));
-        }
-        let mut schema = self.translator.translate(schema, &self.operation.name);
-        if !schema.is_map() {
-            schema = Node::map([]);
-        }
-        if let Some(description) = text_at(about, "description") {
-            schema.set("description", description);
-        }
-        if let Some(example) = about.get("example").filter(|example| !is_sensitive(example)) {
-            schema.set("examples", Node::list([example.clone()]));
-        }
-        // Sending a parameter's default changes nothing, which is not so for a field of a body.
-        let default = about.get("schema").unwrap_or(about).get("default");
-        let is_parameter = matches!(about.str_at("in"), Some("query" | "header" | "path"));
-        if let Some(default) = default.filter(|value| is_parameter && !value.is_null()) {
-            schema.set("default", default.clone());
-        }
-        if schema.str_at("title").is_some_and(|title| {
-            crate::released::words::split(title) == crate::released::words::split(wanted)
-        }) {
-            schema.remove("title");
-        }
-        if about.str_at("in") == Some("header") && names_a_credential(wanted) {
-            schema.set("writeOnly", true);
-        }
-        sort(&mut schema);
-        self.properties.set(&name, schema);
-        self.required.extend(required.then(|| name.as_str().into()));
-        name
+impl Request {
+    /// Each argument's name. Those that can keep the API's name choose first.
+    fn names(&self) -> Vec<String> {
+        let mut namer = Namer::default();
+        self.reserved.iter().for_each(|name| drop(namer.claim_if_free(name)));
+        let wanted = |argument: &Argument| match names::of_argument(&argument.key) {
+            // A path would read this as a setting.
+            name if argument.place == Place::Path && name.starts_with("settings.") => {
+                name.replace('.', "_")
+            }
+            name => name,
+        };
+        let kept = |each: &Argument| wanted(each) == each.key && namer.claim_if_free(&each.key);
+        let kept: Vec<bool> = self.arguments.iter().map(kept).collect();
+        let name = |(argument, is_kept): (&Argument, bool)| match wanted(argument) {
+            name if is_kept || namer.claim_if_free(&name) => name,
+            name => namer.claim(format!("{name}_{}", argument.place.noun())),
+        };
+        self.arguments.iter().zip(kept).map(name).collect()
     }
 
     /// The tool's `input` and `http`.
-    pub fn finish(self) -> (Option<Node>, Node) {
-        let method = &*self.operation.method;
-        let rest_is_query = matches!(method, "GET" | "HEAD" | "DELETE");
-        let unless_default = |part: &RequestPart, is_default: bool| {
-            part.spelled_out().filter(|_| !(is_default && part.is_plain()))
-        };
-        let mut http = map_of([
-            ("method", Some(method.into())),
-            ("path", Some(self.path.as_str().into())),
-            ("query", unless_default(&self.query, rest_is_query)),
-            ("headers", self.headers.spelled_out()),
-            ("form", self.form.spelled_out()),
-            ("body", unless_default(&self.body, !rest_is_query)),
-        ]);
-        if let Some((key, value)) = self.whole {
-            http.set(key, value);
+    pub fn finish(&self, method: &str, mut note: impl FnMut(String)) -> (Option<Node>, Node) {
+        let names = self.names();
+        let named: Vec<_> = names.iter().map(String::as_str).zip(&self.arguments).collect();
+        for (name, Argument { key, place, .. }) in named.iter().filter(|(name, a)| *name != a.key) {
+            note(format!("`{key}` in the {} is the argument `{name}`", place.noun()));
         }
-        let input = (!self.properties.entries().is_empty()).then(|| {
+        let variable = |key: &str| {
+            let found = named.iter().find(|(_, each)| each.place == Place::Path && each.key == key);
+            found.map_or(key, |(name, _)| name).to_owned()
+        };
+        let path = self.path.iter().map(|segment| match segment {
+            Segment::Literal(text) => text.clone(),
+            Segment::Variable { key, has_slashes } => {
+                format!("{{{}{}}}", if *has_slashes { "+" } else { "" }, variable(key))
+            }
+        });
+        let mut http =
+            Node::map([("method", method.into()), ("path", String::from_iter(path).into())]);
+        let rest =
+            if matches!(method, "GET" | "HEAD" | "DELETE") { Place::Query } else { Place::Json };
+        let mut styles = Node::map([]);
+        for place in Place::ALL {
+            if let Some(part) = self.part(place, &named, place == rest) {
+                http.set(place.key(), part);
+            }
+            let mut own = Node::map([]);
+            for (_, key, style) in self.styles.iter().filter(|(at, ..)| *at == place) {
+                own.set(
+                    &if place == Place::Path { variable(key) } else { key.clone() },
+                    style.clone(),
+                );
+            }
+            if !own.entries().is_empty() {
+                styles.set(place.key(), own);
+            }
+        }
+        if let Some(media_type) = &self.media_type {
+            http.set("media_type", media_type.as_str());
+        }
+        if self.arguments.iter().any(|argument| argument.need == Need::WithBody) {
+            http.set("body_optional", true);
+        }
+        if !styles.entries().is_empty() {
+            http.set("styles", styles);
+        }
+        (self.input(&named), http)
+    }
+
+    /// What a binding says of one place. Where unplaced arguments go there, it may say nothing.
+    fn part(
+        &self,
+        place: Place,
+        named: &[(&str, &Argument)],
+        takes_the_rest: bool,
+    ) -> Option<Node> {
+        let here: Vec<_> = named.iter().filter(|(_, argument)| argument.place == place).collect();
+        if let Some((name, _)) = here.iter().find(|(_, argument)| argument.is_whole) {
+            return Some(template(&read(name)));
+        }
+        let mut part = Node::map([]);
+        for (_, key, value) in self.fixed.iter().filter(|(at, ..)| *at == place) {
+            part.set(key, value.clone());
+        }
+        let is_plain = part.entries().is_empty() && here.iter().all(|(name, a)| *name == a.key);
+        here.iter().for_each(|(name, argument)| part.set(&argument.key, template(&read(name))));
+        match part.entries() {
+            [] => (self.body == Some(place)).then_some(part),
+            _ if place == Place::Path || takes_the_rest && is_plain => None,
+            _ => Some(part),
+        }
+    }
+
+    fn input(&self, named: &[(&str, &Argument)]) -> Option<Node> {
+        let with = |need, but: &str| {
+            let names = named.iter().filter(|(name, each)| each.need == need && *name != but);
+            Some(Node::list(names.map(|(name, _)| (*name).into())))
+                .filter(|all| !all.items().is_empty())
+        };
+        let properties = named.iter().map(|(name, argument)| {
+            let mut schema = argument.schema.clone();
+            if schema.str_at("title").is_some_and(|title| split(title) == split(&argument.key)) {
+                schema.remove("title");
+            }
+            sort(&mut schema);
+            (*name, schema)
+        });
+        let of_body = named.iter().filter(|(_, argument)| Some(argument.place) == self.body);
+        let dependent =
+            Node::map(of_body.filter_map(|(name, _)| Some((*name, with(Need::WithBody, name)?))));
+        (!named.is_empty()).then(|| {
             map_of([
                 ("type", Some("object".into())),
-                ("required", (!self.required.is_empty()).then(|| Node::list(self.required))),
-                ("properties", Some(self.properties)),
+                ("required", with(Need::Required, "")),
+                ("properties", Some(Node::map(properties))),
+                ("dependentRequired", Some(dependent).filter(|all| !all.entries().is_empty())),
             ])
-        });
-        (input, http)
+        })
     }
 }

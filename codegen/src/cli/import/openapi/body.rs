@@ -1,159 +1,213 @@
 //! A request's body: its fields as arguments where that is unambiguous, and else one argument.
 
-use super::arguments::{Arguments, is_quotable, read, template};
+use super::arguments::{Argument, Need, Place};
+use super::media::{FORM, FORM_DATA, JSON, MERGE_PATCH, MediaType, Offer};
+use super::operations::Operation;
 use super::parameters::Parameter;
-use super::{Operation, Reason, essence, is_json, resolve};
-use crate::cli::import::shared::follow;
-use crate::schema_tree::names_type;
+use super::tool::{Builder, add_sentence};
+use super::upload;
+use crate::cli::import::Reason;
+use crate::cli::import::direction::{Use, make_clearable};
+use crate::cli::import::document::Document;
+use crate::cli::import::shape::{Shape, optional_branch};
 use crate::tree::Node;
-
-const FORM: &str = "application/x-www-form-urlencoded";
+use std::collections::HashSet;
 
 /// With one of these, an object is more than a list of fields.
-const BEYOND_FIELDS: [&str; 7] =
-    ["anyOf", "oneOf", "not", "if", "patternProperties", "dependentSchemas", "discriminator"];
-
-struct RequestBody<'a> {
-    media_type: String,
-    schema: Node,
-    /// What describes it, and says whether it is required.
-    about: &'a Node,
-}
-
-pub fn add(parameters: &[Parameter], arguments: &mut Arguments) -> Result<(), Reason> {
-    let operation = arguments.operation;
-    let Some(body) = declared(operation, parameters)? else { return Ok(()) };
-    let is_required = body.about.bool_at("required") == Some(true);
-    if operation.only_reads() {
-        let why = format!("a binding sends no body with {}", operation.method);
-        arguments.note(format!("left out: its body: {why}"));
-        return if is_required { Err(why) } else { Ok(()) };
-    }
-    let is_form = body.media_type == FORM;
-    if body.media_type.ends_with("+json")
-        && crate::load::is_header_name(&body.media_type.replace('/', ""))
-    {
-        arguments.headers.put_text("Content-Type", &body.media_type);
-    }
-    let is_free = |(name, _): &(String, Node)| is_quotable(name) && !arguments.has(name);
-    let fields = Fields::of(operation.document, &body.schema);
-    let Some(fields) = fields.filter(|fields| fields.schemas.iter().all(is_free)) else {
-        let name = arguments.declare("body", &body.schema, body.about, is_required);
-        arguments.whole = Some((if is_form { "form" } else { "body" }, template(&read(&name))));
-        return Ok(());
-    };
-    for (name, schema) in &fields.schemas {
-        arguments.declare(name, schema, &Node::default(), fields.required.contains(name));
-        if is_form { &mut arguments.form } else { &mut arguments.body }.put(name, &read(name));
-    }
-    Ok(())
-}
-
-fn declared<'a>(
-    operation: &Operation<'a>,
-    parameters: &[Parameter<'a>],
-) -> Result<Option<RequestBody<'a>>, Reason> {
-    let consumed = operation.inherited("consumes").iter().filter_map(Node::as_str);
-    let (about, offers): (&Node, Vec<(&str, Option<&Node>)>) = if let Some(Parameter {
-        node, ..
-    }) =
-        parameters.iter().find(|each| each.place == "body")
-    {
-        let mut media_types: Vec<_> = consumed.collect();
-        media_types.extend(media_types.is_empty().then_some("application/json"));
-        (node, media_types.into_iter().map(|each| (each, node.get("schema"))).collect())
-    } else if let Some(body) = operation.node.get("requestBody") {
-        let body = resolve(operation.document, body)?;
-        (body, body.entries_at("content").iter().map(|(t, b)| (&**t, b.get("schema"))).collect())
-    } else {
-        let consumed: Vec<_> = consumed.map(essence).collect();
-        let is_multipart = parameters.iter().any(|each| each.place == "formData")
-            && consumed.iter().any(|each| each.starts_with("multipart/"))
-            && !consumed.iter().any(|each| each == FORM);
-        return if is_multipart { Err(unsendable("multipart/form-data")) } else { Ok(None) };
-    };
-    let chosen = (offers.iter().find(|(each, _)| essence(each) == "application/json"))
-        .or(offers.iter().find(|(each, _)| is_json(each)))
-        .or(offers.iter().find(|(each, _)| essence(each) == FORM));
-    match (chosen, offers.first()) {
-        (Some((_, Some(schema))), _) if schema.str_at("format") == Some("binary") => {
-            Err(unsendable("binary"))
-        }
-        (Some((media_type, schema)), _) => {
-            let schema = schema.cloned().unwrap_or_else(|| Node::map([]));
-            Ok(Some(RequestBody { media_type: essence(media_type), schema, about }))
-        }
-        (None, Some((media_type, _))) => Err(unsendable(media_type)),
-        (None, None) => Ok(None),
-    }
-}
-
-fn unsendable(media_type: &str) -> Reason {
-    format!("its body is {media_type}, and a binding sends JSON or a URL-encoded form")
-}
-
-/// What `schema` is when it is not null, behind references.
-pub fn without_null<'a>(document: &'a Node, schema: &'a Node) -> &'a Node {
-    let schema = resolve(document, schema).unwrap_or(schema);
-    let inner = optional_branch(schema).unwrap_or(schema);
-    resolve(document, inner).unwrap_or(inner)
-}
-
-fn optional_branch(schema: &Node) -> Option<&Node> {
-    match schema.items_at("anyOf") {
-        [one, null] | [null, one] if null.str_at("type") == Some("null") => Some(one),
-        _ => None,
-    }
-}
+const BEYOND_FIELDS: [&str; 5] =
+    ["not", "if", "patternProperties", "dependentSchemas", "discriminator"];
 
 /// The fields that a caller can send.
-struct Fields {
-    schemas: Vec<(String, Node)>,
-    required: Vec<String>,
+pub struct Fields {
+    pub schemas: Node,
+    pub required: HashSet<String>,
 }
 
 impl Fields {
     /// `None` unless `schema` is a plain object with declared fields.
-    fn of(document: &Node, schema: &Node) -> Option<Self> {
-        let mut fields = Self { schemas: Vec::new(), required: Vec::new() };
-        let mut parts = vec![optional_branch(schema).unwrap_or(schema)];
-        let mut next = 0;
-        while let Some(&part) = parts.get(next) {
-            next += 1;
-            let is_object = !part.has("type") || names_type(part, "object");
-            let is_open =
-                part.get("additionalProperties").is_some_and(|rest| rest.as_bool() != Some(false));
-            if !is_object || is_open || part.has_any(&BEYOND_FIELDS) {
-                return None;
-            }
-            let target = part.str_at("$ref").map(|reference| follow(document, reference));
-            for more in target.into_iter().chain(part.items_at("allOf").iter().map(Some)) {
-                let more = more?;
-                if !parts.iter().any(|known| std::ptr::eq(*known, more)) {
-                    parts.push(more);
-                }
-            }
-            fields.add(part);
-        }
+    pub fn of(document: &Document, schema: &Node) -> Option<Self> {
+        let shape = Shape::of(document, schema);
+        let is_plain = |part: &Node| {
+            part.get("additionalProperties").is_none_or(|rest| rest.as_bool() == Some(false))
+                && !part.has_any(&BEYOND_FIELDS)
+                && (optional_branch(part).is_some() || !part.has_any(&["anyOf", "oneOf"]))
+        };
+        let fields = Self::among(&shape, shape.fields());
+        let is_declared =
+            shape.get("additionalProperties").is_some() || !shape.fields().entries().is_empty();
         // A required field that nothing declares could not be given.
-        let is_declared = |name: &String| fields.schemas.iter().any(|(known, _)| known == name);
-        if fields.schemas.is_empty() || !fields.required.iter().all(is_declared) {
-            return None;
-        }
-        fields.schemas.retain(|(_, schema)| schema.bool_at("readOnly") != Some(true));
-        Some(fields)
+        let is_complete = fields.required.iter().all(|name| fields.schemas.has(name));
+        (shape.is_known
+            && shape.is_only("object")
+            && shape.parts.iter().all(is_plain)
+            && is_declared
+            && is_complete)
+            .then_some(fields)
     }
 
-    fn add(&mut self, part: &Node) {
-        for (name, schema) in part.entries_at("properties") {
-            match self.schemas.iter_mut().find(|(known, _)| *known == **name) {
-                Some((_, known)) => {
-                    *known = Node::map([("allOf", Node::list([known.clone(), schema.clone()]))]);
-                }
-                None => self.schemas.push((name.to_string(), schema.clone())),
-            }
+    /// Those of `schemas` that are not `readOnly` in `shape`.
+    pub fn among(shape: &Shape, mut schemas: Node) -> Self {
+        let read_only = shape.read_only_fields();
+        schemas.retain(|name, _| !read_only.contains(&**name));
+        Self { schemas, required: &shape.required() - &read_only }
+    }
+
+    pub fn need(&self, name: &str, is_body_required: bool) -> Need {
+        match (self.required.contains(name), is_body_required) {
+            (false, _) => Need::Optional,
+            (true, true) => Need::Required,
+            (true, false) => Need::WithBody,
         }
-        let required = part.items_at("required").iter().filter_map(Node::as_text);
-        self.required.extend(required.map(|name| name.to_string()));
+    }
+}
+
+/// What describes the body, and the forms that it may have.
+pub fn declared(
+    operation: &Operation,
+    parameters: &[Parameter],
+) -> Result<(Node, Vec<Offer>), Reason> {
+    if let Some(Parameter { node, .. }) = parameters.iter().find(|each| each.location == "body") {
+        return Ok((
+            node.clone(),
+            Offer::for_each(&operation.inherited("consumes")?, node.get("schema")),
+        ));
+    }
+    let body = operation.document.get(&operation.node, "requestBody")?;
+    let offers = Offer::all_in(operation.document, &body)?;
+    Ok((body, offers))
+}
+
+/// Where an offer goes, and its rank among the others: the lower, the better.
+fn place_of(document: &Document, offer: &Offer) -> (u8, Place) {
+    let (media_type, shape) = (&offer.media_type, Shape::of(document, &offer.schema()));
+    let is_structured = !shape.types().is_empty() && !shape.types().contains("string");
+    match &*media_type.essence {
+        _ if shape.is_binary() => (7, Place::File),
+        JSON => (0, Place::Json),
+        MERGE_PATCH => (1, Place::Json),
+        _ if media_type.is_json() || media_type.essence == "application/*+json" => (2, Place::Json),
+        _ if media_type.is_any() && is_structured => (2, Place::Json),
+        FORM if shape.may_be("object") => (4, Place::Form),
+        _ if media_type.is_multipart() && upload::has_files(document, offer) => {
+            (3, Place::Multipart)
+        }
+        _ if media_type.is_multipart() => (5, Place::Multipart),
+        _ if media_type.is_text() => (6, Place::Text),
+        _ if shape.is_only("string") && shape.get("contentMediaType").is_none() => (6, Place::Text),
+        _ => (7, Place::File),
+    }
+}
+
+impl Builder<'_, '_> {
+    pub fn add_body(&mut self, parameters: &[Parameter]) -> Result<(), Reason> {
+        let (operation, document) = (self.operation, self.operation.document);
+        let (about, offers) = declared(operation, parameters)?;
+        let form_data: Vec<_> =
+            parameters.iter().filter(|each| each.location == "formData").collect();
+        let is_required = about.bool_at("required") == Some(true);
+        if operation.takes_no_body() && !(offers.is_empty() && form_data.is_empty()) {
+            let why = format!("a binding sends no body with {}", operation.method);
+            if is_required || form_data.iter().any(|each| each.is_required()) {
+                return Err(why);
+            }
+            self.note(format!("left out: its body: {why}"));
+            return Ok(());
+        }
+        let placed = offers.iter().map(|offer| (place_of(document, offer), offer));
+        let Some(((_, place), offer)) = placed.min_by_key(|((rank, _), _)| *rank) else {
+            return self.add_form_data(&form_data);
+        };
+        if !form_data.is_empty() {
+            self.note("left out: its form parameters, since it has a body too".into());
+        }
+        let uploads =
+            |offer: &Offer| offer.media_type.is_multipart() && upload::has_files(document, offer);
+        if place == Place::Json && offers.iter().any(uploads) {
+            self.note("left out: the files that it takes as multipart; the tool sends JSON".into());
+        }
+        self.request.media_type = offer.media_type.unless(match place {
+            Place::Json => JSON,
+            Place::Form => FORM,
+            Place::Multipart => FORM_DATA,
+            Place::Text => "text/plain",
+            _ => "",
+        });
+        let schema = match place {
+            Place::Form | Place::Multipart => return self.add_form(place, offer, "body", &about),
+            Place::Json => {
+                let usage =
+                    if offer.media_type.essence == MERGE_PATCH { Use::Patch } else { Use::Request };
+                if self.add_json_fields(&offer.schema(), usage, is_required) {
+                    return Ok(());
+                }
+                self.described(&offer.schema(), &about, usage)
+            }
+            Place::Text => self.text(&offer.media_type, &offer.schema(), &about),
+            _ => self.file(&about),
+        };
+        let need = Need::required_if(is_required);
+        self.request.arguments.push(Argument {
+            place,
+            key: "body".into(),
+            is_whole: true,
+            schema,
+            need,
+        });
+        Ok(())
+    }
+
+    /// Returns whether the body's fields could be arguments.
+    fn add_json_fields(&mut self, schema: &Node, usage: Use, is_required: bool) -> bool {
+        let is_free = |name: &str| !self.request.arguments.iter().any(|known| known.key == name);
+        let fields = Fields::of(self.operation.document, schema);
+        let Some(fields) =
+            fields.filter(|all| all.schemas.entries().iter().all(|(name, _)| is_free(name)))
+        else {
+            return false;
+        };
+        self.request.body = Some(Place::Json);
+        for (name, given) in fields.schemas.entries() {
+            let need = fields.need(name, is_required);
+            let mut schema = self.described(given, &Node::default(), usage);
+            if usage == Use::Patch && need == Need::Optional {
+                make_clearable(&mut schema);
+            }
+            self.add_field(Place::Json, name, given, schema, need);
+        }
+        true
+    }
+
+    /// `schema` is the translation of `given`.
+    pub fn add_field(
+        &mut self,
+        place: Place,
+        key: &str,
+        given: &Node,
+        mut schema: Node,
+        need: Need,
+    ) {
+        if need == Need::WithBody {
+            let given = Shape::of(self.operation.document, given);
+            add_sentence(&mut schema, &given, "Required if any field of the body is given.");
+        }
+        self.request.arguments.push(Argument {
+            place,
+            key: key.into(),
+            is_whole: false,
+            schema,
+            need,
+        });
+    }
+
+    /// A schema of XML or of lines describes what the text means, and not the text.
+    fn text(&mut self, media_type: &MediaType, given: &Node, about: &Node) -> Node {
+        let shape = Shape::of(self.operation.document, given);
+        let any = Node::map([("type", "string".into())]);
+        let mut schema =
+            self.described(if shape.is_only("string") { given } else { &any }, about, Use::Request);
+        if let Some(name) = media_type.unless("text/plain") {
+            add_sentence(&mut schema, &shape, &format!("The text of the body, as `{name}`."));
+        }
+        schema
     }
 }

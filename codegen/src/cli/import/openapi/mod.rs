@@ -1,79 +1,134 @@
-//! From OpenAPI 3.0, 3.1 and Swagger 2.0 to tools that are bound to the API.
+//! From OpenAPI 3 and Swagger 2.0 to tools that are bound to the API.
 
 mod answer;
 mod api;
 mod arguments;
 mod body;
+mod effect;
+mod failure;
+mod form;
+mod media;
+mod names;
+mod operations;
 mod parameters;
+mod path;
+mod security;
+mod servers;
+mod style;
+mod tool;
+mod upload;
 
-pub use api::{Credentials, ImportedApi};
+pub use api::{ImportedApi, Needs};
 
-use super::shared::{Translator, follow, schemas_mut};
-use super::wording::{self, first_paragraph, identifier, text_at};
-use super::{Draft, DraftTool, Remark, Selection, map_of};
+use super::document::Document;
+use super::shared::schemas_mut;
+use super::translator::{Translator, UNRESOLVED};
+use super::wording::first_paragraph;
+use super::{Draft, DraftTool, Remark, Selection};
 use crate::model::Spec;
-use crate::released::words::split;
-use crate::shapes::names::Namer;
+use crate::schema_tree::walk;
 use crate::tree::Node;
-use arguments::Arguments;
+use failure::Failure;
+use operations::Operation;
+use security::Security;
+use servers::ServerUrl;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::hash::Hash;
 
-const METHODS: [&str; 8] = ["get", "head", "post", "put", "patch", "delete", "options", "trace"];
-const LONGEST_CHAIN: usize = 32;
-/// How many copies of types the published schemas may hold, for each imported tool or type.
+/// How many copies of types the published inputs may hold, for each imported tool or type.
 const MOST_COPIES_A_DEFINITION: usize = 50;
 
-/// Why an operation cannot be imported.
-type Reason = String;
-
-struct Operation<'a> {
-    document: &'a Node,
-    path: &'a str,
-    method: String,
-    /// What the operations of one path share.
-    item: &'a Node,
-    node: &'a Node,
-    name: String,
-}
-
-pub fn read(root: &Node, only: &Selection, spec: &Spec, draft: &mut Draft) -> Result<(), String> {
+pub fn read(
+    document: &Document,
+    only: &Selection,
+    spec: &Spec,
+    draft: &mut Draft,
+) -> Result<(), String> {
+    let root = &document.root;
     let version = root.get("openapi").or(root.get("swagger")).and_then(Node::as_text);
     let version = version.unwrap_or_default();
     if !matches!(version.split('.').next(), Some("2" | "3")) {
         return Err(format!("version `{version}` is neither OpenAPI 3 nor Swagger 2.0"));
     }
-    let operations = operations(root, &mut draft.skipped);
+    let operations = operations::all(document, &spec.server.name, draft)?;
     let labels: Vec<_> = operations.iter().map(Operation::labels).collect();
     only.check(labels.iter().flatten())?;
-    let info = root.get("info").cloned().unwrap_or_default();
+    let info = document.get(root, "info").unwrap_or_default();
     for key in ["title", "description"] {
-        draft.about.extend(text_at(&info, key).map(|text| (key, first_paragraph(&text).into())));
+        draft
+            .about
+            .extend(document.text_at(&info, key).map(|text| (key, first_paragraph(&text).into())));
     }
-    let mut translator = Translator::new(root, "Document", true);
+    let security = Security::of(document, &operations);
+    let address = ServerUrl::of_api(document, &operations);
+    let mut api = ImportedApi::new(address, Failure::throughout(&operations), spec);
+    // The commonest credential gets the plainest name, whatever `--only` says.
+    let sent = operations.iter().filter_map(|each| security.access(each).ok());
+    for credential in by_frequency(sent.flat_map(|access| access.sent)) {
+        api.means(&credential);
+    }
+    let mut translator = Translator::new(document, "Document");
     for (operation, labels) in operations.iter().zip(&labels) {
-        if only.takes(labels) && !draft.is_present(&operation.name, spec) {
-            match operation.tool(&mut translator) {
+        if only.takes(labels) && !is_present(operation, draft) {
+            match tool::build(operation, &mut translator, &security, &mut api) {
                 Ok(tool) => draft.tools.push(tool),
                 Err(reason) => draft.skipped.push(Remark::new(&operation.name, reason)),
             }
         }
     }
-    let users = draft.tools.iter_mut().flat_map(|tool| schemas_mut(&mut tool.definition));
-    draft.types.adopt(translator.finish(&mut draft.notes), users);
+    let types = translator.finish(schemas(&mut draft.tools), &mut draft.notes);
+    draft.types.adopt(types, schemas(&mut draft.tools));
+    skip_unresolved(draft);
     check_entanglement(draft)?;
-    if spec.server.api.is_some() && !draft.tools.is_empty() {
-        draft.notes.push(Remark::new("api", "the new tools call the address that the spec has"));
-    }
-    draft.api = Some(ImportedApi::of(root));
+    name_credentials(&mut draft.tools, &mut api);
+    note_the_rest(document, &security, &api, draft);
+    draft.api = Some(api);
     Ok(())
 }
 
-/// A published schema stands alone, so it holds a copy of every type that it leads to. Where most
+fn schemas(tools: &mut [DraftTool]) -> impl Iterator<Item = &mut Node> {
+    tools.iter_mut().flat_map(|tool| schemas_mut(&mut tool.definition))
+}
+
+fn is_present(operation: &Operation, draft: &mut Draft) -> bool {
+    if draft.is_present(&operation.name) {
+        return true;
+    }
+    let former = operation.former_name.as_deref().filter(|name| draft.is_present(name));
+    let text = "kept under the name of an earlier import; delete its file to import it anew";
+    draft.notes.extend(former.map(|name| Remark::new(name, text)));
+    former.is_some()
+}
+
+/// Gives up the tools whose arguments lead to a schema that could not be read.
+fn skip_unresolved(draft: &mut Draft) {
+    let reason_in = |schema: &Node| {
+        let mut reason = None;
+        walk(schema, &mut |node, _| reason = reason.or(node.str_at(UNRESOLVED)));
+        reason.map(str::to_owned)
+    };
+    let Draft { tools, types, skipped, .. } = draft;
+    let broken: HashMap<_, _> =
+        types.new.iter().filter_map(|(name, schema)| Some((&**name, reason_in(schema)?))).collect();
+    tools.retain(|tool| {
+        let Some(input) = tool.definition.get("input") else { return true };
+        let in_a_type =
+            || types.reached_from([input]).into_iter().find_map(|name| broken.get(name).cloned());
+        let reason =
+            reason_in(input).or_else(|| if broken.is_empty() { None } else { in_a_type() });
+        skipped.extend(reason.as_deref().map(|reason| Remark::new(&tool.name, reason)));
+        reason.is_none()
+    });
+}
+
+/// A published input stands alone, so it holds a copy of every type that it leads to. Where most
 /// types lead to most others, the list of tools grows with the square of the description.
 fn check_entanglement(draft: &Draft) -> Result<(), String> {
     let limit = MOST_COPIES_A_DEFINITION * (draft.tools.len() + draft.types.new.len());
     let mut copies = 0;
     for tool in &draft.tools {
-        let reached = draft.types.reached_by(&tool.definition).len();
+        let reached = draft.types.reached_from(tool.definition.get("input")).len();
         copies += reached;
         if copies > limit {
             return Err(format!(
@@ -87,128 +142,48 @@ fn check_entanglement(draft: &Draft) -> Result<(), String> {
     Ok(())
 }
 
-/// Names do not depend on `--only`, so that a later import recognises its tools.
-fn operations<'a>(document: &'a Node, skipped: &mut Vec<Remark>) -> Vec<Operation<'a>> {
-    let (mut all, mut namer) = (Vec::new(), Namer::default());
-    for (path, item) in document.entries_at("paths").iter().filter(|(p, _)| !p.starts_with("x-")) {
-        let item = match resolve(document, item) {
-            Ok(item) => item,
-            Err(reason) => {
-                skipped.push(Remark::new(path, reason));
-                continue;
-            }
-        };
-        for (method, node) in item.entries().iter().filter(|(key, _)| METHODS.contains(&&**key)) {
-            let id = node.get("operationId").and_then(Node::as_text).filter(|id| !id.is_empty());
-            let id = id
-                .map_or_else(|| split(&format!("{method} {path}")).join("_"), |id| id.to_string());
-            let (name, method) = (namer.claim(identifier(&id, "_-./")), method.to_uppercase());
-            all.push(Operation { document, path, method, item, node, name });
+/// Makes the commonest credentials the default, and names those of the tools that differ.
+fn name_credentials(tools: &mut [DraftTool], api: &mut ImportedApi) {
+    if api.is_new() {
+        let sent = tools.iter().map(|tool| &tool.needs.credentials).filter(|all| !all.is_empty());
+        api.defaults = commonest(sent).cloned().unwrap_or_default();
+    }
+    for tool in tools.iter_mut().filter(|tool| tool.needs.credentials != api.defaults) {
+        let names = Node::list(tool.needs.credentials.iter().map(|name| name.as_str().into()));
+        if let Some(http) = tool.definition.get_mut("http") {
+            http.set("credentials", names);
         }
     }
-    all
 }
 
-/// Follows the `$ref` of a path, parameter, body or answer.
-fn resolve<'a>(document: &'a Node, mut node: &'a Node) -> Result<&'a Node, Reason> {
-    for _ in 0..LONGEST_CHAIN {
-        let Some(reference) = node.str_at("$ref") else { return Ok(node) };
-        node = follow(document, reference).ok_or_else(|| match reference.starts_with('#') {
-            true => format!("the document has nothing at `{reference}`"),
-            false => format!("`{reference}` is in another file; bundle the document into one"),
-        })?;
+fn note_the_rest(document: &Document, security: &Security, api: &ImportedApi, draft: &mut Draft) {
+    let mut note = |subject: &str, text| draft.notes.push(Remark::new(subject, text));
+    for (name, _) in ["webhooks", "x-webhooks"].iter().flat_map(|key| document.root.entries_at(key))
+    {
+        note(&format!("webhook {name}"), "no tool, since it is the API that sends this request");
     }
-    Err("one of its references leads back to itself".into())
+    for file in document.files_elsewhere() {
+        note(&file, "read from outside the description's folder");
+    }
+    if security.is_unused() {
+        note("security", "no operation asks for the description's schemes, so none is sent");
+    }
+    if !api.is_new() && !draft.tools.is_empty() {
+        note("api", "the new tools call the address that the spec has");
+    }
 }
 
-fn essence(media_type: &str) -> String {
-    media_type.split(';').next().unwrap_or("").trim().to_ascii_lowercase()
+/// Each value once, the commonest first, and among equals the earliest.
+fn by_frequency<T: Eq + Hash>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut ranks = HashMap::new();
+    for (index, value) in values.enumerate() {
+        ranks.entry(value).or_insert((Reverse(0), index)).0.0 += 1;
+    }
+    let mut ranked: Vec<_> = ranks.into_iter().collect();
+    ranked.sort_by_key(|(_, rank)| *rank);
+    ranked.into_iter().map(|(value, _)| value).collect()
 }
 
-fn is_json(media_type: &str) -> bool {
-    let essence = essence(media_type);
-    essence.ends_with("/json") || essence.ends_with("+json") || essence == "*/*"
-}
-
-impl<'a> Operation<'a> {
-    fn tags(&self) -> impl Iterator<Item = String> {
-        self.node.items_at("tags").iter().filter_map(Node::as_text).map(|tag| tag.to_string())
-    }
-
-    /// What `--only` can choose it by.
-    fn labels(&self) -> Vec<String> {
-        let id = self.node.str_at("operationId").map(str::to_owned);
-        self.tags().chain(id).chain([self.name.clone()]).collect()
-    }
-
-    /// The operation's own value of `key`, or else the document's.
-    fn inherited(&self, key: &str) -> &'a [Node] {
-        self.node.get(key).or(self.document.get(key)).map_or(&[], Node::items)
-    }
-
-    fn only_reads(&self) -> bool {
-        matches!(&*self.method, "GET" | "HEAD")
-    }
-
-    fn tool(&self, translator: &mut Translator) -> Result<DraftTool, Reason> {
-        if self.method == "TRACE" {
-            return Err("TRACE would echo the credentials".into());
-        }
-        let address = |node: &'a Node| node.items_at("servers").first()?.str_at("url");
-        if address(self.node)
-            .or(address(self.item))
-            .is_some_and(|own| address(self.document).is_some_and(|shared| shared != own))
-        {
-            return Err("it has a server of its own, and a spec has one `api`".into());
-        }
-        let (credentials, permissions) = api::security(self, &mut translator.notes);
-        let mut arguments = Arguments::new(self, translator);
-        let parameters = parameters::declared(self)?;
-        parameters::add(&parameters, &credentials, &mut arguments)?;
-        body::add(&parameters, &mut arguments)?;
-        let (input, http) = arguments.finish();
-        let output = answer::output(self, translator)?;
-        let use_cases = self.use_cases();
-        let ids = |all: &[(String, String)]| {
-            (!all.is_empty()).then(|| Node::list(all.iter().map(|(id, _)| id.as_str().into())))
-        };
-        let effect = match &*self.method {
-            "GET" | "HEAD" => "read",
-            "DELETE" => "destructive",
-            _ => "write",
-        };
-        let (summary, details) = (text_at(self.node, "summary"), text_at(self.node, "description"));
-        let description = wording::description(summary.as_deref(), details.as_deref());
-        if self.node.bool_at("deprecated") == Some(true) {
-            translator.notes.push(Remark::new(&self.name, "the API has deprecated it"));
-        }
-        // A name made of method and path is no title.
-        let id = self.node.str_at("operationId").unwrap_or("");
-        let definition = map_of([
-            ("name", Some(self.name.as_str().into())),
-            ("title", wording::title(summary.as_deref(), id).map(Node::from)),
-            ("description", description.map(Node::from)),
-            ("use_cases", ids(&use_cases)),
-            ("permissions", ids(&permissions)),
-            ("effect", Some(effect.into())),
-            ("idempotent", matches!(&*self.method, "PUT" | "DELETE").then(|| true.into())),
-            ("input", input),
-            ("output", output),
-            ("http", Some(http)),
-        ]);
-        Ok(DraftTool { name: self.name.clone(), definition, use_cases, permissions, credentials })
-    }
-
-    fn use_cases(&self) -> Vec<(String, String)> {
-        let use_case = |tag: String| {
-            let all = self.document.items_at("tags");
-            let declared = all.iter().find(|each| each.str_at("name") == Some(&tag));
-            let sentence = declared.and_then(|tag| text_at(tag, "description"));
-            let words = tag.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            let id = words.collect::<Vec<_>>().join("-").to_lowercase();
-            let fallback = || format!("What the API files under `{id}`.");
-            (id.clone(), sentence.map_or_else(fallback, |text| first_paragraph(&text)))
-        };
-        self.tags().map(use_case).filter(|(id, _)| !id.is_empty()).collect()
-    }
+fn commonest<T: Eq + Hash>(values: impl Iterator<Item = T>) -> Option<T> {
+    by_frequency(values).into_iter().next()
 }

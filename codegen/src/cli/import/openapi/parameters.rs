@@ -1,175 +1,241 @@
-//! Parameters of the path, the query, the headers and Swagger's forms.
+//! Parameters of the path, the query, the headers and the cookies.
 
-use super::arguments::{Arguments, is_quotable, read};
-use super::{Credentials, Operation, Reason, resolve};
-use crate::cli::import::wording::identifier;
+use super::arguments::{Argument, Need, Place, Segment};
+use super::media::{FORM, Offer};
+use super::operations::Operation;
+use super::path::{self, QueryValue};
+use super::style;
+use super::tool::Builder;
+use crate::cli::import::Reason;
+use crate::cli::import::dialect::is_sensitive;
+use crate::cli::import::direction::Use;
+use crate::cli::import::shape::Shape;
+use crate::lint::sensitive::names_a_credential;
 use crate::load::is_header_name;
-use crate::schema_tree::names_type;
 use crate::tree::Node;
 
-/// The client sets these, whatever a document says.
+/// The client sets these, whatever a description says.
 const CLIENT_HEADERS: [&str; 7] = [
     "accept",
+    "accept-encoding",
     "content-type",
-    "authorization",
     "host",
     "content-length",
     "transfer-encoding",
     "connection",
 ];
+/// A longer default says too little for its tokens.
+const LONGEST_DEFAULT: usize = 60;
 
-/// What a Swagger parameter holds beside the keywords of its schema.
-const NOT_SCHEMA: [&str; 9] = [
-    "name",
-    "in",
-    "required",
-    "collectionFormat",
-    "allowEmptyValue",
-    "style",
-    "explode",
-    "content",
-    "allowReserved",
-];
-
-pub struct Parameter<'a> {
+#[derive(Clone)]
+pub struct Parameter {
     pub name: String,
-    pub place: &'a str,
-    pub node: &'a Node,
+    /// Its `in`.
+    pub location: String,
+    pub node: Node,
 }
 
-impl Parameter<'_> {
-    fn is_required(&self) -> bool {
-        self.place == "path" || self.node.bool_at("required") == Some(true)
+impl Parameter {
+    /// One that a path's key uses, and nothing declares.
+    fn implied(name: &str, location: &str) -> Self {
+        let node = Node::map([("type", "string".into())]);
+        Self { name: name.into(), location: location.into(), node }
     }
 
-    fn schema(&self) -> Node {
-        let content = self.node.entries_at("content").first();
-        let given = self.node.get("schema").or(content.and_then(|(_, body)| body.get("schema")));
-        given.cloned().unwrap_or_else(|| {
-            let mut schema = self.node.clone();
-            schema.retain(|key, _| !NOT_SCHEMA.contains(&&**key));
-            schema
+    pub fn is(&self, location: &str, name: &str) -> bool {
+        self.location == location
+            && (self.name == name || location == "header" && self.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.location == "path" || self.node.bool_at("required") == Some(true)
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        Some(match &*self.location {
+            "path" => Place::Path,
+            "query" => Place::Query,
+            "header" => Place::Headers,
+            "cookie" => Place::Cookies,
+            _ => return None,
         })
     }
 
-    /// What joins the items of a list, unless each goes under a key of its own.
-    fn separator(&self) -> Option<&'static str> {
-        let (format, style) = (self.node.str_at("collectionFormat"), self.node.str_at("style"));
-        let explodes = match self.node.has("schema") {
-            true => self.node.bool_at("explode").unwrap_or(style.is_none_or(|s| s == "form")),
-            false => format == Some("multi"),
-        };
-        match format.or(style) {
-            _ if explodes && self.place != "header" => None,
-            Some("ssv" | "spaceDelimited") => Some(" "),
-            Some("pipes" | "pipeDelimited") => Some("|"),
-            Some("tsv") => Some("\\t"),
-            _ => Some(","),
-        }
+    /// In Swagger, the keywords of the schema stand in the parameter itself.
+    pub fn schema(&self) -> Node {
+        self.node.get("schema").cloned().unwrap_or_else(|| {
+            let mut schema = self.node.clone();
+            schema.retain(|key, _| !matches!(&**key, "required" | "examples"));
+            schema
+        })
     }
 }
 
-/// The path's parameters and the operation's own, which replace them; those of the path first.
-pub fn declared<'a>(operation: &Operation<'a>) -> Result<Vec<Parameter<'a>>, Reason> {
+/// The path's parameters and the operation's own, which replace them.
+pub fn declared(operation: &Operation) -> Result<Vec<Parameter>, Reason> {
     let mut all: Vec<Parameter> = Vec::new();
-    for node in [operation.item, operation.node].iter().flat_map(|n| n.items_at("parameters")) {
-        let node = resolve(operation.document, node)?;
-        let (name, place) = (node.get("name").and_then(Node::as_text), node.str_at("in"));
-        let (name, place) = name.zip(place).ok_or("a parameter lacks its `name` or its `in`")?;
-        all.retain(|known| known.name != *name || known.place != place);
-        all.push(Parameter { name: name.to_string(), place, node });
+    for holder in [&operation.item, &operation.node] {
+        for node in operation.document.get(holder, "parameters")?.items() {
+            let node = operation.document.resolve(node)?;
+            let (name, location) = (node.get("name").and_then(Node::as_text), node.str_at("in"));
+            let (name, location) =
+                name.zip(location).ok_or("a parameter lacks its `name` or its `in`")?;
+            all.retain(|known| !known.is(location, &name));
+            all.push(Parameter { name: name.to_string(), location: location.into(), node });
+        }
     }
-    all.sort_by_key(|parameter| parameter.place != "path");
     Ok(all)
 }
 
-pub fn add(
-    parameters: &[Parameter],
-    credentials: &Credentials,
-    arguments: &mut Arguments,
-) -> Result<(), Reason> {
-    add_path(parameters, arguments)?;
-    for parameter in parameters {
-        let (name, place) = (&*parameter.name, parameter.place);
-        let obstacle = match place {
-            "path" | "body" => None,
-            "header" if CLIENT_HEADERS.contains(&&*name.to_ascii_lowercase()) => None,
-            "header" if credentials.include("headers", name) => None,
-            "query" if credentials.include("query", name) => None,
-            "header" if !is_header_name(name) => Some("no header can have its name"),
-            "formData" if parameter.node.str_at("type") == Some("file") => {
-                return Err(format!("it uploads the file `{name}`, which a binding cannot send"));
+impl Builder<'_, '_> {
+    pub fn add_parameters(&mut self, declared: &[Parameter]) -> Result<(), Reason> {
+        let mut left = declared.to_vec();
+        self.add_path_key(&mut left)?;
+        for parameter in &left {
+            let (name, location) = (&*parameter.name, &*parameter.location);
+            let outcome = match parameter.place() {
+                None if matches!(location, "body" | "formData") => Ok(()),
+                None if location == "querystring" => self.add_query_string(parameter),
+                None => Err("a request has no such place".into()),
+                Some(Place::Path) => {
+                    self.note(format!("left out: the parameter `{name}`, which its path lacks"));
+                    Ok(())
+                }
+                Some(Place::Headers) if CLIENT_HEADERS.contains(&&*name.to_ascii_lowercase()) => {
+                    self.note(format!("the header `{name}` is no argument: the server sets it"));
+                    Ok(())
+                }
+                Some(place @ (Place::Headers | Place::Cookies)) if !is_header_name(name) => {
+                    Err(format!("no {} can have its name", place.noun()))
+                }
+                Some(place)
+                    if self.takes_as_credential(
+                        place,
+                        name,
+                        &parameter.node,
+                        parameter.is_required(),
+                    ) =>
+                {
+                    Ok(())
+                }
+                Some(place) => self.add_parameter(place, parameter),
+            };
+            match outcome {
+                Err(why) if parameter.is_required() => {
+                    return Err(format!("it needs the {location} parameter `{name}`, and {why}"));
+                }
+                Err(why) => {
+                    self.note(format!("left out: the {location} parameter `{name}`: {why}"))
+                }
+                Ok(()) => {}
             }
-            "query" | "header" | "formData" => add_keyed(parameter, arguments).err(),
-            "cookie" => Some("a binding sends no cookies"),
-            _ => Some("a request has no such place"),
+        }
+        Ok(())
+    }
+
+    /// Adds what the path's key names, and takes that out of `left`.
+    fn add_path_key(&mut self, left: &mut Vec<Parameter>) -> Result<(), Reason> {
+        let mut key = path::parse(&self.operation.path, left)?;
+        if key.has_fragment {
+            self.note("left out: the fragment of its path, which no request has".into());
+        }
+        let mut take = |location: &str, name: &str| {
+            Some(left.remove(left.iter().position(|each| each.is(location, name))?))
         };
-        match obstacle {
-            Some(why) if parameter.is_required() => {
-                return Err(format!("it needs the {place} parameter `{name}`, and {why}"));
+        for segment in &mut key.segments {
+            let Segment::Variable { key, has_slashes } = segment else { continue };
+            if !self.request.arguments.iter().any(|known| known.key == *key) {
+                let parameter =
+                    take("path", key).unwrap_or_else(|| Parameter::implied(key, "path"));
+                *has_slashes |= parameter.node.bool_at("x-multi-segment") == Some(true);
+                self.add_parameter(Place::Path, &parameter)?;
             }
-            Some(why) => arguments.note(format!("left out: the {place} parameter `{name}`: {why}")),
-            None => {}
+        }
+        self.request.path = key.segments;
+        for (name, value) in key.query {
+            let declared = take("query", &name);
+            let parameter = match value {
+                QueryValue::Fixed(text) => {
+                    self.add_fixed_query(name, text);
+                    continue;
+                }
+                QueryValue::Optional => {
+                    declared.unwrap_or_else(|| Parameter::implied(&name, "query"))
+                }
+                QueryValue::Variable(variable) => {
+                    let declared =
+                        take("path", &variable).or(declared).or_else(|| take("query", &variable));
+                    Parameter { name, ..declared.unwrap_or_else(|| Parameter::implied("", "path")) }
+                }
+            };
+            if !self.takes_as_credential(
+                Place::Query,
+                &parameter.name,
+                &parameter.node,
+                parameter.is_required(),
+            ) {
+                self.add_parameter(Place::Query, &parameter)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_fixed_query(&mut self, name: String, text: String) {
+        match self.request.fixed.iter_mut().find(|(at, key, _)| *at == Place::Query && *key == name)
+        {
+            Some((.., known)) => {
+                *known = Node::list(known.one_or_many().iter().cloned().chain([text.into()]));
+            }
+            None => self.request.fixed.push((Place::Query, name, text.into())),
         }
     }
-    Ok(())
+
+    /// OpenAPI 3.2's parameter that is the whole query.
+    fn add_query_string(&mut self, parameter: &Parameter) -> Result<(), Reason> {
+        let offers = Offer::all_in(self.operation.document, &parameter.node)?;
+        let form = offers.iter().find(|offer| offer.media_type.essence == FORM);
+        let form = form.ok_or("a binding writes a whole query only as a form")?;
+        self.add_form(Place::Query, form, &parameter.name, &parameter.node)
+    }
+
+    pub fn add_parameter(&mut self, place: Place, parameter: &Parameter) -> Result<(), Reason> {
+        let (document, about) = (self.operation.document, &parameter.node);
+        let content = Offer::all_in(document, about)?.into_iter().next();
+        let given = content.as_ref().map_or_else(|| parameter.schema(), Offer::schema);
+        let value = Shape::with_branches(document, &given);
+        let style = match content {
+            Some(offer) => Ok(Some(style::of_content(&offer.media_type))),
+            None if about.has_any(&["schema", "style", "explode"]) => {
+                style::declared(place, about, &value)
+            }
+            None => style::declared(place, &style::of_collection(about), &value),
+        };
+        self.add_style(place, &parameter.name, style);
+        let mut schema = self.described(&given, about, Use::Request);
+        if value.is_only("string") && place != Place::Path && names_a_credential(&parameter.name) {
+            schema.set("writeOnly", true);
+        }
+        let need =
+            apply_default(&mut schema, &Shape::of(document, &given), parameter.is_required());
+        let key = parameter.name.clone();
+        self.request.arguments.push(Argument { place, key, is_whole: false, schema, need });
+        Ok(())
+    }
 }
 
-fn add_path(parameters: &[Parameter], arguments: &mut Arguments) -> Result<(), Reason> {
-    let mut pieces = arguments.operation.path.split('{');
-    let mut path = pieces.next().unwrap_or("").to_owned();
-    for piece in pieces {
-        let (variable, rest) = piece.split_once('}').ok_or("a `{` in its path has no `}`")?;
-        // Gateways write `{key+}` for a value that may hold slashes.
-        let bare = variable.trim_matches(['+', '*']);
-        let declared = parameters
-            .iter()
-            .find(|each| each.place == "path" && (each.name == variable || each.name == bare));
-        if let Some(style @ ("label" | "matrix")) = declared.and_then(|p| p.node.str_at("style")) {
-            return Err(format!("`{bare}` has the style `{style}`, which a binding cannot write"));
-        }
-        let name = identifier(bare, if bare.starts_with("settings.") { "_-" } else { "_-." });
-        if !arguments.has(&name) {
-            let text = Node::map([("type", "string".into())]);
-            let schema = declared.map_or(text, Parameter::schema);
-            arguments.declare(&name, &schema, declared.map_or(&Node::default(), |p| p.node), true);
-        }
-        path.push_str(&format!("{{{}{name}}}{rest}", if bare == variable { "" } else { "+" }));
-    }
-    arguments.path = path;
-    Ok(())
-}
-
-fn add_keyed(parameter: &Parameter, arguments: &mut Arguments) -> Result<(), &'static str> {
-    let (schema, key) = (parameter.schema(), &*parameter.name);
-    let shape = super::body::without_null(arguments.operation.document, &schema);
-    let is = |name| names_type(shape, name);
-    let is_json = parameter.node.has("content");
-    let spreads = is("object") && !is_json && parameter.node.str_at("style") != Some("deepObject");
-    let fields = shape.entries_at("properties");
-    let has_names = !fields.is_empty() && fields.iter().all(|(field, _)| is_quotable(field));
-    if spreads && (parameter.separator().is_some() || !has_names) {
-        return Err("a binding cannot write an object in its style");
-    }
-    let wanted = if arguments.has(key) { format!("{key}_{}", parameter.place) } else { key.into() };
-    let name = arguments.declare(&wanted, &schema, parameter.node, parameter.is_required());
-    if wanted != key {
-        arguments
-            .note(format!("the {} parameter `{key}` is the argument `{name}`", parameter.place));
-    }
-    let part = match parameter.place {
-        "query" => &mut arguments.query,
-        "header" => &mut arguments.headers,
-        _ => &mut arguments.form,
+/// A required parameter is sent with its default, or its only value. An optional one's default says
+/// what the API assumes, so it is only mentioned.
+fn apply_default(schema: &mut Node, given: &Shape, is_required: bool) -> Need {
+    let default = given.get("default").or(given.constant().filter(|_| is_required));
+    let Some(default) = default.filter(|value| !value.is_null() && !is_sensitive(value)) else {
+        return Need::required_if(is_required);
     };
-    let value = read(&name);
-    match parameter.separator().filter(|_| is("array")) {
-        _ if is_json => part.put(key, &format!("{value} | tojson")),
-        Some(separator) => part.put(key, &format!("{value} | join('{separator}')")),
-        None if spreads => {
-            fields.iter().for_each(|(field, _)| part.put(field, &format!("{value}['{field}']")));
-        }
-        None => part.put(key, &value),
+    let shown = default.to_json();
+    let said = schema.str_at("description").or(given.str_at("description")).unwrap_or("");
+    if is_required {
+        schema.set("default", default.clone());
+    } else if shown.len() <= LONGEST_DEFAULT && !said.to_lowercase().contains("default") {
+        super::tool::add_sentence(schema, given, &format!("The API's default is {shown}."));
     }
-    Ok(())
+    Need::Optional
 }
