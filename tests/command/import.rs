@@ -22,18 +22,24 @@ fn an_import_only_adds_and_a_second_one_changes_nothing() {
     project.write("api.yaml", crate::openapi::SWAGGER);
     let before = project.snapshot();
     let printed = project.expect(0, "import tools.json --into demo/spec");
-    assert_holds(&printed, &["Imported 1 tool; 1 already in the spec", "Added `wipe`"]);
+    assert_holds(
+        &printed,
+        &["Imported 1 tool; 1 already in the spec", "Added `wipe`", "Next, write the handlers"],
+    );
     project.expect(0, "import api.yaml --into demo/spec");
     let after = project.snapshot();
     for (path, old) in before {
         assert!(is_subsequence(&old, &after[&path]), "{path:?} lost something");
     }
-    assert_holds(&project.read("demo/spec/tools/wipe2.yaml"), &["effect: write"]);
+    assert_holds(&project.read("demo/spec/tools/wipe2.yaml"), &["effect: destructive"]);
     assert_holds(&project.read("demo/src/main.rs"), &["rt::Confirmed", "not_implemented()"]);
     assert_holds(&project.read("demo/Cargo.toml"), &["\", features = [\"api\"] }"]);
     let server = project.read("demo/spec/server.yaml");
-    assert_holds(&server, &["rule: side-effects-stated\n    subject: wipe"]);
-    assert!(!server.contains("write-confirmed") && !server.contains("subject: greet"));
+    assert_holds(
+        &server,
+        &["rule: side-effects-stated", "subjects: [wipe]", "subjects: [add_note, upload]"],
+    );
+    assert!(!server.contains("write-confirmed") && !server.contains("[greet"));
     project.expect(0, "lint demo/spec");
     project.expect(0, "import tools.json --into demo/spec");
     project.expect(0, "import api.yaml --into demo/spec");
@@ -74,6 +80,25 @@ fn what_cannot_load_is_listed_and_the_rest_is_imported() {
     project.expect(0, "lint");
     assert_holds(&project.expect(2, "import tools.json --only fone"), &["did you mean `fine`?"]);
     project.expect(1, "import tools.json --only rem*");
+}
+
+#[test]
+fn only_a_hint_makes_a_tool_less_than_destructive() {
+    let project = Project::empty();
+    let hinted = |name, hints| json!({ "name": name, "inputSchema": { "type": "object" }, "annotations": hints });
+    let tools = [
+        hinted("read", json!({ "readOnlyHint": true })),
+        hinted("write", json!({ "destructiveHint": false })),
+        hinted("destructive", json!({ "readOnlyHint": false })),
+    ];
+    write_tools(&project, &tools);
+    project.expect(0, "import tools.json");
+    for name in ["read", "write", "destructive"] {
+        assert_holds(
+            &project.read(&format!("spec/tools/{name}.yaml")),
+            &[&format!("effect: {name}")],
+        );
+    }
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn tool_lists_and_api_descriptions_come_out_as_they_went_in() {
         assert_eq!(listed.len() + skipped, text.matches("operationId").count(), "{file:?}");
         assert!(skipped * 10 < listed.len(), "{printed}");
         if let Ok(document) = serde_json::from_str(&text) {
-            assert_parameters_are_kept(&document, &listed);
+            assert_parameters_are_kept(&document, &listed, &printed);
         }
         println!(
             "{:?}: {} listed, {skipped} not imported",
@@ -68,15 +68,25 @@ fn tool_lists_and_api_descriptions_come_out_as_they_went_in() {
     }
 }
 
-fn assert_parameters_are_kept(document: &Value, listed: &Signatures) {
+fn assert_parameters_are_kept(document: &Value, listed: &Signatures, printed: &str) {
     let items = document["paths"].as_object().unwrap().values();
     for operation in items.flat_map(|item| item.as_object().unwrap().values()) {
         let Some(id) = operation["operationId"].as_str() else { continue };
-        let (parameters, required) = &listed[id];
+        let Some((parameters, required)) = listed.get(id) else {
+            assert!(printed.contains(&format!("`{id}` is the tool `")), "{id} is lost");
+            continue;
+        };
         for parameter in operation["parameters"].as_array().into_iter().flatten() {
             let name = parameter["name"].as_str().unwrap();
+            if printed.contains(&format!("`{name}` is a credential")) && !parameters.contains(name)
+            {
+                continue;
+            }
             assert!(parameters.contains(name), "{id} lost `{name}`");
-            assert_eq!(required.contains(name), parameter["required"] == true, "{id}: `{name}`");
+            // A required parameter with a default is sent without being asked for.
+            let is_demanded =
+                parameter["required"] == true && parameter["schema"]["default"].is_null();
+            assert_eq!(required.contains(name), is_demanded, "{id}: `{name}`");
         }
     }
 }

@@ -72,10 +72,10 @@ pub fn make_clearable(schema: &mut Node) {
     {
         return;
     }
-    if let [one, null] | [null, one] = value.items_at("type")
-        && null.as_str() == Some("null")
-    {
-        value.set("type", one.clone());
+    let is_null = |name: &Node| name.as_str() == Some("null");
+    match value.items_at("type") {
+        [one, null] | [null, one] if is_null(null) => value.set("type", one.clone()),
+        _ => {}
     }
     schema.retain(|keyword, _| ANNOTATIONS.contains(&&**keyword));
     schema.set("anyOf", Node::list([value, Node::map([("type", "null".into())])]));

@@ -122,6 +122,8 @@ pub struct Request {
     /// The place of a body made of fields, which is sent even if it has none.
     pub body: Option<Place>,
     pub media_type: Option<String>,
+    /// Whether a body without any value is left out.
+    pub is_body_optional: bool,
     /// Names that no argument may have.
     pub reserved: Vec<&'static str>,
 }
@@ -145,7 +147,7 @@ impl Request {
     /// Each argument's name. Those that can keep the API's name choose first.
     fn names(&self) -> Vec<String> {
         let mut namer = Namer::default();
-        self.reserved.iter().for_each(|name| drop(namer.claim_if_free(name)));
+        self.reserved.iter().for_each(|name| drop(namer.claim(name.to_string())));
         let wanted = |argument: &Argument| match names::of_argument(&argument.key) {
             // A path would read this as a setting.
             name if argument.place == Place::Path && name.starts_with("settings.") => {
@@ -202,7 +204,7 @@ impl Request {
         if let Some(media_type) = &self.media_type {
             http.set("media_type", media_type.as_str());
         }
-        if self.arguments.iter().any(|argument| argument.need == Need::WithBody) {
+        if self.is_body_optional {
             http.set("body_optional", true);
         }
         if !styles.entries().is_empty() {

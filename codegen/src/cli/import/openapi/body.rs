@@ -133,7 +133,11 @@ impl Builder<'_, '_> {
             _ => "",
         });
         let schema = match place {
-            Place::Form | Place::Multipart => return self.add_form(place, offer, "body", &about),
+            Place::Form | Place::Multipart => {
+                // An empty JSON object stays, since many APIs that call a body optional need one.
+                self.request.is_body_optional = !is_required;
+                return self.add_form(place, offer, "body", &about);
+            }
             Place::Json => {
                 let usage =
                     if offer.media_type.essence == MERGE_PATCH { Use::Patch } else { Use::Request };
@@ -187,6 +191,7 @@ impl Builder<'_, '_> {
         need: Need,
     ) {
         if need == Need::WithBody {
+            self.request.is_body_optional = true;
             let given = Shape::of(self.operation.document, given);
             add_sentence(&mut schema, &given, "Required if any field of the body is given.");
         }

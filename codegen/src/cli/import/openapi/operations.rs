@@ -48,7 +48,7 @@ pub fn all<'a>(
         }
         let was_read = given.str_at("$ref").is_none_or(|reference| reference.starts_with('#'));
         let own = item.entries().iter().filter(|(key, _)| {
-            !key.starts_with("x-") && !SHARED.contains(&&***key) && &**key != "additionalOperations"
+            !key.starts_with("x-") && !SHARED.contains(&&**key) && &**key != "additionalOperations"
         });
         for (method, given) in own.chain(item.entries_at("additionalOperations")) {
             let former_name = (was_read && METHODS.contains(&&**method))

@@ -14,6 +14,7 @@ use crate::cli::import::shape::Shape;
 use crate::cli::import::translator::Translator;
 use crate::cli::import::wording::{self, first_paragraph};
 use crate::cli::import::{DraftTool, Reason, Remark, map_of};
+use crate::released::words::split;
 use crate::tree::Node;
 use toolcharter_common::manifest::Effect;
 
@@ -150,6 +151,13 @@ impl Builder<'_, '_> {
                 "none of its security schemes is a token, a key or Basic; set up `api` by hand"
                     .into(),
             );
+        }
+        // Marks that became `_` leave a name easy to find.
+        let name = &self.operation.name;
+        if let Some(id) = self.operation.id().filter(|id| split(id) != split(name)) {
+            self.translator
+                .notes
+                .push(Remark::new("names", format!("`{id}` is the tool `{name}`")));
         }
         if node.bool_at("deprecated") == Some(true) {
             self.note("deprecated by the API".into());

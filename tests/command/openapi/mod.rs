@@ -1,3 +1,11 @@
+mod answers;
+mod bodies;
+mod credentials;
+mod imported;
+mod names;
+mod parameters;
+mod references;
+
 use crate::support::{Project, assert_holds};
 use serde_json::{Value, json};
 
@@ -77,39 +85,40 @@ fn an_operation_becomes_a_bound_tool_without_body_defaults() {
     let project = Project::empty();
     project.write("api.yaml", OPENAPI);
     let printed = project.expect(0, "import api.yaml");
-    assert_holds(&printed, &["removeBook: `common.yaml#/Force` is in another file", "and 1 type;"]);
+    assert_holds(&printed, &["removeBook: there is no file `common.yaml`", "and 1 type;"]);
     let expected = r#"# yaml-language-server: $schema=../../generated/editor/tool.schema.json
 name: editBook
 title: Update a book
 description: Updates a book.
 use_cases: [book-keeping]
 permissions: [books:write]
-effect: write
+effect: destructive
 input:
   type: object
-  required: [id, title]
+  required: [id]
   properties:
     id: { type: integer }
-    dry-run: { type: boolean, default: false }
+    dry-run: { type: boolean, description: The API's default is false. }
     If-Match: { type: string }
-    title: { type: string }
-    shelf: { $ref: Shelf }
+    title: { type: string, description: Required if any field of the body is given. }
+    shelf: { anyOf: [{ $ref: Shelf }, { type: "null" }] }
+  dependentRequired: { shelf: [title] }
+output_fit: loose
+output: {}
 http:
   method: PATCH
   path: /books/{id}
   query: { dry-run: "{{ _args['dry-run'] }}" }
-  headers: { If-Match: "{{ _args['If-Match'] }}", Content-Type: application/merge-patch+json }
+  headers: { If-Match: "{{ _args['If-Match'] }}" }
+  media_type: application/merge-patch+json
+  body_optional: true
 "#;
     assert_eq!(project.read("spec/tools/editBook.yaml"), expected);
     assert!(!project.read("spec/types/Shelf.yaml").contains("default"));
     let replace = project.read("spec/tools/replaceBook.yaml");
     assert_holds(
         &replace,
-        &[
-            "required: [id, body]",
-            "- { required: [id] }\n    - { type: \"null\" }",
-            "body: \"{{ body }}\"",
-        ],
+        &["required: [id, body]", "output: { required: [id] }", "body: \"{{ body }}\""],
     );
     assert_holds(
         &project.read("spec/server.yaml"),
@@ -118,6 +127,7 @@ http:
             "books:write: Change books.",
             "default: https://eu.example.com/v2",
             "secret: true, optional: true",
+            "limits: { result_tokens: 20000 }",
             "Authorization: \"Bearer {{ settings.api_token }}\"",
         ],
     );
@@ -136,21 +146,21 @@ fn only_chooses_by_tag_and_a_credential_that_all_demand_is_required() {
 fn swagger_gives_forms_joined_lists_and_a_base_path() {
     let project = Project::empty();
     project.write("api.yaml", SWAGGER);
-    assert_holds(&project.expect(0, "import api.yaml"), &["upload: it uploads the file `scan`"]);
+    assert_holds(&project.expect(0, "import api.yaml"), &["Imported 3 tools"]);
     assert_holds(
         &project.read("spec/tools/get_notes.yaml"),
         &[
             "description: Lists the notes.",
             "use_cases: [笔记]\neffect: read",
             "items: { $ref: Note }",
-            r#"query: { ids: "{{ ids | join(',') }}", in: "{{ _args['in'] }}" }"#,
+            "ids: { style: form, explode: false }",
         ],
     );
     assert_holds(&project.read("spec/tools/add_note.yaml"), &[r#"form: { text: "{{ text }}" }"#]);
     assert_holds(&project.read("spec/types/Note.yaml"), &[r#"type: [string, "null"]"#]);
     let server = project.read("spec/server.yaml");
     assert_holds(&server, &["base_path: /api/v1", "X-Token: \"{{ settings.api_key }}\""]);
-    assert!(!server.contains("default:") && !server.contains("Basic"));
+    assert!(!server.contains("default: h") && !server.contains("Basic"));
     project.expect(0, "lint");
 }
 
@@ -159,7 +169,13 @@ fn schemas_that_all_link_to_each_other_are_refused_unless_few_tools_are_chosen()
     let to = |n: usize| json!({ "$ref": format!("#/definitions/S{}", n % 200) });
     let schema =
         |n: usize| json!({ "type": "object", "properties": { "a": to(n + 1), "b": to(n * 7) } });
-    let read = |n| json!({ "get": { "operationId": format!("get_{n}"), "responses": { "200": { "schema": to(n) } } } });
+    let body = |n| json!([{ "name": "all", "in": "body", "schema": to(n) }]);
+    let read = |n| {
+        json!({
+            "get": { "operationId": format!("get_{n}"), "responses": { "200": { "schema": to(n) } } },
+            "put": { "operationId": format!("put_{n}"), "parameters": body(n) },
+        })
+    };
     let description = json!({
         "swagger": "2.0",
         "paths": (0..200).map(|n| (format!("/{n}"), read(n))).collect::<Value>(),
@@ -168,8 +184,8 @@ fn schemas_that_all_link_to_each_other_are_refused_unless_few_tools_are_chosen()
     let project = Project::empty();
     project.write("api.json", description.to_string());
     let printed = project.expect(2, "import api.json");
-    assert_holds(&printed, &["200 tools would publish more than 20000 copies", "`--only`"]);
+    assert_holds(&printed, &["400 tools would publish more than 30000 copies", "`--only`"]);
     assert!(!project.path("spec").exists());
-    let printed = project.expect(0, "import api.json --only get_1 get_2");
-    assert_holds(&printed, &["Imported 2 tools and 200 types"]);
+    let printed = project.expect(0, "import api.json --only get_* put_1");
+    assert_holds(&printed, &["Imported 201 tools and 200 types", "Some hosts take only 128 tools"]);
 }

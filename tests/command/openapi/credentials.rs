@@ -1,0 +1,88 @@
+use super::imported::Imported;
+use crate::support::assert_holds;
+use serde_json::json;
+
+const SCHEMES: &str = "
+components:
+  securitySchemes:
+    oauth: { type: oauth2 }
+    bot: { type: apiKey, in: header, name: Authorization }
+    app: { type: apiKey, in: query, name: app }
+    session: { type: apiKey, in: cookie, name: sid }
+";
+
+#[test]
+fn each_operation_sends_only_its_own_credentials() {
+    let api = Imported::of(&format!(
+        "
+security: [{{ bot: [] }}]
+paths:
+  /a: {{ get: {{ operationId: usual }} }}
+  /b: {{ get: {{ operationId: either, security: [{{ oauth: [] }}, {{ bot: [] }}] }} }}
+  /c: {{ get: {{ operationId: user, security: [{{ oauth: [] }}] }} }}
+  /d: {{ get: {{ operationId: both, security: [{{ app: [], session: [] }}] }} }}
+  /e: {{ get: {{ operationId: public, security: [] }} }}{SCHEMES}"
+    ));
+    for (tool, secrets) in [
+        ("usual", &["authorization: secret-api_key\r"][..]),
+        ("either", &["authorization: secret-api_key\r"]),
+        ("user", &["authorization: Bearer secret-api_token\r"]),
+        ("both", &["?app=secret-api_app ", "cookie: sid=secret-api_session\r"]),
+        ("public", &[]),
+    ] {
+        let sent = api.call(tool, json!({})).sent;
+        assert_holds(&sent, secrets);
+        assert_eq!(sent.matches("secret-").count(), secrets.len(), "{sent}");
+    }
+    assert!(!api.file("tools/usual").contains("credentials"));
+}
+
+#[test]
+fn a_parameter_that_is_the_callers_credential_is_no_argument() {
+    let api = Imported::of(
+        "
+swagger: '2.0'
+securityDefinitions: { oauth: { type: oauth2 } }
+paths:
+  /a:
+    get:
+      operationId: yields
+      security: [{ oauth: [] }]
+      parameters: [{ name: token, in: query, type: string, required: true }, { name: page_token, in: query, type: string }]
+    put:
+      operationId: header
+      parameters: [{ name: X-Api-Key, in: header, type: string }, { name: X-CSRF-Token, in: header, type: string }]
+    post:
+      operationId: form
+      parameters: [{ name: token, in: formData, type: string }, { name: password, in: formData, type: string }]
+",
+    );
+    for (tool, kept, sent) in [
+        ("yields", "page_token", "authorization: Bearer secret-"),
+        ("header", "X-CSRF-Token", "x-api-key: secret-"),
+        ("form", "password", "\r\n\r\ntoken=secret-"),
+    ] {
+        let input = api.input(tool);
+        assert_eq!(Vec::from_iter(input["properties"].as_object().unwrap().keys()), [kept]);
+        let call = api.call(tool, json!({}));
+        assert_holds(&call.sent, &[sent]);
+        assert_eq!(call.sent.matches("secret-").count(), 1, "{}", call.sent);
+    }
+    assert_holds(&api.printed, &["note: yields, form: `token` is a credential"]);
+}
+
+#[test]
+fn a_later_import_leaves_what_the_earlier_tools_send() {
+    let path = |name: &str, scheme: &str| {
+        format!("\n  /{name}: {{ get: {{ operationId: {name}, security: [{{ {scheme}: [] }}] }} }}")
+    };
+    let first = Imported::of(&format!("\npaths:{}{SCHEMES}", path("a", "bot")));
+    let paths = [path("a", "bot"), path("b", "app"), path("c", "app"), path("d", "bot")].concat();
+    let api = Imported::into(first.project, &format!("\npaths:{paths}{SCHEMES}"));
+    for (tool, secret) in
+        [("a", "secret-api_key"), ("b", "secret-api_app"), ("d", "secret-api_key")]
+    {
+        let sent = api.call(tool, json!({})).sent;
+        assert!(sent.contains(secret) && sent.matches("secret-").count() == 1, "{sent}");
+    }
+}
