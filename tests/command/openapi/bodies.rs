@@ -159,3 +159,15 @@ components:
         assert_holds(&api.input("send").to_string(), &["lives"]);
     }
 }
+
+#[test]
+fn a_narrowed_set_of_values_is_published_without_the_rest() {
+    let api = taking(
+        r##"{ application/json: { schema: { properties: {
+          kind: { enum: [2], allOf: [{ $ref: "#/Kind" }] }, odd: { enum: [2, 3], $ref: "#/Kind" } } } } }"##,
+        "Kind: { type: integer, oneOf: [{ const: 1, title: BOX }, { const: 2, title: BAG }] }",
+    );
+    let kind = json!({ "type": "integer", "description": "2: BAG", "enum": [2] });
+    assert_eq!(api.input("send")["properties"]["kind"], kind);
+    assert_eq!(api.call("send", json!({ "odd": 3 })).sent, "");
+}

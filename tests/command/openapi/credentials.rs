@@ -21,6 +21,7 @@ paths:
   /b: {{ get: {{ operationId: either, security: [{{ oauth: [] }}, {{ bot: [] }}] }} }}
   /c: {{ get: {{ operationId: user, security: [{{ oauth: [] }}] }} }}
   /d: {{ get: {{ operationId: both, security: [{{ app: [], session: [] }}] }} }}
+  /f: {{ get: {{ operationId: more }} }}
   /e: {{ get: {{ operationId: public, security: [] }} }}{SCHEMES}"
     ));
     for (tool, secrets) in [

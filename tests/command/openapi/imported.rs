@@ -98,7 +98,12 @@ impl Imported {
             command.env(format!("SHOP_{}", name.to_uppercase()), value);
         }
         command.env("XDG_STATE_HOME", self.project.path("state")).env("NO_PROXY", "127.0.0.1");
-        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let (mut input, output) = (server.stdin.take().unwrap(), server.stdout.take().unwrap());
         let mut send = |mut message: Value| {
             message["jsonrpc"] = "2.0".into();

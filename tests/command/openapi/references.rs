@@ -71,7 +71,7 @@ paths:
   /b: { get: { $ref: loop.yaml }, put: { $ref: bad.yaml } }
   /c:
     put: { operationId: asks, requestBody: { content: { application/json: { schema: { $ref: '#/Far' } } } } }
-    get: { operationId: tells, responses: { 200: { content: { application/json: { schema: { $ref: '#/Far' } } } } } }
+    get: { operationId: tells, parameters: [{ $ref: '#/Slip' }], responses: { 200: { content: { application/json: { schema: { $ref: '#/Far' } } } } } }
 Far: { type: array, items: { $ref: 'https://example.com/a.json' } }
 ",
     );
@@ -82,6 +82,7 @@ Far: { type: array, items: { $ref: 'https://example.com/a.json' } }
             "not imported: GET /b: one of its references leads back to itself",
             "not imported: PUT /b: bad.yaml:",
             "not imported: asks: `https://example.com/a.json` is a URL",
+            "note: tells: left out: a parameter: the description has nothing at `#/Slip`",
             "note: Far: a part of the answer is left open",
             "Imported 1 tool and 1 type; 4 not imported.",
         ],

@@ -1,5 +1,6 @@
 //! From another server's tools, or an API's description, to additions to a spec.
 
+mod choices;
 pub mod command;
 mod dialect;
 mod direction;

@@ -5,7 +5,7 @@ use super::document::{Address, Document, Target, reference_in};
 use super::family::{self, Families, Family, unaliased};
 use super::shape::{Shape, pull_in};
 use super::variants::{self, Variant, provisional_name};
-use super::{Reason, Remark, dialect};
+use super::{Reason, Remark, choices, dialect};
 use crate::finding::Findings;
 use crate::load;
 use crate::schema_tree::for_each_child_mut;
@@ -184,6 +184,7 @@ impl<'a> Translator<'a> {
             Ok(_) => {}
             Err(reason) => self.note(format!("left out: a description: {reason}")),
         }
+        choices::narrow(self.document, schema);
         let discriminator = schema.get("discriminator").cloned();
         if let Some(discriminator) = &discriminator {
             self.label_branches(schema, discriminator);

@@ -114,10 +114,11 @@ impl ImportedApi {
             host.rsplit('@').next().unwrap_or(""),
             server.path
         ));
+        let shown = if shown.is_empty() { &server.origin } else { &shown };
         let setting = map_of([
             (
                 "description",
-                Some(format!("Address of the operations that the API serves at `{shown}`.").into()),
+                Some(format!("Address of the operations whose server is `{shown}`.").into()),
             ),
             ("default", server.absolute().map(Node::from)),
         ]);

@@ -9,9 +9,11 @@ use super::tool::Builder;
 use crate::cli::import::Reason;
 use crate::cli::import::dialect::is_sensitive;
 use crate::cli::import::direction::Use;
+use crate::cli::import::document::reference_in;
 use crate::cli::import::shape::Shape;
 use crate::lint::sensitive::names_a_credential;
 use crate::load::is_header_name;
+use crate::released::words::split;
 use crate::tree::Node;
 
 /// The client sets these, whatever a description says.
@@ -71,11 +73,18 @@ impl Parameter {
     }
 }
 
-/// The path's parameters and the operation's own, which replace them.
-pub fn declared(operation: &Operation) -> Result<Vec<Parameter>, Reason> {
+/// The path's parameters and the operation's own, which replace them. A reference to a parameter
+/// that its own file lacks is a slip of the description, and only adds to `lost`.
+pub fn declared(operation: &Operation, lost: &mut Vec<Reason>) -> Result<Vec<Parameter>, Reason> {
     let mut all: Vec<Parameter> = Vec::new();
     for holder in [&operation.item, &operation.node] {
         for node in operation.document.get(holder, "parameters")?.items() {
+            let local =
+                reference_in(node).filter(|to| to.as_str().is_some_and(|to| to.starts_with('#')));
+            if let Some(Err(reason)) = local.map(|to| operation.document.follow(to)) {
+                lost.push(reason);
+                continue;
+            }
             let node = operation.document.resolve(node)?;
             let (name, location) = (node.get("name").and_then(Node::as_text), node.str_at("in"));
             let (name, location) =
@@ -138,6 +147,19 @@ impl Builder<'_, '_> {
         let mut key = path::parse(&self.operation.path, left)?;
         if key.has_fragment {
             self.note("left out: the fragment of its path, which no request has".into());
+        }
+        // Some descriptions spell a variable one way in the path, and another way in its parameter.
+        for segment in &key.segments {
+            let Segment::Variable { key, .. } = segment else { continue };
+            if !left.iter().any(|each| each.is("path", key)) {
+                let is_alike = |each: &&mut Parameter| {
+                    each.location == "path" && split(&each.name) == split(key)
+                };
+                left.iter_mut()
+                    .find(is_alike)
+                    .into_iter()
+                    .for_each(|each| each.name.clone_from(key));
+            }
         }
         let mut take = |location: &str, name: &str| {
             Some(left.remove(left.iter().position(|each| each.is(location, name))?))

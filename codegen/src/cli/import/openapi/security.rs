@@ -61,7 +61,10 @@ impl Credential {
             Place::Cookies => Kind::Cookie,
             _ => Kind::Query,
         };
-        let about = about.map(|text| first_paragraph(&text));
+        let about = about.map(|text| match first_paragraph(&text) {
+            text if text.ends_with(char::is_alphanumeric) => text + ".",
+            text => text,
+        });
         Self { name: identifier(name, "_-"), kind, place, key: key.into(), about }
     }
 
@@ -221,7 +224,7 @@ pub fn squeezed(name: &str) -> String {
 
 /// The names of an operation's parameters, and of its form's fields.
 fn keyed_names(operation: &Operation) -> Result<HashSet<String>, Reason> {
-    let parameters = parameters::declared(operation)?;
+    let parameters = parameters::declared(operation, &mut Vec::new())?;
     let keyed = parameters.iter().filter(|each| !matches!(&*each.location, "path" | "body"));
     let mut names: HashSet<_> = keyed.map(|each| squeezed(&each.name)).collect();
     for offer in

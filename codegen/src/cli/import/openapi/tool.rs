@@ -70,7 +70,9 @@ impl Builder<'_, '_> {
         }
         let (effect, doubt) = effect::of(operation);
         doubt.into_iter().for_each(|text| self.note(text.into()));
-        let parameters = parameters::declared(operation)?;
+        let mut lost = Vec::new();
+        let parameters = parameters::declared(operation, &mut lost)?;
+        lost.iter().for_each(|reason| self.note(format!("left out: a parameter: {reason}")));
         self.add_parameters(&parameters)?;
         self.add_body(&parameters)?;
         let answer = Answer::of(operation).unwrap_or_else(|reason| {
