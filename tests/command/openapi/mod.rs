@@ -101,7 +101,10 @@ input:
     dry-run: { type: boolean, description: The API's default is false. }
     If-Match: { type: string }
     title: { type: string, description: Required if any field of the body is given. }
-    shelf: { anyOf: [{ $ref: Shelf }, { type: "null" }] }
+    shelf:
+      anyOf:
+        - { $ref: Shelf }
+        - { type: "null" }
   dependentRequired: { shelf: [title] }
 output_fit: loose
 output: {}

@@ -29,14 +29,21 @@ fn arguments_get_names_that_hosts_take_and_keep_theirs_on_the_wire() {
 
 #[test]
 fn tools_get_short_distinct_names_whatever_is_chosen() {
+    let routed = "read_the_crates_that_the_regional_partners_keep_cold_4_get";
     let twin = LONG.replace("northern", "southern");
-    let api = Imported::of(&reads(&["crates.list", "crates_list", LONG, &twin]));
+    let api = Imported::of(&reads(&["crates.list", "crates_list", LONG, &twin, routed]));
     assert_holds(&api.file("tools/crates_list"), &["path: /1"]);
     assert_holds(&api.file("tools/crates_list2"), &["path: /0"]);
     assert!(!api.project.expect(0, "lint shop/spec").contains("host-limits"));
     let alone = api.project.expect(0, &format!("import api.yaml --into mart/spec --only {twin}"));
-    let line = alone.lines().find(|line| line.contains("is the tool `list_crates_")).unwrap();
-    assert_holds(&api.printed, &[line]);
+    let name =
+        alone.lines().find_map(|line| line.strip_prefix("note: ")?.split(':').next()).unwrap();
+    assert!(name.starts_with("list_crates_"), "{name}");
+    assert_holds(&api.file(&format!("tools/{name}")), &["path: /3"]);
+    assert_holds(
+        &api.file("tools/read_the_crates_that_the_regional_partners_keep_cold"),
+        &["path: /4"],
+    );
 }
 
 #[test]

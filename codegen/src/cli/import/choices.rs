@@ -43,13 +43,13 @@ pub fn narrow(document: &Document, schema: &mut Node) {
         (holder.has("const") && !words.is_empty())
             .then(|| format!("{}: {}", value.to_json(), words.join(", ")))
     });
-    let about = text_at(schema, "description").or_else(|| {
-        Shape::of(document, &reference).parts.iter().find_map(|part| text_at(part, "description"))
-    });
+    let whole = Shape::of(document, &reference);
+    let about =
+        [&*schema].into_iter().chain(&whole.parts).find_map(|part| text_at(part, "description"));
     let lines: Vec<_> = about.into_iter().chain(meanings).collect();
     // The values say more than a format's bounds.
     schema.retain(|keyword, _| !matches!(&**keyword, "$ref" | "allOf" | "format"));
-    if let Some(kind) = set.get("type").filter(|_| !schema.has("type") && set.types().len() == 1) {
+    if let Some(kind) = whole.get("type").filter(|_| !schema.has("type")) {
         schema.set("type", kind.clone());
     }
     if !lines.is_empty() {

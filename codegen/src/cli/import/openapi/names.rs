@@ -24,8 +24,9 @@ fn tightest(limit: impl Fn(Limit) -> Option<usize>) -> usize {
     REPORTS.iter().filter_map(|report| limit(report.limit)).min().unwrap_or(usize::MAX)
 }
 
-/// A name for each id. An id that can be a name stays as it is, whatever comes before it.
-pub fn of_tools(ids: &[String], server: &str) -> Vec<String> {
+/// A name for each id, which comes with its path and method. An id that can be a name stays as it
+/// is, whatever comes before it.
+pub fn of_tools(operations: &[(String, String)], server: &str) -> Vec<String> {
     let longest = tightest(|limit| match limit {
         Limit::ToolName(most) => Some(most),
         Limit::ServerAndToolName(most) => {
@@ -33,20 +34,27 @@ pub fn of_tools(ids: &[String], server: &str) -> Vec<String> {
         }
         _ => None,
     });
+    let ids: Vec<_> = operations.iter().map(|(id, _)| id).collect();
     let whole: Vec<_> = ids.iter().map(|id| in_ascii(id, "_-")).collect();
-    let short: Vec<_> = whole.iter().map(|name| shortened(name, longest)).collect();
+    let short = whole.iter().zip(operations).map(|(name, (_, route))| {
+        // Frameworks add the path and the method to a function's name, which says enough alone.
+        let route = route.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let own = name.strip_suffix(&route).filter(|own| name.len() > longest && !own.is_empty());
+        shortened(own.unwrap_or(name), longest)
+    });
+    let short: Vec<_> = short.collect();
     let mut counts: HashMap<&str, usize> = HashMap::new();
     short.iter().for_each(|name| *counts.entry(name).or_default() += 1);
     let mut namer = Namer::default();
     let kept: Vec<_> =
-        ids.iter().zip(&short).map(|(id, name)| id == name && namer.claim_if_free(name)).collect();
+        ids.iter().zip(&short).map(|(id, name)| *id == name && namer.claim_if_free(name)).collect();
     let name = |index: usize| match &short[index] {
         name if kept[index] => name.clone(),
         name if counts[&**name] == 1 => namer.claim(name.clone()),
         _ if whole[index].len() + 3 <= longest => namer.claim(whole[index].clone()),
         // Unlike a number, a digest stays when the description gains an operation.
         _ => {
-            let digest = Sha256::digest(&ids[index]);
+            let digest = Sha256::digest(ids[index]);
             let start = shortened(&whole[index], longest - 8);
             namer.claim(format!("{start}_{:02x}{:02x}", digest[0], digest[1]))
         }
@@ -105,10 +113,12 @@ fn shortened(name: &str, longest: usize) -> String {
 
 /// The words of an ASCII name, each with the marks before it.
 fn words(name: &str) -> Vec<&str> {
+    // Where marks part the words, a change of case is within one.
+    let is_camel = name.matches(['_', '-', '.']).count() < 5;
     let starts_a_word = |&at: &usize| {
         let (before, here) = (name.as_bytes()[at - 1], name.as_bytes()[at]);
         before.is_ascii_alphanumeric() && !here.is_ascii_alphanumeric()
-            || before.is_ascii_lowercase() && here.is_ascii_uppercase()
+            || is_camel && before.is_ascii_lowercase() && here.is_ascii_uppercase()
     };
     let ends = (1..name.len()).filter(starts_a_word).chain([name.len()]);
     ends.scan(0, |start, end| Some(&name[std::mem::replace(start, end)..end])).collect()

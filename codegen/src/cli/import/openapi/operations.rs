@@ -66,7 +66,10 @@ pub fn all<'a>(
             }
         }
     }
-    let ids: Vec<_> = all.iter().map(|operation| operation.name.clone()).collect();
+    let ids: Vec<_> = all
+        .iter()
+        .map(|each| (each.name.clone(), format!("{} {}", each.path, each.method.to_lowercase())))
+        .collect();
     for (operation, name) in all.iter_mut().zip(names::of_tools(&ids, server)) {
         operation.name = name;
     }

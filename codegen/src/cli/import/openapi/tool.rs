@@ -155,11 +155,10 @@ impl Builder<'_, '_> {
             );
         }
         // Marks that became `_` leave a name easy to find.
-        let name = &self.operation.name;
-        if let Some(id) = self.operation.id().filter(|id| split(id) != split(name)) {
-            self.translator
-                .notes
-                .push(Remark::new("names", format!("`{id}` is the tool `{name}`")));
+        if self.operation.id().is_some_and(|id| split(id) != split(&self.operation.name)) {
+            self.note(
+                "not the whole `operationId`, which is too long for some hosts, or taken".into(),
+            );
         }
         if node.bool_at("deprecated") == Some(true) {
             self.note("deprecated by the API".into());
