@@ -121,7 +121,7 @@ http:
     let replace = project.read("spec/tools/replaceBook.yaml");
     assert_holds(
         &replace,
-        &["required: [id, body]", "output: { required: [id] }", "body: \"{{ body }}\""],
+        &["required: [id, body]", "output:\n  required: [id]", "body: \"{{ body }}\""],
     );
     assert_holds(
         &project.read("spec/server.yaml"),
@@ -130,7 +130,7 @@ http:
             "books:write: Change books.",
             "default: https://eu.example.com/v2",
             "secret: true, optional: true",
-            "limits: { result_tokens: 20000 }",
+            "result_tokens: 20000",
             "Authorization: \"Bearer {{ settings.api_token }}\"",
         ],
     );
