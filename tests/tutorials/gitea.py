@@ -18,6 +18,7 @@ from typing import Any
 
 import host
 import pages
+import whole_api
 
 OWNER, REPO = "owner", "sample"
 CONFIG = """
@@ -83,7 +84,7 @@ def running_gitea() -> Iterator[Gitea]:
         run("migrate")
         account = ["--username", OWNER, "--email", "owner@example.com", "--password", secrets.token_hex()]
         run("admin", "user", "create", "--must-change-password=false", *account)
-        tokens = token("write", "write:repository,write:user"), token("read", "read:repository")
+        tokens = token("write", "write:repository,write:user,write:issue"), token("read", "read:repository")
         with subprocess.Popen([*gitea, "web"], **options) as process:
             try:
                 server = Gitea(f"http://127.0.0.1:{port}", *tokens)
@@ -131,23 +132,17 @@ def check_through_mcp(gitea: Gitea, server: list[str]) -> None:
     print(f"Created, listed, paused and deleted a webhook through MCP, with `{' '.join(server)}`.")
 
 
-def import_everything(gitea: Gitea) -> None:
-    document = gitea.request("/swagger.v1.json")
-    Path("gitea.json").write_text(json.dumps(document))
-    printed = subprocess.check_output(["toolcharter", "new", "gitea-all", "--from", "gitea.json"], text=True)
-    print(printed)
+def compile_everything() -> None:
+    subprocess.run(["toolcharter", "new", "gitea-all", "--from", whole_api.DESCRIPTION], check=True)
     subprocess.run(["cargo", "rustc", "--quiet", "--", "--deny=warnings"], cwd="gitea-all", check=True)
-    tools = json.loads(Path("gitea-all/generated/lists/tools.json").read_text())["tools"]
-    operations = sum(len(item) for item in document["paths"].values())
-    assert len(tools) + printed.count("not imported: ") == operations
-    print(f"{len(tools)} of {operations} operations compile; the others are listed above.")
 
 
 with running_gitea() as running:
+    os.environ.update(GITEA=running.address, TOKEN=running.writing_token, OWNER=OWNER, REPO=REPO)
+    whole_api.check(running.request, running.address, running.writing_token, OWNER, REPO)
     if sys.argv[2:] == ["--all"]:
-        import_everything(running)
+        compile_everything()
     else:
-        os.environ.update(GITEA=running.address, TOKEN=running.writing_token, OWNER=OWNER, REPO=REPO)
         pages.run(Path(__file__).with_name("debug-builds.sh").read_text(), [Path(sys.argv[1])])
         assert running.hooks() == []
         check_through_mcp(running, ["toolcharter", "serve", "gitea-hooks/spec"])

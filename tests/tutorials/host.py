@@ -1,9 +1,10 @@
-"""Just enough of a host to start a server on stdio and call one tool."""
+"""Just enough of a host to start a server on stdio and call its tools."""
 
 import json
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 Json = dict[str, Any]
@@ -12,7 +13,13 @@ Json = dict[str, Any]
 def call(
     command: Sequence[str], env: Mapping[str, str], tool: str, arguments: Json, confirm: bool | None = None
 ) -> Json:
-    """Returns the result. `confirm` is the person's answer; with None, the host cannot ask."""
+    with session(command, env, confirm) as call_tool:
+        return call_tool(tool, arguments)
+
+
+@contextmanager
+def session(command: Sequence[str], env: Mapping[str, str], confirm: bool | None) -> Iterator[Callable[[str, Json], Json]]:
+    """Gives a function that calls a tool. `confirm` is the person's answer; with None, the host cannot ask."""
     pipe = subprocess.PIPE
     with subprocess.Popen(command, env={**os.environ, **env}, stdin=pipe, stdout=pipe, text=True) as server:
 
@@ -36,7 +43,7 @@ def call(
             clientInfo={"name": "tutorial", "version": "1"},
         )
         send(method="notifications/initialized")
-        return request("tools/call", name=tool, arguments=arguments)
+        yield lambda tool, arguments: request("tools/call", name=tool, arguments=arguments)
 
 
 def refusal(result: Json) -> str:
