@@ -171,3 +171,25 @@ fn a_narrowed_set_of_values_is_published_without_the_rest() {
     assert_eq!(api.input("send")["properties"]["kind"], kind);
     assert_eq!(api.call("send", json!({ "odd": 3 })).sent, "");
 }
+
+#[test]
+fn many_required_fields_of_an_optional_body_still_come_together() {
+    let names: Vec<_> = (0..12).map(|n| format!("f{n}")).collect();
+    let (required, fields) = (names.join(", "), names.join(": {}, "));
+    let schema = format!("{{ required: [{required}], properties: {{ {fields}: {{}} }} }}");
+    let body = format!("{{ content: {{ application/json: {{ schema: {schema} }} }} }}");
+    let api = Imported::of(&format!(
+        "\npaths: {{ /a: {{ post: {{ operationId: send, requestBody: {body} }} }} }}"
+    ));
+    let given = |skipped| names.iter().skip(skipped).map(|name| (name, 1)).collect();
+    assert_eq!(api.call("send", given(0)).json(), given(0));
+    assert_eq!(api.call("send", given(1)).sent, "");
+    assert_eq!(api.call("send", json!({ "f0": 1, "f5": 1 })).sent, "");
+}
+
+#[test]
+fn a_field_of_bytes_is_sent_as_multipart_though_json_is_offered() {
+    let form = "{ schema: { properties: { scan: { type: string, format: binary } } } }";
+    let api = taking(&format!("{{ application/json: {form}, multipart/form-data: {form} }}"), "");
+    assert_holds(&api.call("send", json!({ "scan": "hi" })).sent, &["name=\"scan\"; filename="]);
+}

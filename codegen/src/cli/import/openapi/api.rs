@@ -1,13 +1,15 @@
 //! What the imported tools need in `server.yaml`: settings, and the `api` section.
 
-use super::arguments::{Place, template};
+use super::arguments::template;
 use super::failure::Failure;
+use super::place::Place;
 use super::security::{Credential, Kind, squeezed};
 use super::servers::ServerUrl;
+use super::settings::Settings;
 use crate::cli::import::map_of;
 use crate::model::Spec;
 use crate::released::words::split;
-use crate::shapes::names::{Case, Namer, convert};
+use crate::shapes::names::Namer;
 use crate::source;
 use crate::tree::Node;
 use std::collections::{BTreeSet, HashMap};
@@ -33,17 +35,13 @@ pub struct Means {
 
 pub struct ImportedApi {
     address: ServerUrl,
-    /// The spec's `settings` and `api`, as they were written.
-    known_settings: Node,
+    /// The spec's `api`, as it was written.
     known: Option<Node>,
-    setting_names: Namer,
+    settings: Settings,
     credential_names: Namer,
     /// All that any tool may need.
-    settings: Node,
     credentials: Node,
     means: HashMap<(String, Place, String), Means>,
-    /// The settings for an operation's own server, and for a parameter that is a credential.
-    shared_settings: HashMap<String, String>,
     address_setting: String,
     folder_setting: String,
     /// The credentials of a tool that names none.
@@ -56,29 +54,23 @@ impl ImportedApi {
     pub fn new(address: ServerUrl, failure: Option<Failure>, spec: &Spec) -> Self {
         let server = spec.documents.iter().find(|each| each.kind == source::Kind::Server);
         let section = |key| server?.node.get(key).filter(|node| node.is_map()).cloned();
-        let (known, known_settings) = (section("api"), section("settings").unwrap_or_default());
+        let known = section("api");
+        let mut settings = Settings::beside(section("settings").unwrap_or_default());
         let credentials = known.as_ref().map_or(&[][..], |api| api.entries_at("credentials"));
-        let (mut setting_names, mut credential_names) = (Namer::default(), Namer::default());
-        known_settings
-            .entries()
-            .iter()
-            .for_each(|(name, _)| drop(setting_names.claim(name.replace('-', "_"))));
+        let mut credential_names = Namer::default();
         credentials.iter().for_each(|(name, _)| drop(credential_names.claim(name.to_string())));
         let defaults = credentials.iter().filter(|(_, each)| each.bool_at("default") == Some(true));
         Self {
             address,
-            address_setting: setting_names.claim("api_url".into()),
-            folder_setting: setting_names.claim("files_folder".into()),
+            address_setting: settings.names.claim("api_url".into()),
+            folder_setting: settings.names.claim("files_folder".into()),
             defaults: defaults.map(|(name, _)| name.to_string()).collect(),
             failure: failure.filter(|_| known.is_none()),
-            known_settings,
             known,
-            setting_names,
             credential_names,
-            settings: Node::map([]),
+            settings,
             credentials: Node::map([]),
             means: HashMap::new(),
-            shared_settings: HashMap::new(),
         }
     }
 
@@ -122,41 +114,13 @@ impl ImportedApi {
             ),
             ("default", server.absolute().map(Node::from)),
         ]);
-        let name = self.shared_setting(
+        let name = self.settings.shared(
             &format!("{}{}", server.origin, server.path),
             &[&format!("{word}_url")],
             setting,
         );
         needs.settings.insert(name.clone(), true);
         Some(template(&format!("settings.{name}")))
-    }
-
-    /// The setting for `purpose`: the one of an earlier call or import, or else a new one.
-    fn shared_setting(&mut self, purpose: &str, names: &[&str], setting: Node) -> String {
-        if let Some(name) = self.shared_settings.get(purpose) {
-            return name.clone();
-        }
-        let mut known = self.known_settings.entries().iter();
-        let name = match known
-            .find(|(_, each)| each.str_at("description") == setting.str_at("description"))
-        {
-            Some((name, _)) if !name.contains('-') => name.to_string(),
-            _ => self.new_setting(names, setting),
-        };
-        self.shared_settings.insert(purpose.into(), name.clone());
-        name
-    }
-
-    /// Takes the first of `names` that is free.
-    fn new_setting(&mut self, names: &[&str], setting: Node) -> String {
-        let mut names = names.iter().map(|name| convert(name, Case::Snake));
-        let first = names.clone().next().unwrap_or_default();
-        let free = names.find(|name| {
-            name.starts_with(char::is_alphabetic) && self.setting_names.claim_if_free(name)
-        });
-        let name = free.unwrap_or_else(|| self.setting_names.claim(first));
-        self.settings.set(&name, setting);
-        name
     }
 
     /// Declares a credential, unless the spec has it. Parameters of one name share a setting.
@@ -189,8 +153,8 @@ impl ImportedApi {
         let names =
             [usual, &format!("api_{}", name.trim_start_matches("X-").trim_start_matches("api_"))];
         let setting = match name == key {
-            true => self.shared_setting(&squeezed(key), &names, setting),
-            false => self.new_setting(&names, setting),
+            true => self.settings.shared(&squeezed(key), &names, setting),
+            false => self.settings.add(&names, setting),
         };
         let entry = matches!(place, Place::Headers | Place::Query | Place::Cookies).then(|| {
             let value = format!("{}{{{{ settings.{setting} }}}}", prefix(*kind));
@@ -245,7 +209,7 @@ impl ImportedApi {
             api.set("base_url", template(&format!("settings.{}", self.address_setting)));
             path.into_iter().for_each(|path| api.set("base_path", path));
         }
-        for (name, setting) in self.settings.entries() {
+        for (name, setting) in self.settings.new.entries() {
             let mut setting = setting.clone();
             let is_needed =
                 self.is_new() && tools.iter().all(|tool| tool.settings.get(&**name) == Some(&true));

@@ -1,12 +1,16 @@
 //! Collects what a request is made of, names its arguments, and writes `input` and `http`.
 
 use super::names;
+use super::place::Place;
 use crate::cli::import::dialect::sort;
 use crate::cli::import::map_of;
 use crate::released::words::split;
 use crate::shapes::names::Namer;
 use crate::tree::Node;
 use toolcharter_common::template::{ARGUMENTS, SETTINGS};
+
+/// Up to this many required fields of an optional body, every other field names them all.
+const FEW_REQUIRED: usize = 8;
 
 /// Words that a template does not read as the argument of that name.
 const TEMPLATE_WORDS: [&str; 20] = [
@@ -31,57 +35,6 @@ const TEMPLATE_WORDS: [&str; 20] = [
     "debug",
     "namespace",
 ];
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Place {
-    Path,
-    Query,
-    Headers,
-    Cookies,
-    Form,
-    Multipart,
-    Json,
-    Text,
-    File,
-}
-
-impl Place {
-    const ALL: [Self; 9] = [
-        Self::Path,
-        Self::Query,
-        Self::Headers,
-        Self::Cookies,
-        Self::Form,
-        Self::Multipart,
-        Self::Json,
-        Self::Text,
-        Self::File,
-    ];
-
-    /// Its key in a binding.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Path => "path",
-            Self::Query => "query",
-            Self::Headers => "headers",
-            Self::Cookies => "cookies",
-            Self::Form => "form",
-            Self::Multipart => "multipart",
-            Self::Json => "body",
-            Self::Text => "text",
-            Self::File => "file",
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Path | Self::Query => self.key(),
-            Self::Headers => "header",
-            Self::Cookies => "cookie",
-            _ => "body",
-        }
-    }
-}
 
 pub struct Argument {
     pub place: Place,
@@ -238,11 +191,8 @@ impl Request {
     }
 
     fn input(&self, named: &[(&str, &Argument)]) -> Option<Node> {
-        let with = |need, but: &str| {
-            let names = named.iter().filter(|(name, each)| each.need == need && *name != but);
-            Some(Node::list(names.map(|(name, _)| (*name).into())))
-                .filter(|all| !all.items().is_empty())
-        };
+        let with =
+            |need| named.iter().filter(move |(_, each)| each.need == need).map(|(name, _)| *name);
         let properties = named.iter().map(|(name, argument)| {
             let mut schema = argument.schema.clone();
             if schema.str_at("title").is_some_and(|title| split(title) == split(&argument.key)) {
@@ -251,16 +201,26 @@ impl Request {
             sort(&mut schema);
             (*name, schema)
         });
+        let together: Vec<_> = with(Need::WithBody).collect();
         let of_body = named.iter().filter(|(_, argument)| Some(argument.place) == self.body);
-        let dependent =
-            Node::map(of_body.filter_map(|(name, _)| Some((*name, with(Need::WithBody, name)?))));
+        let dependent = Node::map(of_body.filter_map(|(name, _)| {
+            // Of many, a field names only the first, which names the rest.
+            let is_direct = together.len() <= FEW_REQUIRED || together[0] == *name;
+            let needed = if is_direct { &together[..] } else { &together[..1] };
+            Some((*name, list(needed.iter().copied().filter(|other| other != name))?))
+        }));
         (!named.is_empty()).then(|| {
             map_of([
                 ("type", Some("object".into())),
-                ("required", with(Need::Required, "")),
+                ("required", list(with(Need::Required))),
                 ("properties", Some(Node::map(properties))),
                 ("dependentRequired", Some(dependent).filter(|all| !all.entries().is_empty())),
             ])
         })
     }
+}
+
+/// `None` for no names.
+fn list<'a>(names: impl Iterator<Item = &'a str>) -> Option<Node> {
+    Some(Node::list(names.map(Node::from))).filter(|all| !all.items().is_empty())
 }

@@ -1,9 +1,10 @@
 //! A request's body: its fields as arguments where that is unambiguous, and else one argument.
 
-use super::arguments::{Argument, Need, Place};
+use super::arguments::{Argument, Need};
 use super::media::{FORM, FORM_DATA, JSON, MERGE_PATCH, MediaType, Offer};
 use super::operations::Operation;
 use super::parameters::Parameter;
+use super::place::Place;
 use super::tool::{Builder, add_sentence};
 use super::upload;
 use crate::cli::import::Reason;
@@ -81,8 +82,16 @@ pub fn declared(
 fn place_of(document: &Document, offer: &Offer) -> (u8, Place) {
     let (media_type, shape) = (&offer.media_type, Shape::of(document, &offer.schema()));
     let is_structured = !shape.types().is_empty() && !shape.types().contains("string");
+    let has_bytes = || {
+        shape.fields().entries().iter().any(|(_, field)| {
+            let value = Shape::with_branches(document, field);
+            value.is_binary() || value.items().is_binary()
+        })
+    };
     match &*media_type.essence {
         _ if shape.is_binary() => (7, Place::File),
+        // JSON cannot hold a field of bytes, so a multipart form beside it comes first.
+        _ if media_type.is_json() && has_bytes() => (4, Place::Json),
         JSON => (0, Place::Json),
         MERGE_PATCH => (1, Place::Json),
         _ if media_type.is_json() || media_type.essence == "application/*+json" => (2, Place::Json),

@@ -1,9 +1,10 @@
 //! URL-encoded and multipart forms.
 
-use super::arguments::{Argument, Need, Place};
+use super::arguments::{Argument, Need};
 use super::body::Fields;
 use super::media::{FORM, MediaType, Offer};
 use super::parameters::Parameter;
+use super::place::Place;
 use super::tool::Builder;
 use super::{style, upload};
 use crate::cli::import::direction::Use;

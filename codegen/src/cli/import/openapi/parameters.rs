@@ -1,9 +1,10 @@
 //! Parameters of the path, the query, the headers and the cookies.
 
-use super::arguments::{Argument, Need, Place, Segment};
+use super::arguments::{Argument, Need, Segment};
 use super::media::{FORM, Offer};
 use super::operations::Operation;
 use super::path::{self, QueryValue};
+use super::place::Place;
 use super::style;
 use super::tool::Builder;
 use crate::cli::import::Reason;
@@ -26,6 +27,8 @@ const CLIENT_HEADERS: [&str; 7] = [
     "transfer-encoding",
     "connection",
 ];
+const LOCATIONS: [&str; 7] =
+    ["path", "query", "querystring", "header", "cookie", "body", "formData"];
 /// A longer default says too little for its tokens.
 const LONGEST_DEFAULT: usize = 60;
 
@@ -89,6 +92,10 @@ pub fn declared(operation: &Operation, lost: &mut Vec<Reason>) -> Result<Vec<Par
             let (name, location) = (node.get("name").and_then(Node::as_text), node.str_at("in"));
             let (name, location) =
                 name.zip(location).ok_or("a parameter lacks its `name` or its `in`")?;
+            let location = LOCATIONS
+                .into_iter()
+                .find(|known| known.eq_ignore_ascii_case(location))
+                .unwrap_or(location);
             all.retain(|known| !known.is(location, &name));
             all.push(Parameter { name: name.to_string(), location: location.into(), node });
         }

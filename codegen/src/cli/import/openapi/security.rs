@@ -1,7 +1,7 @@
 //! How an operation proves who calls: its security schemes, and parameters that are credentials.
 
-use super::arguments::Place;
 use super::operations::Operation;
+use super::place::Place;
 use super::{body, parameters};
 use crate::cli::import::Reason;
 use crate::cli::import::document::{Address, Document};

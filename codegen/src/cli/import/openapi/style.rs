@@ -1,8 +1,8 @@
 //! How a value is written: a description's styles and encodings, as entries of `http.styles`.
 //! There is an entry only where a binding would otherwise write something else.
 
-use super::arguments::Place;
 use super::media::{JSON, MediaType};
+use super::place::Place;
 use crate::cli::import::shape::Shape;
 use crate::cli::import::{Reason, map_of};
 use crate::tree::Node;

@@ -2,9 +2,10 @@
 
 use super::answer::{Answer, Content};
 use super::api::{ImportedApi, Needs};
-use super::arguments::{Place, Request, template};
+use super::arguments::{Request, template};
 use super::failure::Failure;
 use super::operations::Operation;
+use super::place::Place;
 use super::security::{Access, Credential, Security};
 use super::servers::ServerUrl;
 use super::{effect, parameters};
