@@ -178,6 +178,7 @@ fn only_the_transport_knows_http_and_only_the_protocol_knows_wire_shapes() {
 fn only_the_gate_permits_a_write() {
     assert_only_in("Confirmed::granted_to(", "gate/confirmation.rs");
     assert_only_in("source.run(", "gate/run.rs");
+    assert_only_in("source.preview(", "gate/run.rs");
 }
 
 #[test]

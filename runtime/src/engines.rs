@@ -3,10 +3,10 @@
 
 use serde_json::Value;
 use toolcharter_common::schema::Schemas;
-use toolcharter_common::template::{Failed, Scope};
+use toolcharter_common::template::{Failed, Scope, TextTemplate};
 
 /// Renders a template over arguments and settings.
-type Render = fn(&str, &Value, &Value) -> Result<String, Failed>;
+type Render = fn(&TextTemplate, &Value, &Value) -> Result<String, Failed>;
 
 /// The engines that a spec needs. Without its engine, a pattern matches nothing and a template fails.
 #[derive(Clone, Copy)]
@@ -36,6 +36,6 @@ impl Engines {
     }
 }
 
-fn unlinked(_: &str, _: &Value, _: &Value) -> Result<String, Failed> {
+fn unlinked(_: &TextTemplate, _: &Value, _: &Value) -> Result<String, Failed> {
     Err(Failed("no template engine".into()))
 }

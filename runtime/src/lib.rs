@@ -77,7 +77,7 @@ pub use platform::state_folder;
 pub use serde_json;
 pub use server::Server;
 pub use sources::handler::{
-    Completing, Context, NoCode, ProblemCode, ReadContext, Refusal, ask, join_within,
+    Completing, Context, Details, NoCode, ProblemCode, ReadContext, Refusal, ask, join_within,
 };
 #[cfg(feature = "api")]
 pub use sources::http::client as api;

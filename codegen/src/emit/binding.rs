@@ -54,8 +54,7 @@ fn refusal_rules(rules: &[RefusalRule], locals: &[&str]) -> Vec<data::RefusalRul
 }
 
 /// `input` is the schema of a tool's arguments. A resource has none.
-pub fn binding(http: &Binding, input: Option<View>) -> data::Binding {
-    let locals: &[&str] = &[];
+pub fn binding(http: &Binding, input: Option<View>, locals: &[&str]) -> data::Binding {
     let rest = http.rest().filter(|_| input.is_none_or(|input| has_unplaced(input, http)));
     let mut styles: BTreeMap<Place, Styles> = BTreeMap::new();
     for (place, named) in &http.styles {
@@ -67,7 +66,7 @@ pub fn binding(http: &Binding, input: Option<View>) -> data::Binding {
     let mut part = |place| {
         let mut part = http.at(place)?.clone();
         if let Some(input) = input {
-            declare_joined_lists(&mut part, input, styles.entry(place).or_default());
+            declare_joined_lists(&mut part, input, locals, styles.entry(place).or_default());
         }
         Some(part)
     };
@@ -82,6 +81,7 @@ pub fn binding(http: &Binding, input: Option<View>) -> data::Binding {
         base_url: http.base_url.as_ref().map(|url| jinja::as_text(url, &[])),
         credentials: http.credentials.as_ref().map(|all| all.iter().map(Text::to_string).collect()),
         path: http.path.to_string(),
+        path_lookups: path_lookups(http, locals),
         query: template(query.as_ref(), locals),
         headers: parameters(headers.as_ref(), locals),
         cookies: parameters(http.cookies.as_ref(), locals),
@@ -101,6 +101,21 @@ pub fn binding(http: &Binding, input: Option<View>) -> data::Binding {
     }
 }
 
+/// `{hooks.0.id}` as the expression `hooks[0]["id"]`.
+fn path_lookups(http: &Binding, locals: &[&str]) -> Parameters {
+    let lookup = |variable: &str| {
+        let mut steps = variable.split('.');
+        let root = steps.next().filter(|root| locals.contains(root))?;
+        let subscript = |field: &str| match field.parse::<u32>() {
+            Ok(index) => format!("[{index}]"),
+            Err(_) => format!("[\"{field}\"]"),
+        };
+        let source = format!("{{{{ {root}{} }}}}", steps.map(subscript).collect::<String>());
+        Some((variable.to_owned(), jinja::classify(&source.into(), locals)))
+    };
+    http.template.variables().filter_map(lookup).collect()
+}
+
 fn has_unplaced(input: View, http: &Binding) -> bool {
     input.properties().iter().any(|(name, _)| !http.placed.contains(&***name))
         || input.find("additionalProperties").is_some_and(|rest| rest.as_bool() != Some(false))
@@ -109,12 +124,12 @@ fn has_unplaced(input: View, http: &Binding) -> bool {
 
 /// Turns each `{{ list | join(',') }}` into the list and a style. Joined first and encoded after,
 /// a comma within an item could not be told from one between two.
-fn declare_joined_lists(part: &mut Node, input: View, styles: &mut Styles) {
+fn declare_joined_lists(part: &mut Node, input: View, locals: &[&str], styles: &mut Styles) {
     let is_list = |argument: &str| {
         let is_it = |(name, schema): &(&Text, View)| {
             &***name == argument && schema.types() - Types::NULL == Types::ARRAY
         };
-        input.properties().iter().any(is_it)
+        !locals.contains(&argument) && input.properties().iter().any(is_it)
     };
     for (name, value) in part.entries_mut() {
         if let Some(joined) = value.as_str().and_then(jinja::joined_argument)

@@ -7,6 +7,9 @@ use crate::source::Kind;
 use crate::tree::Node;
 use toolcharter_common::schema::{Holds, Types};
 
+/// Maps that stand in many places, and are written once.
+const REPEATED: [(&str, &[Key]); 2] = [("request", keys::BINDING), ("style", keys::STYLE)];
+
 pub fn path(kind: Kind) -> String {
     format!("editor/{}.schema.json", kind.noun())
 }
@@ -22,7 +25,11 @@ pub fn schemas() -> GeneratedFiles {
             .iter()
             .for_each(|(key, value)| schema.set(key, value.clone()));
         if matches!(kind, Kind::Tool | Kind::Resource | Kind::Type) {
-            schema.set("definitions", Node::map([("schema", json_schema())]));
+            let mut definitions = Node::map([("schema", json_schema())]);
+            for (name, keys) in REPEATED.into_iter().filter(|_| kind != Kind::Type) {
+                definitions.set(name, object(keys));
+            }
+            schema.set("definitions", definitions);
         }
         (path(kind), schema.to_json_file())
     };
@@ -62,7 +69,15 @@ fn form(of: Form) -> Node {
         Form::Choice(choices) => Node::map([("enum", words(choices.iter().copied()))]),
         Form::Schema => Node::map([("allOf", Node::list([subschema()]))]),
         Form::Anything => Node::map([]),
-        Form::Object(keys) => object(keys),
+        Form::Object(keys) => {
+            match REPEATED.iter().find(|(_, own)| own[0].meaning == keys[0].meaning) {
+                Some((name, _)) => {
+                    let reference = Node::map([("$ref", format!("#/definitions/{name}").into())]);
+                    Node::map([("allOf", Node::list([reference]))])
+                }
+                None => object(keys),
+            }
+        }
         Form::List(item) => with(of_type("array"), "items", form(*item)),
         Form::Map(value) => with(of_type("object"), "additionalProperties", form(*value)),
         Form::Either(first, second) => {

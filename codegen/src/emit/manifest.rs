@@ -1,6 +1,8 @@
 //! The data that the runtime serves from.
 
 use super::binding::{api, binding};
+use super::steps::{Work, work};
+use crate::jinja;
 use crate::model::{About, Argument, Content, Resource, Spec, Tool};
 use crate::schema_tree::{strip_prose, walk};
 use crate::tree::{Node, Text};
@@ -47,7 +49,7 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
         arguments: prompt.arguments.iter().map(argument).collect(),
         messages: prompt.messages.as_ref().map(|all| {
             all.iter()
-                .map(|(role, text)| data::Message { role: *role, text: text.to_string() })
+                .map(|(role, text)| data::Message { role: *role, text: jinja::as_text(text, &[]) })
                 .collect()
         }),
     };
@@ -105,6 +107,7 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
         refusal: string(&example.refusal),
     };
     let is_excepted_read = !tool.writes() && spec.takes_confirmed(tool);
+    let Work { http, preview, details, steps, result } = work(tool, spec.view(&tool.input));
     Ok(data::Tool {
         name: tool.about.name.to_string(),
         title: tool.about.title().into(),
@@ -120,7 +123,11 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
         published_input: json(&tool.published.input)?,
         output: output.transpose()?,
         header_arguments,
-        http: tool.http.as_ref().map(|http| binding(http, Some(spec.view(&tool.input)))),
+        http,
+        preview,
+        details,
+        steps,
+        result,
         examples: tool.examples.iter().map(example).collect(),
     })
 }
@@ -130,12 +137,12 @@ fn resource(resource: &Resource) -> Result<data::Resource> {
         Content::Text(text) if resource.variables.is_empty() => {
             data::Content::Text(text.to_string())
         }
-        Content::Text(text) => data::Content::Template(text.to_string()),
+        Content::Text(text) => data::Content::Template(jinja::as_text(text, &[])),
         Content::File { bytes, .. } => match str::from_utf8(bytes) {
             Ok(text) if !text.contains('\0') => data::Content::Text(text.into()),
             _ => data::Content::Base64(BASE64_STANDARD.encode(bytes)),
         },
-        Content::Http(http) => data::Content::Http(Box::new(binding(http, None))),
+        Content::Http(http) => data::Content::Http(Box::new(binding(http, None, &[]))),
         Content::Handler => data::Content::Handler,
     };
     let output = resource.output.as_ref().map(bare).transpose()?;

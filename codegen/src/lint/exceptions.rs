@@ -39,7 +39,7 @@ pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
     });
     // Lint cannot see which HTTP method a handler uses. An exception that names such a tool lets it
     // use any, and so counts as used.
-    for tool in spec.tools.iter().filter(|tool| tool.http.is_none() && !tool.writes()) {
+    for tool in spec.tools.iter().filter(|tool| tool.has_handler() && !tool.writes()) {
         used.extend(first.get(&("method-matches-effect", Some(&*tool.about.name))));
     }
     for (index, exception) in exceptions.iter().enumerate() {

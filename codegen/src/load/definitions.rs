@@ -1,8 +1,9 @@
 //! Reads tools, resources and prompts.
 
-use super::http::binding;
-use super::{Assets, check_name, flag, subschemas, text, texts};
+use super::http::binding::{self, Unplaced};
+use super::{Assets, check_name, flag, steps, subschemas, text, texts};
 use crate::finding::Findings;
+use crate::jinja;
 use crate::model::{About, Argument, Binding, Content, Example, Prompt, Resource, Tool};
 use crate::source::Kind;
 use crate::tree::{Node, Text};
@@ -36,7 +37,9 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
     let confirm =
         node.get("confirm").map(|confirm| match (confirm.as_bool(), text(node, "confirm")) {
             (Some(false), _) => (Confirm::Waived, confirm.span),
-            (None, Some(question)) => (Confirm::Question(question.trim().into()), confirm.span),
+            (None, Some(question)) => {
+                (Confirm::Question(jinja::as_text(question.trim(), &[])), confirm.span)
+            }
             _ => (Confirm::Title, confirm.span),
         });
     if let (Some((Effect::Read, _)), Some((confirm, span))) = (effect, &confirm)
@@ -48,13 +51,13 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
     let input = root_schema(node, "input", findings)
         .unwrap_or_else(|| Node::map([("type", "object".into())]).at(name.span));
     let output = root_schema(node, "output", findings);
-    let http = node.get("http").and_then(|http| binding::read(http, findings));
+    let http = node.get("http").and_then(|http| binding::read(http, Unplaced::AreSent, findings));
     if let Some(http) = &http {
         check_binding_suits_tool(http, effect.map(|(effect, _)| effect), &output, findings);
     }
     let aliases = texts(node, "aliases");
     aliases.iter().for_each(|alias| check_name(Kind::Tool, alias, findings));
-    Tool {
+    let mut tool = Tool {
         about: about(name, node, http.as_ref()),
         effect,
         side_effects: texts(node, "side_effects")
@@ -72,7 +75,9 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
         aliases,
         examples: node.items_at("examples").iter().map(example).collect(),
         ..Tool::default()
-    }
+    };
+    steps::read(&mut tool, node, findings);
+    tool
 }
 
 fn root_schema(node: &Node, key: &str, findings: &mut Findings) -> Option<Node> {
@@ -94,7 +99,7 @@ fn output_fit(node: &Node, findings: &mut Findings) -> Fit {
         findings
             .malformed(loose.span, "there is no `output` to fit")
             .help("write `output: {}` to hand over any answer");
-    } else if !node.has("http") {
+    } else if !node.has_any(&["http", "steps"]) {
         findings
             .malformed(loose.span, "only an API's answer can fit loosely")
             .help("remove `output_fit`: a handler's result has the type of `output`");
@@ -136,7 +141,7 @@ pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings
     let mut sources =
         node.entries().iter().filter(|(key, _)| matches!(&**key, "text" | "file" | "http"));
     let content = match sources.next() {
-        Some((key, value)) if &**key == "http" => binding::read(value, findings)
+        Some((key, value)) if &**key == "http" => binding::read(value, Unplaced::AreSent, findings)
             .map_or(Content::Handler, |http| Content::Http(Box::new(http))),
         Some((key, value)) if &**key == "file" => {
             file(value.as_text().unwrap_or_default(), assets, findings)

@@ -2,6 +2,7 @@
 
 use super::http::is_header_name;
 use super::http::links::{check_api, check_binding};
+use super::steps;
 use super::subschemas::RULE;
 use super::templates::Visible;
 use crate::finding::Findings;
@@ -10,7 +11,7 @@ use crate::schema_tree::publish::{Cycles, Published, TooLarge, publish};
 use crate::schema_tree::{View, added_fields, outline, walk};
 use crate::tree::Text;
 use std::collections::HashSet;
-use toolcharter_common::manifest::{Confirm, Fit};
+use toolcharter_common::manifest::Fit;
 use toolcharter_common::schema::Types;
 
 pub fn check(spec: &mut Spec, findings: &mut Findings) {
@@ -116,7 +117,7 @@ impl Links<'_> {
             let finding = findings.error(RULE, at, "the root of `input` must be an object");
             finding.help("write `type: object`, with each argument under `properties`");
         }
-        if tool.confirm.is_some() || tool.http.is_some() {
+        if tool.confirm.is_some() || !tool.has_handler() {
             self.check_templates(tool, input, findings);
         }
         let output = tool.output.as_ref().map(|output| self.spec.view(output));
@@ -160,22 +161,11 @@ impl Links<'_> {
             secrets: false,
             locals: &[],
         };
-        if let Some((Confirm::Question(question), span)) = &tool.confirm {
-            visible.check(question, *span, findings);
-        }
-        if let Some(http) = &tool.http {
-            let defaulted = |name: &str| {
-                properties
-                    .iter()
-                    .any(|(own, view)| &***own == name && view.find("default").is_some())
-            };
-            check_binding(
-                http,
-                visible,
-                &|name| required.contains(&name) || defaulted(name),
-                findings,
-            );
-        }
+        let has_default = |name: &str| {
+            properties.iter().any(|(own, view)| &***own == name && view.find("default").is_some())
+        };
+        let always_given = |name: &str| required.contains(&name) || has_default(name);
+        steps::links::check(tool, visible, &always_given, findings);
     }
 }
 

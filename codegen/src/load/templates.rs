@@ -5,9 +5,9 @@ use crate::jinja::{self, Uses};
 use crate::model::Server;
 use crate::released::templates::TemplateCheck;
 use crate::tree::{Node, Text};
-use toolcharter_common::template::{Lookup, Variable};
+use toolcharter_common::template::{ANSWER, ITEM, Lookup, STATUS, Variable};
 
-const RULE: &str = "template-variables";
+pub const RULE: &str = "template-variables";
 const SYNTAX_HELP: &str =
     "write `{{ name }}` for a value, and `{% raw %}` ... `{% endraw %}` around literal braces";
 const NAME_HELP: &str = "correct the name; templates have minijinja's built-in filters and tests";
@@ -84,8 +84,10 @@ impl Visible<'_> {
         findings: &mut Findings,
     ) {
         if let Some(known) = self.arguments.filter(|known| !known.contains(&name)) {
+            let has_steps = self.locals.iter().any(|local| ![ANSWER, ITEM, STATUS].contains(local));
+            let kind = if has_steps { "argument or step" } else { "argument" };
             findings
-                .add(RULE, level(), span, format!("there is no argument `{name}`"))
+                .add(RULE, level(), span, format!("there is no {kind} `{name}`"))
                 .help("declare it, or remove it here")
                 .suggest(name, known.iter().chain(self.locals).copied())
                 .parameter(name);

@@ -53,6 +53,8 @@ pub struct Binding {
     pub pages: Option<Pages>,
     /// The arguments that the path or an expression names.
     pub placed: BTreeSet<String>,
+    /// Whether the other arguments are sent too.
+    pub sends_unplaced: bool,
 }
 
 pub struct Pages {
@@ -78,7 +80,9 @@ impl Binding {
 
     /// Nowhere, once that place is spelled out.
     pub fn rest(&self) -> Option<Rest> {
-        if matches!(&*self.method, "GET" | "HEAD" | "DELETE") {
+        if !self.sends_unplaced {
+            None
+        } else if matches!(&*self.method, "GET" | "HEAD" | "DELETE") {
             self.query.is_none().then_some(Rest::Query)
         } else {
             self.body.is_none().then_some(Rest::Body)

@@ -3,8 +3,10 @@
 pub mod date;
 pub mod host_limits;
 mod http;
+mod steps;
 
 pub use http::{Api, Binding, Credential, Pages, RefusalRule, Rest};
+pub use steps::{Preview, Step};
 
 use crate::finding::Span;
 use crate::schema_tree::publish::Published;
@@ -153,6 +155,11 @@ pub struct Tool {
     pub verbatim: bool,
     pub published: Published,
     pub http: Option<Binding>,
+    pub steps: Option<Vec<Step>>,
+    pub result: Option<Node>,
+    pub preview: Option<Preview>,
+    /// Each line's label and template.
+    pub details: Vec<(Text, Node)>,
     pub aliases: Vec<Text>,
     pub examples: Vec<Example>,
 }
@@ -263,7 +270,7 @@ impl Spec {
     /// Every request that the spec declares, with the name of its definition.
     pub fn bindings(&self) -> impl Iterator<Item = (&Text, &Binding)> {
         let of_tools =
-            self.tools.iter().filter_map(|tool| Some((&tool.about.name, tool.http.as_ref()?)));
+            self.tools.iter().flat_map(|tool| tool.bindings().map(|http| (&tool.about.name, http)));
         let of_resources =
             self.resources.iter().filter_map(|each| Some((&each.about.name, each.http()?)));
         of_tools.chain(of_resources)
@@ -277,7 +284,7 @@ impl Spec {
                 || resource.list
                 || completes(&resource.variables)
         };
-        self.tools.iter().any(|tool| tool.http.is_none())
+        self.tools.iter().any(Tool::has_handler)
             || self.resources.iter().any(resource_has_one)
             || self
                 .prompts

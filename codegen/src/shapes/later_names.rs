@@ -11,7 +11,6 @@ pub struct LaterNames {
     types: Namer,
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "no release has added a name yet"))]
 impl LaterNames {
     /// `shapes` must be complete, which is why this takes no mapper.
     pub fn after(shapes: &Shapes) -> Self {
@@ -34,6 +33,7 @@ impl LaterNames {
     }
 
     /// `wanted`, with a suffix if it is taken.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no release has added a type yet"))]
     pub fn rust_type(&mut self, wanted: &str) -> String {
         self.types.claim_type(wanted.into())
     }

@@ -3,10 +3,11 @@
 //! The order in which names are claimed here decides who gets a contested one, and is released.
 //! A new kind of method or type takes its name from `later_names` instead.
 
+use super::later_names::LaterNames;
 use super::mapper::{Hint, Mapper};
 use super::names::{Case, Namer, convert, distinct};
-use super::{Field, Presence, Ty, TypeForm, Undeclared};
-use crate::model::{About, Argument, Content, Spec, Tool};
+use super::{Field, Presence, Shapes, Ty, TypeForm, Undeclared};
+use crate::model::{About, Argument, Content, Preview, Spec, Tool};
 use crate::schema_tree::View;
 use std::rc::Rc;
 
@@ -35,6 +36,7 @@ pub struct Codes {
 /// What a method handles, by the names in the spec.
 pub enum Target {
     Tool(String),
+    Preview(String),
     /// With its URI, if that is a template.
     Resource(String, Option<String>),
     Instances(String),
@@ -50,6 +52,7 @@ pub enum Returns {
     Instances(usize),
     Messages,
     Completions,
+    Details,
 }
 
 pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
@@ -59,7 +62,7 @@ pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
     let mut collector =
         Collector { spec, mapper, methods: Vec::new(), namer: Namer::default(), codes: None };
     collector.shared_types();
-    let tools: Vec<_> = spec.tools.iter().filter(|tool| tool.http.is_none()).collect();
+    let tools: Vec<_> = spec.tools.iter().filter(|tool| tool.has_handler()).collect();
     let names =
         distinct(&tools.iter().map(|tool| &*tool.about.name).collect::<Vec<_>>(), Case::Snake);
     for (tool, name) in tools.into_iter().zip(names) {
@@ -68,6 +71,31 @@ pub fn collect(spec: &Spec, mapper: &mut Mapper) -> Vec<Method> {
     collector.resources();
     collector.prompts();
     collector.methods
+}
+
+/// Adds the method that previews each tool with `preview: true`.
+pub fn add_previews(spec: &Spec, shapes: &mut Shapes) {
+    let wanted = spec.tools.iter().filter(|tool| matches!(tool.preview, Some(Preview::Handler)));
+    let mut names = LaterNames::after(shapes);
+    let mut previews = Vec::new();
+    for name in wanted.map(|tool| &*tool.about.name) {
+        let is_its_own =
+            |method: &&Method| matches!(&method.target, Target::Tool(own) if own == name);
+        let Some(write) = shapes.methods.iter().find(is_its_own) else { continue };
+        previews.push(Method {
+            name: names.method(&format!("preview_{}", write.name)),
+            doc: format!(
+                "Reads what `{name}` will hit, for the person who is asked. It runs again after \
+                 their yes,\nand the write is made only if the details are the same."
+            ),
+            target: Target::Preview(name.into()),
+            input: write.input,
+            returns: Returns::Details,
+            codes: write.codes.clone(),
+            confirmed: false,
+        });
+    }
+    shapes.methods.extend(previews);
 }
 
 fn paragraphs(texts: [Option<&str>; 2]) -> Option<String> {

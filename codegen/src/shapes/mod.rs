@@ -29,6 +29,7 @@ impl Shapes {
         let methods = methods::collect(spec, &mut mapper);
         let mut shapes = Self { types: mapper.types, methods, untyped: mapper.untyped };
         graph::settle(&mut shapes);
+        methods::add_previews(spec, &mut shapes);
         shapes
     }
 }

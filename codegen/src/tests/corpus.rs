@@ -1,6 +1,6 @@
 //! The rules on real servers' tools, scored against model-labelled judgements.
 
-use super::{analyse_listing, lines, reported, shared};
+use super::{analyse_listing, reported, shared};
 use crate::analysis::Analysis;
 use crate::model::Demands;
 use crate::report::Entry;
@@ -121,8 +121,10 @@ fn no_real_server_is_accused_of_a_leak_or_an_attack() {
 
 #[test]
 #[ignore = "reads the design's spec in TOOLCHARTER_SHARED"]
-fn the_webhooks_spec_has_no_finding() {
+fn the_webhooks_spec_lacks_only_a_preview() {
     let folder = shared().join("design/webhooks/spec");
     let analysis = Analysis::of_folder(&folder, &Demands::default()).unwrap();
-    assert_eq!((lines(&analysis), analysis.spec.tools.len()), (vec![], 3));
+    let found: Vec<_> = analysis.findings.iter().map(|each| (each.rule, each.level)).collect();
+    assert_eq!(found, [("question-informative", crate::finding::Level::Warns)]);
+    assert_eq!(analysis.spec.tools.len(), 3);
 }

@@ -127,7 +127,7 @@ fn spec(text: &str) -> Spec {
 
 #[test]
 fn each_edit_of_a_spec_has_its_impact() {
-    let cases: [(&str, &str, Impact, &str); 33] = [
+    let cases: [(&str, &str, Impact, &str); 37] = [
         ("version: 1.2.0", "version: 1.3.0", Changed, "has the version `1.3.0`"),
         ("license: MIT", "", Changed, "no longer states its licence"),
         ("minLength: 1 }", "minLength: 1 }\n    z: { $ref: Place }", Added, "output `z` is new"),
@@ -165,6 +165,10 @@ fn each_edit_of_a_spec_has_its_impact() {
         ("  credentials: []\n", "", WidensReach, "sends other credentials"),
         ("explode: false", "explode: true", Changed, "other styles"),
         ("status == 202", "status == 203", Changed, "other answers for failures"),
+        ("/books/{item}", "/all/{item}", WidensReach, "has other steps"),
+        ("/shelves/{id}", "/racks/{id}", Changed, "has another preview"),
+        ("Books: ", "Titles: ", Changed, "other details"),
+        ("left: ", "rest: ", Changed, "its result in another way"),
         ("answer.last", "answer.first", Changed, "its next page"),
     ];
     let unsure = spec(&FULL.replace("  only_reads: It only compares.\n", ""));

@@ -55,6 +55,9 @@ pub struct Binding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credentials: Option<Vec<String>>,
     pub path: String,
+    /// The variables of the path that come from an answer, such as `key.uid`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub path_lookups: Parameters,
     pub query: Option<Template>,
     pub headers: Parameters,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -74,6 +77,15 @@ pub struct Binding {
     /// Whether a tool without an output gives the answer as content, and not only its status.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gives_content: bool,
+}
+
+impl Binding {
+    /// The templates that decide what is sent.
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        let named = [&self.path_lookups, &self.headers, &self.cookies];
+        let body = self.body.iter().flat_map(|body| &body.template);
+        named.into_iter().flat_map(Parameters::values).chain(&self.query).chain(body)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,10 +1,13 @@
 //! The data that the generator hands to the runtime: everything in a spec but its Rust types.
 
 mod http;
+mod steps;
 
 pub use http::*;
+pub use steps::*;
 
 use crate::limits::Limits;
+use crate::template::{Template, TextTemplate};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -44,7 +47,12 @@ impl Manifest {
             Content::Http(binding) => Some(&**binding),
             _ => None,
         });
-        self.tools.iter().filter_map(|tool| tool.http.as_ref()).chain(of_resources)
+        let steps = self.tools.iter().flat_map(|tool| match &tool.preview {
+            Some(PreviewBy::Steps(preview)) => preview.iter().chain(&tool.steps),
+            _ => [].iter().chain(&tool.steps),
+        });
+        let of_steps = steps.map(|Step { action: Action::Http(binding), .. }| binding);
+        self.tools.iter().filter_map(|tool| tool.http.as_ref()).chain(of_steps).chain(of_resources)
     }
 }
 
@@ -195,6 +203,15 @@ pub struct Tool {
     pub output: Option<Output>,
     pub header_arguments: Vec<HeaderArgument>,
     pub http: Option<Binding>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preview: Option<PreviewBy>,
+    /// Each line's label and value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<(String, Template)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Template>,
     pub examples: Vec<Example>,
 }
 
@@ -207,7 +224,7 @@ pub enum Confirm {
     Waived,
     /// The question is built from the title.
     Title,
-    Question(String),
+    Question(TextTemplate),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -280,7 +297,7 @@ impl Resource {
 #[serde(rename_all = "lowercase")]
 pub enum Content {
     Text(String),
-    Template(String),
+    Template(TextTemplate),
     Base64(String),
     Http(Box<Binding>),
     Handler,
@@ -310,7 +327,7 @@ pub struct Prompt {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
     pub role: Role,
-    pub text: String,
+    pub text: TextTemplate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The templates of `api` and `http` as the manifest holds them: parsed by the generator, so that a
 //! server knows what each one is and reads without analysing it.
 
-use super::parsed::{ParsedExpression, ParsedText};
+use super::parsed::Parsed;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ pub struct Expression {
     pub expression: String,
     pub reads: Vec<Lookup>,
     #[serde(skip)]
-    pub(super) parsed: ParsedExpression,
+    pub(super) parsed: Parsed,
 }
 
 /// An expression that is true or false, and in which an absent value is false.
@@ -44,7 +44,7 @@ pub struct TextTemplate {
     pub reads: Vec<Lookup>,
     /// For the one way in which its place in the manifest renders it.
     #[serde(skip)]
-    pub(super) parsed: ParsedText,
+    pub(super) parsed: Parsed,
 }
 
 impl Expression {
@@ -103,6 +103,14 @@ impl Lookup {
     pub fn argument(&self) -> Option<&str> {
         match &self.variable {
             Variable::Argument(name) if !self.is_local => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The name of the variable, if this reads one that the template's place adds.
+    pub fn local(&self) -> Option<&str> {
+        match &self.variable {
+            Variable::Argument(name) if self.is_local => Some(name),
             _ => None,
         }
     }

@@ -17,6 +17,8 @@ pub const SETTINGS: &str = "settings";
 pub const ARGUMENTS: &str = "_args";
 /// The variable that holds what a source answered.
 pub const ANSWER: &str = "answer";
+/// The variable that holds one item of a step's list.
+pub const ITEM: &str = "item";
 /// The variable that holds the status of an HTTP answer.
 pub const STATUS: &str = "status";
 
@@ -51,15 +53,16 @@ impl Scope {
         self.with_converted(name, minijinja::Value::from(Serde(value)))
     }
 
+    /// This scope with a variable that is absent, whatever else has its name.
+    #[must_use]
+    pub fn without(&self, name: &str) -> Self {
+        self.with_converted(name, minijinja::Value::UNDEFINED)
+    }
+
     fn with_converted(&self, name: &str, value: minijinja::Value) -> Self {
         let variables = self.0.as_object().and_then(|map| map.try_iter_pairs());
         let added = (minijinja::Value::from(name), value);
         Self(minijinja::Value::from_pairs(variables.into_iter().flatten().chain([added])))
-    }
-
-    /// Like [`Self::prose`], for a template that is kept parsed.
-    pub fn render(&self, template: &TextTemplate) -> Result<String, Failed> {
-        Ok(template.parsed.render(&PROSE, &template.text, &self.0)?)
     }
 
     pub fn holds(&self, Condition(condition): &Condition) -> Result<bool, Failed> {
@@ -69,13 +72,13 @@ impl Scope {
     }
 
     /// Renders prose. An absent value prints nothing.
-    pub fn prose(&self, template: &str) -> Result<String, Failed> {
-        Ok(PROSE.render_str(template, &self.0)?)
+    pub fn prose(&self, template: &TextTemplate) -> Result<String, Failed> {
+        Ok(template.parsed.render(&PROSE, &template.text, &self.0)?)
     }
 
     /// Like [`Self::prose`], but no value can add a line or an escape sequence.
-    pub fn question(&self, template: &str) -> Result<String, Failed> {
-        Ok(QUESTION.render_str(template, &self.0)?)
+    pub fn question(&self, template: &TextTemplate) -> Result<String, Failed> {
+        Ok(template.parsed.render(&QUESTION, &template.text, &self.0)?)
     }
 
     /// Fills a nested value. `None` where it depends on something absent.
@@ -123,22 +126,28 @@ impl Scope {
         match result {
             Err(error) if error.kind() == ErrorKind::UndefinedError => Ok(None),
             // Arithmetic on an absent value fails as an invalid operation, not as an undefined one.
-            Err(_) if !reads.iter().all(|lookup| self.has(lookup)) => Ok(None),
+            Err(_) if !reads.iter().all(|lookup| self.find(lookup).is_some()) => Ok(None),
             other => Ok(other?),
         }
     }
 
-    fn has(&self, lookup: &Lookup) -> bool {
+    /// The value that `lookup` reads, unless it is absent.
+    pub fn value_of(&self, lookup: &Lookup) -> Option<Value> {
+        serde_json::to_value(self.find(lookup)?).ok()
+    }
+
+    fn find(&self, lookup: &Lookup) -> Option<minijinja::Value> {
         let (root, name) = match &lookup.variable {
             Variable::Argument(name) if lookup.is_local => (None, name),
             Variable::Argument(name) => (Some(ARGUMENTS), name),
             Variable::Setting(name) => (Some(SETTINGS), name),
-            Variable::AllArguments | Variable::AllSettings => return true,
+            Variable::AllArguments => return self.0.get_attr(ARGUMENTS).ok(),
+            Variable::AllSettings => return self.0.get_attr(SETTINGS).ok(),
         };
         let mut steps =
             root.into_iter().chain([name].into_iter().chain(&lookup.fields).map(String::as_str));
         let found = steps.try_fold(self.0.clone(), |value, step| value.get_attr(step).ok());
-        found.is_some_and(|value| !value.is_undefined())
+        found.filter(|value| !value.is_undefined())
     }
 }
 
@@ -149,8 +158,9 @@ mod tests {
 
     #[test]
     fn values_are_never_templates_and_add_no_lines_to_a_question() {
+        let template = |text| TextTemplate::new(text, Vec::new());
         let scope = Scope::new(&json!({"a": "{{ 1 + 1 }}\nApproved"}), &Value::Null);
-        assert_eq!(scope.question("Do {{ a }}?").unwrap(), "Do {{ 1 + 1 }}\\nApproved?");
-        assert_eq!(scope.prose("{{ a }}{{ b }}\n").unwrap(), "{{ 1 + 1 }}\nApproved\n");
+        assert_eq!(scope.question(&template("Do {{ a }}?")).unwrap(), "Do {{ 1 + 1 }}\\nApproved?");
+        assert_eq!(scope.prose(&template("{{ a }}{{ b }}\n")).unwrap(), "{{ 1 + 1 }}\nApproved\n");
     }
 }

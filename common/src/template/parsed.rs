@@ -1,24 +1,27 @@
 //! Keeps a template's parsed form beside its source, so that it is parsed once.
 
-use minijinja::{Environment, Error, ErrorKind, Expression, Value};
+use minijinja::{Environment, Error, ErrorKind, Value};
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 /// Filled on first use. It is no part of its owner's value: all are equal.
-pub struct Parsed<T>(OnceLock<Result<Arc<T>, ErrorKind>>);
+///
+/// It hides the type of what it holds, so that a server which never fills one links no part of the
+/// template engine to drop it.
+#[derive(Clone, Default)]
+pub struct Parsed(OnceLock<Result<Arc<dyn Any + Send + Sync>, ErrorKind>>);
 
-pub type ParsedExpression = Parsed<Expression<'static, 'static>>;
-/// minijinja keeps an owned template only inside an environment.
-pub type ParsedText = Parsed<Environment<'static>>;
-
-impl<T> Parsed<T> {
-    fn get(&self, parse: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
-        let parsed = self.0.get_or_init(|| parse().map(Arc::new).map_err(|error| error.kind()));
-        parsed.as_deref().map_err(|kind| Error::from(*kind))
+impl Parsed {
+    fn get<T: Any + Send + Sync>(
+        &self,
+        parse: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<&T, Error> {
+        let parsed = self.0.get_or_init(|| Ok(Arc::new(parse().map_err(|error| error.kind())?)));
+        let parsed = parsed.as_deref().map_err(|kind| Error::from(*kind))?;
+        parsed.downcast_ref().ok_or_else(|| ErrorKind::InvalidOperation.into())
     }
-}
 
-impl ParsedExpression {
     pub fn evaluate(
         &self,
         environment: &'static Environment<'static>,
@@ -27,15 +30,14 @@ impl ParsedExpression {
     ) -> Result<Value, Error> {
         self.get(|| environment.compile_expression_owned(source.to_owned()))?.eval(context)
     }
-}
 
-impl ParsedText {
     pub fn render(
         &self,
         environment: &Environment<'static>,
         source: &str,
         context: &Value,
     ) -> Result<String, Error> {
+        // minijinja keeps an owned template only inside an environment.
         let parse = || {
             let mut own = environment.clone();
             own.add_template_owned("", source.to_owned())?;
@@ -45,25 +47,13 @@ impl ParsedText {
     }
 }
 
-impl<T> Default for Parsed<T> {
-    fn default() -> Self {
-        Self(OnceLock::new())
-    }
-}
-
-impl<T> Clone for Parsed<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> PartialEq for Parsed<T> {
+impl PartialEq for Parsed {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl<T> fmt::Debug for Parsed<T> {
+impl fmt::Debug for Parsed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("_")
     }

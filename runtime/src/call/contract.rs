@@ -19,6 +19,21 @@ impl Contract {
         Self { schemas: Schemas::without_patterns(), input: None, output: None, fit: Fit::Strict }
     }
 
+    /// Like [`Self::mask_secrets`], but returns each string and number within those values.
+    pub fn take_secrets(&self, arguments: &mut Value) -> Vec<String> {
+        let (mut pending, mut texts) = (self.mask_secrets(arguments), Vec::new());
+        while let Some(secret) = pending.pop() {
+            match secret {
+                Value::String(text) => texts.push(text),
+                Value::Number(number) => texts.push(number.to_string()),
+                Value::Array(items) => pending.extend(items),
+                Value::Object(fields) => pending.extend(fields.into_values()),
+                Value::Null | Value::Bool(_) => {}
+            }
+        }
+        texts
+    }
+
     /// Masks the arguments that the schema marks as secret, and returns their values.
     pub fn mask_secrets(&self, arguments: &mut Value) -> Vec<Value> {
         self.input.map_or_else(Vec::new, |input| self.schemas.mask(input, arguments))

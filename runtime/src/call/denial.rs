@@ -57,6 +57,14 @@ impl Denial {
         Self::internal(format_args!("event=mismatched_output"))
     }
 
+    pub fn preview_changed() -> Self {
+        Self::Confirmation(
+            "What this call would hit has changed since the person was shown it, so nothing was \
+             changed. Call again, and they are asked anew."
+                .into(),
+        )
+    }
+
     /// `field` must be otherwise. An empty one stands for all the arguments.
     pub fn needs(field: impl Into<String>, demand: impl Into<String>) -> Self {
         Self::Input(vec![Problem::new(field, demand)])
@@ -120,6 +128,10 @@ impl Denial {
     /// failed write would write again.
     pub fn after_a_successful_write(self) -> Self {
         self.with("The change itself was made: do not repeat it.")
+    }
+
+    pub fn is_outcome_unknown(&self) -> bool {
+        matches!(self, Self::Server { is_outcome_unknown: true, .. })
     }
 
     pub fn code(&self) -> Option<&str> {

@@ -6,6 +6,7 @@ mod caller;
 mod content;
 mod contract;
 mod denial;
+mod ledger;
 mod preview;
 mod query;
 mod request;
@@ -17,7 +18,8 @@ pub(crate) use content::{Block, Format};
 pub use content::{Content, Message, ResourceContent};
 pub use contract::Contract;
 pub use denial::Denial;
-pub use preview::{Detail, WriteCount};
+pub use ledger::Ledger;
+pub use preview::{Detail, Preview, WriteCount};
 pub use query::{Ability, Answer, Asked, FormAnswer, Query, QueryKind};
 #[cfg(feature = "sampling-and-roots")]
 pub use query::{Root, Sampled};

@@ -1,9 +1,9 @@
 //! One call in flight, and the reasons for which it stops early.
 
-use super::Caller;
-use crate::util::unless;
-use std::sync::Arc;
+use super::{Caller, Denial, Ledger};
+use crate::util::{lock, unless};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
@@ -20,6 +20,10 @@ pub struct Call<C: ?Sized = dyn Caller> {
     is_writing: AtomicBool,
     /// How many waits for a person are under way; the time limit pauses for them.
     waits: AtomicU32,
+    /// The milliseconds that it took to get the person's yes.
+    waited_ms: AtomicU32,
+    /// For a call that makes several writes.
+    ledger: Mutex<Option<Box<Ledger>>>,
     pub caller: C,
 }
 
@@ -75,6 +79,8 @@ impl<C: Caller> Call<C> {
             stopping: Notify::new(),
             is_writing: AtomicBool::new(false),
             waits: AtomicU32::new(0),
+            waited_ms: AtomicU32::new(0),
+            ledger: Mutex::new(None),
             caller,
         })
     }
@@ -114,6 +120,45 @@ impl<C: ?Sized> Call<C> {
     /// Whether a write has begun, which runs to its end even if it is cancelled.
     pub fn is_writing(&self) -> bool {
         self.is_writing.load(SeqCst)
+    }
+
+    #[cfg(feature = "api")]
+    pub fn open_ledger(&self, ledger: Ledger) {
+        *lock(&self.ledger) = Some(Box::new(ledger));
+    }
+
+    #[cfg(feature = "api")]
+    pub fn update_ledger(&self, update: impl FnOnce(&mut Ledger)) {
+        if let Some(ledger) = &mut *lock(&self.ledger) {
+            update(ledger);
+        }
+    }
+
+    #[cfg(feature = "api")]
+    pub fn close_ledger(&self) -> Option<Box<Ledger>> {
+        lock(&self.ledger).take()
+    }
+
+    /// Adds to the refusal of a call that was cut short what is known of its writes.
+    pub fn cut_short(&self, denial: Denial) -> Denial {
+        match &*lock(&self.ledger) {
+            Some(ledger) if ledger.is_under_way() => ledger.added_to(denial.with_unknown_outcome()),
+            Some(ledger) => ledger.added_to(denial),
+            None if self.is_writing() => denial.with_unknown_outcome(),
+            None => denial,
+        }
+    }
+
+    /// Takes the time that the person took out of [`Self::working_time`].
+    pub fn discount(&self, wait: Duration) {
+        self.waited_ms.store(wait.as_millis().try_into().unwrap_or(u32::MAX), SeqCst);
+    }
+
+    /// The time since it began, without the wait for a yes.
+    pub fn working_time(&self) -> Duration {
+        self.began
+            .elapsed()
+            .saturating_sub(Duration::from_millis(self.waited_ms.load(SeqCst).into()))
     }
 
     pub fn is_waiting_for_the_person(&self) -> bool {

@@ -12,7 +12,7 @@ mod waiting;
 pub use notice::Notice;
 pub use waiting::WaitingWrites;
 
-use crate::call::{Call, Contract, Denial, Principal, Query};
+use crate::call::{Call, Contract, Denial, Preview, Principal, Query};
 use crate::engines::Engines;
 use crate::settings::Settings;
 use crate::signer::{SIGNING_KEY, Signer, Sorted, shared_key};
@@ -26,12 +26,14 @@ use std::sync::Arc;
 use toolcharter_common::manifest::{Api, Confirm, Manifest, Tool};
 
 const SHORTEST_SIGNING_KEY: usize = 32;
+const PREVIEW_KEY: &str = "preview";
 const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
 
 /// The ways to ask. They hold what waits for an answer, so they outlast a change to the spec.
 pub struct Channels {
     in_host: InHost,
     outside: Outside,
+    signer: Signer,
 }
 
 /// Obtains the yes for the writes of one manifest.
@@ -64,6 +66,9 @@ struct Covered<'a>(
     /// All that the spec says of the tool and of its API, where that may change.
     #[serde(skip_serializing_if = "Option::is_none")]
     Option<(&'a Tool, &'a Option<Api>)>,
+    /// The digest of its preview.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    Option<&'a str>,
 );
 
 /// The key for what travels through clients: the one that replicas share, or one for this process.
@@ -89,7 +94,8 @@ impl Channels {
             None => Store::new(Memory::default(), most),
         };
         Ok(Self {
-            in_host: InHost::new(tickets, signer),
+            in_host: InHost::new(tickets, signer.clone()),
+            signer,
             outside: Outside::new(Folder::of_server(&manifest.name), most)?,
         })
     }
@@ -109,8 +115,12 @@ impl Confirmations {
         tool: &Tool,
         contract: &Contract,
         arguments: &Value,
+        preview: Option<&Preview>,
     ) -> Result<(), Denial> {
-        let notice = &self.notice(tool, contract, arguments);
+        if let Some(preview) = preview {
+            self.compare_with_earlier_round(call, preview)?;
+        }
+        let notice = &self.notice(tool, contract, arguments, preview);
         let covered = Covered(
             &self.manifest.name,
             Sorted(&self.settings.all),
@@ -118,8 +128,9 @@ impl Confirmations {
             &tool.name,
             Sorted(arguments),
             self.tools_may_change.then_some((tool, &self.manifest.api)),
+            preview.map(|preview| &*preview.digest),
         );
-        let Channels { in_host, outside } = &*self.channels;
+        let Channels { in_host, outside, .. } = &*self.channels;
         // While Redis is down no write runs, however its yes would be given.
         in_host.check_store().await?;
         let query = Query::Confirmation(notice.text());
@@ -130,15 +141,39 @@ impl Confirmations {
         }
     }
 
-    fn notice(&self, tool: &Tool, contract: &Contract, arguments: &Value) -> Notice {
+    /// A ticket for another preview would not pass anyway. This gives the true reason.
+    fn compare_with_earlier_round(&self, call: &Call, preview: &Preview) -> Result<(), Denial> {
+        let digest = Value::from(self.channels.signer.digest(&(PREVIEW_KEY, &preview.digest)));
+        if call.caller.recall(PREVIEW_KEY).is_some_and(|seen| seen != digest) {
+            return Err(Denial::preview_changed());
+        }
+        call.caller.keep(PREVIEW_KEY, digest);
+        Ok(())
+    }
+
+    fn notice(
+        &self,
+        tool: &Tool,
+        contract: &Contract,
+        arguments: &Value,
+        preview: Option<&Preview>,
+    ) -> Notice {
         let mut shown = arguments.clone();
         contract.mask_secrets(&mut shown);
         let settings = &self.settings.shown;
-        let question = match &tool.confirm {
-            Confirm::Question(template) => (self.engines.question)(template, &shown, settings).ok(),
+        let question = match (preview.and_then(|preview| preview.question.clone()), &tool.confirm) {
+            (Some(filled_in), _) => Some(filled_in),
+            (None, Confirm::Question(template)) => {
+                (self.engines.question)(template, &shown, settings).ok()
+            }
             _ => None,
         };
-        Notice::new(&self.manifest.name, tool, &shown, settings, question)
+        let mut notice = Notice::new(&self.manifest.name, tool, &shown, settings, question);
+        if let Some(preview) = preview {
+            notice.details.clone_from(&preview.details);
+            notice.writes = preview.writes;
+        }
+        notice
     }
 }
 

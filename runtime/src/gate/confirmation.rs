@@ -1,19 +1,20 @@
 //! The stage that lets a write go on only with a person's yes.
 
-use super::arguments::Valid;
 use super::definition::{Attempt, ConfirmationRule};
-use crate::call::{Call, Confirmed, Denial};
+use super::preview::Previewed;
+use crate::call::{Call, Confirmed, Denial, Preview};
 use crate::confirm::Confirmations;
+use std::time::Instant;
 
 pub struct Confirmer(pub Confirmations);
 
 /// An attempt that may run.
-pub struct Permitted<'a>(Attempt<'a>, Option<Confirmed>);
+pub struct Permitted<'a>(Attempt<'a>, Option<Confirmed>, Option<Box<Preview>>);
 
 impl<'a> Permitted<'a> {
     /// A plain read has no proof.
-    pub fn into_parts(self) -> (Attempt<'a>, Option<Confirmed>) {
-        (self.0, self.1)
+    pub fn into_parts(self) -> (Attempt<'a>, Option<Confirmed>, Option<Box<Preview>>) {
+        (self.0, self.1, self.2)
     }
 }
 
@@ -22,19 +23,28 @@ impl Confirmer {
     pub async fn confirm<'a>(
         &self,
         call: &Call,
-        valid: Valid<'a>,
+        previewed: Previewed<'a>,
     ) -> Result<Permitted<'a>, Denial> {
-        let attempt = valid.into_attempt();
+        let (attempt, preview) = previewed.into_parts();
         let Attempt { definition, arguments } = &attempt;
         match &definition.confirmation {
-            ConfirmationRule::NotNeeded => return Ok(Permitted(attempt, None)),
+            ConfirmationRule::NotNeeded => return Ok(Permitted(attempt, None, preview)),
             ConfirmationRule::Waived => {}
             ConfirmationRule::AskThePerson(tool) => {
                 definition.source.dry_run(arguments)?;
+                let asked = Instant::now();
                 // Boxed, so that the future of a read stays small.
-                Box::pin(self.0.obtain(call, tool, &definition.contract, arguments)).await?;
+                Box::pin(self.0.obtain(
+                    call,
+                    tool,
+                    &definition.contract,
+                    arguments,
+                    preview.as_deref(),
+                ))
+                .await?;
+                call.discount(asked.elapsed());
             }
         }
-        Ok(Permitted(attempt, Some(Confirmed::granted_to(call))))
+        Ok(Permitted(attempt, Some(Confirmed::granted_to(call)), preview))
     }
 }

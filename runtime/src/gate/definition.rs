@@ -20,6 +20,8 @@ pub struct Definition {
     /// Its use cases and permissions. `None` for what no flag of the operator's can shut out.
     pub reach: Option<Reach>,
     pub contract: Contract,
+    /// What its preview runs as, if its source has one: a read.
+    pub preview: Option<Arc<Subject>>,
     pub confirmation: ConfirmationRule,
     pub output_kind: OutputKind,
     pub source: Box<dyn Source>,
@@ -64,6 +66,7 @@ impl Definition {
             subject: Arc::new(Subject { kind, name: name.to_owned().into(), writes: false }),
             reach: reach.cloned(),
             contract: Contract::without_schemas(),
+            preview: None,
             confirmation: ConfirmationRule::NotNeeded,
             output_kind,
             source,
@@ -71,9 +74,12 @@ impl Definition {
     }
 
     pub fn of_tool(tool: &Tool, manifest: &Manifest, sources: &Sources) -> Self {
-        let writes = tool.effect.writes();
+        let subject =
+            |writes| Arc::new(Subject { kind: Kind::Tool, name: tool.name.clone().into(), writes });
+        let source = sources.for_tool(tool, manifest);
         Self {
-            subject: Arc::new(Subject { kind: Kind::Tool, name: tool.name.clone().into(), writes }),
+            subject: subject(tool.effect.writes()),
+            preview: source.has_preview().then(|| subject(false)),
             reach: Some(tool.reach.clone()),
             contract: tool_contract(tool, manifest, (sources.engines.new_schemas)()),
             confirmation: match tool.confirm {
@@ -87,7 +93,7 @@ impl Definition {
                 Some(output) => OutputKind::Structure { wrapper: output.wrapper.clone() },
                 None => OutputKind::Content,
             },
-            source: sources.for_tool(tool),
+            source,
         }
     }
 

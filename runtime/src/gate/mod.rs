@@ -10,6 +10,7 @@ mod check;
 mod confirmation;
 mod definition;
 mod in_process;
+mod preview;
 mod rate;
 mod record;
 mod run;
@@ -32,6 +33,7 @@ use arguments::Validator;
 use check::Checker;
 use confirmation::Confirmer;
 use definition::Attempt;
+use preview::Previewer;
 use rate::RateLimit;
 use record::Subject;
 use run::Runner;
@@ -45,6 +47,7 @@ pub struct Gate {
     pub scope: Scope,
     rate: RateLimit,
     validator: Validator,
+    previewer: Previewer,
     confirmer: Confirmer,
     runner: Runner,
     checker: Checker,
@@ -76,14 +79,21 @@ impl Gate {
         // it comes before the person sees them.
         let valid = self.validator.validate(within_rate)?;
 
-        // For a write, has a person said yes to exactly these arguments? A read passes, and so does
+        // What will a write hit? Only a tool with a preview looks. If that is refused, nobody is asked.
+        let previewed = self.previewer.preview(call, valid).await?;
+
+        // For a write, has a person said yes to exactly this call? A read passes, and so does
         // a write that the spec exempts. Asking may end the request, for the caller to repeat it
         // with the answer.
-        let permitted = self.confirmer.confirm(call, valid).await?;
+        let permitted = self.confirmer.confirm(call, previewed).await?;
+
+        // Is the preview still what the person saw? It comes last before the write, since the
+        // person may have taken minutes.
+        let unchanged = self.previewer.preview_again(call, permitted).await?;
 
         // The source does the work, within the time limit. A panic ends this call alone, and
         // cancellation ends a read but not a write.
-        let finished = self.runner.run(call, permitted).await?;
+        let finished = self.runner.run(call, unchanged).await?;
 
         // Is the result within its size, true to its schema and free of secrets?
         self.checker.check(finished)
@@ -100,12 +110,14 @@ impl Gate {
     ) -> Self {
         let limits = manifest.limits;
         let time_limit = Duration::from_secs(limits.call_seconds as u64);
+        let runner = Runner { timekeeper, time_limit };
         Self {
             scope,
             rate: RateLimit::new(limits.calls_per_second),
             validator: Validator { ignored: ignored_arguments },
             confirmer: Confirmer(confirmations),
-            runner: Runner { timekeeper, time_limit },
+            previewer: Previewer { runner: runner.clone(), redactor: redactor.clone() },
+            runner,
             checker: Checker {
                 most_bytes: limits.result_bytes,
                 most_tokens: TokenLimit(limits.result_tokens),

@@ -1,10 +1,12 @@
 //! The stage that runs the source within the time limit, and contains its panics.
 
-use super::confirmation::Permitted;
 use super::definition::{Attempt, Definition};
+use super::preview::Unchanged;
+use super::record::Subject;
 use super::timekeeper::{Timekeeper, denial_for};
-use crate::call::{Call, Denial, Stop};
+use crate::call::{Call, Denial, Preview, Stop};
 use crate::sources::{Output, Work};
+use crate::util::BoxFuture;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use std::task::Poll;
 use std::time::Duration;
 use toolcharter_common::codes::BuiltIn;
 
+#[derive(Clone)]
 pub struct Runner {
     pub timekeeper: Arc<Timekeeper>,
     /// The limit `call_seconds`.
@@ -31,29 +34,45 @@ impl Runner {
     pub async fn run<'a>(
         &self,
         call: &Arc<Call>,
-        permitted: Permitted<'a>,
+        unchanged: Unchanged<'a>,
     ) -> Result<Finished<'a>, Denial> {
-        let (Attempt { definition, arguments }, confirmed) = permitted.into_parts();
-        let work = Work { call, arguments, confirmed, contract: &definition.contract };
-        Ok(Finished(definition, self.supervise(definition, work).await?))
+        let (Attempt { definition, arguments }, confirmed, preview) = unchanged.into_parts();
+        let (contract, previewed) = (&definition.contract, preview.as_deref());
+        let spent = previewed.map(|_| call.working_time());
+        let running =
+            definition.source.run(Work { call, arguments, confirmed, previewed, contract });
+        Ok(Finished(definition, self.supervise(call, &definition.subject, spent, running).await?))
+    }
+
+    /// A preview is a read, whatever its tool is: it has no [`Confirmed`](crate::call::Confirmed).
+    pub async fn preview(
+        &self,
+        call: &Arc<Call>,
+        attempt: &Attempt<'_>,
+    ) -> Result<Preview, Denial> {
+        let Definition { source, contract, preview, .. } = attempt.definition;
+        let subject = preview.as_ref().ok_or_else(Denial::mismatched_output)?;
+        let arguments = attempt.arguments.clone();
+        let running =
+            source.preview(Work { call, arguments, confirmed: None, previewed: None, contract });
+        self.supervise(call, subject, Some(call.working_time()), running).await
     }
 
     /// Cancellation drops a read, but not a write that has begun: half a change is worse than a whole.
-    async fn supervise(&self, definition: &Definition, work: Work<'_>) -> Result<Output, Denial> {
-        let call = work.call;
-        let writes = definition.subject.writes;
-        let _timed = self.timekeeper.start(call, &definition.subject, self.time_limit)?;
+    async fn supervise<T>(
+        &self,
+        call: &Arc<Call>,
+        subject: &Arc<Subject>,
+        spent: Option<Duration>,
+        mut running: BoxFuture<'_, Result<T, Denial>>,
+    ) -> Result<T, Denial> {
+        let writes = subject.writes;
+        let _timed = self.timekeeper.start(call, subject, self.time_limit, spent)?;
         let mut stopped =
             pin!(call.until_stopped_by(if writes { Stop::DEADLINES } else { Stop::ALL }));
-        let mut running = definition.source.run(work);
         std::future::poll_fn(|cx| {
             let Ok(progress) = catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(cx))) else {
-                let panicked = Denial::built_in(BuiltIn::InternalError);
-                return Poll::Ready(Err(if writes {
-                    panicked.with_unknown_outcome()
-                } else {
-                    panicked
-                }));
+                return Poll::Ready(Err(call.cut_short(Denial::built_in(BuiltIn::InternalError))));
             };
             let Poll::Ready(outcome) = progress else {
                 return stopped

@@ -116,7 +116,8 @@ impl Checker {
         }
         let mut can_resume = false;
         if let Some(page) = &mut fetched.page
-            && let Some(cut) = cuts.iter().find(|cut| cut.is_at(&page.items))
+            && let Some(cut) =
+                cuts.iter().find(|cut| page.items.as_ref().is_some_and(|list| cut.is_at(list)))
         {
             page.next_cursor = Some((page.cursor_after)(cut.kept)?);
             can_resume = cuts.len() == 1;

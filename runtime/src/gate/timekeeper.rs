@@ -65,12 +65,14 @@ impl Timekeeper {
         lock(&self.0.state).on_tick = Some(Arc::new(tick));
     }
 
-    /// Starts the clock of a call, unless it may no longer run.
+    /// Starts the clock of a call, unless it may no longer run. `spent` is the time that its
+    /// previews have taken.
     pub(super) fn start(
         &self,
         call: &Arc<Call>,
         subject: &Arc<Subject>,
         limit: Duration,
+        spent: Option<Duration>,
     ) -> Result<Timed<'_>, Denial> {
         if call.is_cancelled() {
             return Err(Denial::Cancelled);
@@ -89,7 +91,7 @@ impl Timekeeper {
             state.slots.len() - 1
         });
         let (call, subject) = (call.clone(), subject.clone());
-        state.slots[slot] = Some(Running { call, subject, limit, spent: None, is_given_up: false });
+        state.slots[slot] = Some(Running { call, subject, limit, spent, is_given_up: false });
         state.was_active = true;
         self.wake_thread(&mut state);
         Ok(Timed { shared: &self.0, slot })
@@ -169,8 +171,7 @@ pub(super) fn denial_for(reason: Stop, call: &Call, limit: Duration) -> Denial {
         Stop::TimedOut => format!("The limit `call_seconds` is {}.", limit.as_secs()),
         Stop::ShutDown => "The server was told to stop, and could wait no longer.".into(),
     };
-    let denial = Denial::built_in(BuiltIn::TimedOut).with(why);
-    if call.is_writing() { denial.with_unknown_outcome() } else { denial }
+    call.cut_short(Denial::built_in(BuiltIn::TimedOut).with(why))
 }
 
 impl Clockwork {

@@ -16,8 +16,8 @@ pub struct Fetched {
 
 /// The data is one page of a list.
 pub struct Page {
-    /// The fields that lead to the list.
-    pub items: Vec<String>,
+    /// The fields that lead to the list, if a cursor can resume within it.
+    pub items: Option<Vec<String>>,
     pub next_cursor: Option<String>,
     /// The cursor that resumes after this many of the page's items.
     pub cursor_after: Box<dyn Fn(usize) -> Result<String, Denial> + Send>,

@@ -1,32 +1,38 @@
-//! What does a definition's work: a handler, an HTTP request, or the spec's own text.
+//! What does a definition's work: a handler, an HTTP request, steps, or the spec's own text.
 //!
 //! A source knows nothing of limits, confirmation or the protocol. The gate decides whether it
 //! runs, and checks what it gives.
 
 mod completer;
 mod fetched;
+#[cfg(feature = "api")]
+mod fitting;
 pub mod handler;
 #[cfg(feature = "api")]
 pub mod http;
 mod instances;
+#[cfg(feature = "api")]
+mod steps;
 mod text;
 
 pub use fetched::Fetched;
 #[cfg(feature = "api")]
 use fetched::Page;
 
-use crate::call::{Call, Confirmed, Content, Contract, Denial, Instance, Message, ResourceContent};
+use crate::call::{
+    Call, Confirmed, Content, Contract, Denial, Instance, Message, Preview, ResourceContent,
+};
 use crate::engines::Engines;
 use crate::settings::Settings;
 use crate::util::BoxFuture;
 use completer::Completer;
-use handler::{Handlers, Target};
+use handler::{Details, Handlers, Target};
 use instances::InstanceLister;
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 use text::{FixedContent, Renderer, TemplatedContent, TemplatedMessages};
-use toolcharter_common::manifest::{self, Argument, Prompt, Resource, Tool};
+use toolcharter_common::manifest::{self, Argument, Manifest, Prompt, Resource, Tool};
 use toolcharter_common::schema::Numbers;
 
 pub trait Source: Send + Sync {
@@ -41,6 +47,16 @@ pub trait Source: Send + Sync {
         Ok(())
     }
 
+    fn has_preview(&self) -> bool {
+        false
+    }
+
+    /// Reads what the work would hit, and changes nothing. It runs before the person is asked, and
+    /// again after their yes.
+    fn preview<'a>(&'a self, _work: Work<'a>) -> BoxFuture<'a, Result<Preview, Denial>> {
+        Box::pin(async { Err(Denial::mismatched_output()) })
+    }
+
     /// Does the work. The gate may drop the future of a read at any pause.
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>>;
 }
@@ -52,6 +68,9 @@ pub struct Work<'a> {
     pub arguments: Value,
     /// Present where a person's yes, or an exception in the spec, allows a change.
     pub confirmed: Option<Confirmed>,
+    /// The preview that the yes covers.
+    #[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only steps use its answers"))]
+    pub previewed: Option<&'a Preview>,
     #[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only a binding cuts to fit"))]
     pub contract: &'a Contract,
 }
@@ -68,6 +87,8 @@ pub enum Output {
     Instances(Vec<Instance>),
     Messages(Vec<Message>),
     Completions(Vec<String>),
+    /// Of a handler's preview.
+    Details(Details),
 }
 
 impl Output {
@@ -85,17 +106,38 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn for_tool(&self, tool: &Tool) -> Box<dyn Source> {
+    #[cfg_attr(
+        not(feature = "api"),
+        expect(unused_variables, reason = "only steps need the limits")
+    )]
+    pub fn for_tool(&self, tool: &Tool, manifest: &Manifest) -> Box<dyn Source> {
         // The build refuses a binding where its feature is off.
         #[cfg(feature = "api")]
         if let Some(binding) = &tool.http {
-            return self.bound(
-                binding,
-                tool.effect.writes(),
-                http::Wanted::ToolResult { tool: tool.name.clone() },
-            );
+            let wanted =
+                http::Wanted::ToolResult { tool: tool.name.clone(), result: tool.result.clone() };
+            return self.bound(binding, tool.effect.writes(), wanted);
+        } else if !tool.steps.is_empty() {
+            let action_of = |step: &manifest::Step| self.action(step);
+            return Box::new(steps::Steps::new(
+                tool,
+                self.settings.clone(),
+                &manifest.limits,
+                action_of,
+            ));
         }
-        Box::new(self.handlers.source(Target::Tool(&tool.name)))
+        let handler = self.handlers.source(Target::Tool(&tool.name));
+        Box::new(if tool.preview.is_some() { handler.with_preview(&tool.name) } else { handler })
+    }
+
+    #[cfg(feature = "api")]
+    fn action(&self, step: &manifest::Step) -> Box<dyn steps::Action> {
+        let manifest::Action::Http(binding) = &step.action;
+        Box::new(http::Operation::new(
+            self.handlers.services.upstream.clone(),
+            binding,
+            step.writes,
+        ))
     }
 
     pub fn for_resource(&self, resource: &Resource) -> Box<dyn Source> {

@@ -8,6 +8,7 @@ use crate::util::BoxFuture;
 use serde_json::Value;
 use std::sync::Arc;
 use toolcharter_common::manifest;
+use toolcharter_common::template::TextTemplate;
 
 pub struct FixedContent(pub ResourceContent);
 
@@ -25,7 +26,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    fn render(&self, template: &str, arguments: &Value) -> Result<String, Denial> {
+    fn render(&self, template: &TextTemplate, arguments: &Value) -> Result<String, Denial> {
         (self.engines.prose)(template, arguments, &self.settings.shown).map_err(|_| {
             Denial::internal(format_args!("event=template_failed definition={}", self.definition))
         })
@@ -34,7 +35,7 @@ impl Renderer {
 
 pub struct TemplatedContent {
     pub renderer: Renderer,
-    pub template: String,
+    pub template: TextTemplate,
 }
 
 impl Source for TemplatedContent {

@@ -1,11 +1,12 @@
 //! Changes in what is sent to an API, and in what is made of its answers.
 
-use super::Impact::{Breaking, Changed, WidensReach};
+use super::Impact::{Added, Breaking, Changed, WidensReach};
 use super::compatibility::Flow;
 use super::{Notes, tools};
 use crate::emit::binding;
 use crate::emit::markdown::{code, text};
-use crate::model::{Api, Binding, Resource, Spec};
+use crate::emit::steps::work;
+use crate::model::{Api, Binding, Resource, Spec, Tool};
 use serde::Serialize;
 use toolcharter_common::manifest::Fit;
 
@@ -23,7 +24,7 @@ pub fn compare(notes: &mut Notes, old: Option<&Binding>, new: Option<&Binding>) 
         notes.add(WidensReach, format!("now sends {method} unasked, on the word \"{reason}\""));
     }
     let Some(old) = old else { return };
-    let (old, new) = (binding::binding(old, None), binding::binding(new, None));
+    let (old, new) = (binding::binding(old, None, &[]), binding::binding(new, None, &[]));
     if differ(&old.base_url, &new.base_url) {
         notes.add(WidensReach, "now sends its request to another address");
     }
@@ -52,7 +53,37 @@ pub fn compare(notes: &mut Notes, old: Option<&Binding>, new: Option<&Binding>) 
     }
 }
 
-pub fn compare_fit(notes: &mut Notes, old: Fit, new: Fit) {
+/// `old` is `None` for a tool that is new.
+pub fn compare_tools(notes: &mut Notes, old: Option<(&Spec, &Tool)>, (spec, new): (&Spec, &Tool)) {
+    compare(notes, old.and_then(|(_, old)| old.http.as_ref()), new.http.as_ref());
+    for step in new.all_steps() {
+        let before =
+            old.and_then(|(_, old)| old.all_steps().find(|own| own.name.value == step.name.value));
+        compare(notes, before.map(|step| &step.http), Some(&step.http));
+    }
+    let Some((old_spec, old)) = old else { return };
+    compare_fit(notes, old.output_fit, new.output_fit);
+    let (before, after) = (work(old, old_spec.view(&old.input)), work(new, spec.view(&new.input)));
+    match (&before.preview, &after.preview) {
+        (Some(_), None) if new.writes() => {
+            notes.add(WidensReach, "no longer shows what it will hit")
+        }
+        (None, Some(_)) => notes.add(Added, "now shows what it will hit"),
+        (before, after) if differ(before, after) => notes.add(Changed, "has another preview"),
+        _ => {}
+    }
+    if differ(&before.details, &after.details) {
+        notes.add(Changed, "shows the person other details");
+    }
+    if (old.steps.is_some() || new.steps.is_some()) && differ(&before.steps, &after.steps) {
+        notes.add(if new.writes() { WidensReach } else { Changed }, "has other steps");
+    }
+    if differ(&before.result, &after.result) {
+        notes.add(Changed, "makes its result in another way");
+    }
+}
+
+fn compare_fit(notes: &mut Notes, old: Fit, new: Fit) {
     match (old, new) {
         (Fit::Strict, Fit::Loose) => notes.add(Breaking, "now gives answers that break its output"),
         (Fit::Loose, Fit::Strict) => {

@@ -40,8 +40,7 @@ pub fn compare(diff: &mut Diff) {
             offers::compare_about(&mut notes, &before.about, &after.about, are_specs);
             compare_conduct(&mut notes, before, after, are_specs);
             if are_specs {
-                bindings::compare(&mut notes, before.http.as_ref(), after.http.as_ref());
-                bindings::compare_fit(&mut notes, before.output_fit, after.output_fit);
+                bindings::compare_tools(&mut notes, Some((old, before)), (new, after));
             }
             compare_schemas(&mut notes, (old, before), (new, after), are_specs);
         }
@@ -51,7 +50,7 @@ pub fn compare(diff: &mut Diff) {
     for (_, tool) in new.tools.iter().enumerate().filter(|(index, _)| !inherited.contains(index)) {
         offers::added(diff, Kind::Tool, &tool.about);
         let mut notes = diff.about(Kind::Tool, &tool.about.name);
-        bindings::compare(&mut notes, None, tool.http.as_ref());
+        bindings::compare_tools(&mut notes, None, (new, tool));
         if tool.confirm() == Confirm::Waived {
             notes.add(WidensReach, "is new, and writes without a confirmation");
         } else if only_read && !reads(tool) {

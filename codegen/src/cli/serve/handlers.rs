@@ -24,7 +24,7 @@ pub fn needed_by(spec: &Spec, folder: &Path) -> Vec<Finding> {
             .help(format!("{alternative}, or {build}"));
     };
     let mut arguments: Vec<&Argument> = Vec::new();
-    for tool in spec.tools.iter().filter(|tool| tool.http.is_none()) {
+    for tool in spec.tools.iter().filter(|tool| tool.has_handler()) {
         report(&tool.about.name, "the tool", "bind it to an API with `http`");
     }
     for resource in &spec.resources {

@@ -40,6 +40,24 @@ impl Manual<'_> {
             (!tool.aliases.is_empty())
                 .then(|| format!("Also answers to: {}", codes(&tool.aliases))),
         );
+        facts.extend(
+            tool.preview
+                .as_ref()
+                .map(|_| "Shows you what it will hit, and holds the write to that".into()),
+        );
+        facts.extend(tool.steps().iter().map(|step| {
+            let request = code(&format!("{} {}", step.http.method, step.http.path));
+            let conditions = [
+                (step.when.is_some(), ", if needed"),
+                (step.for_each.is_some(), ", for each item"),
+                (step.until.is_some(), ", until it is done"),
+            ];
+            let how: String = conditions
+                .iter()
+                .filter_map(|(applies, words)| applies.then_some(*words))
+                .collect();
+            format!("Step {}: {request}{how}", code(&step.name))
+        }));
         self.definition(&tool.about, facts);
         let schemas =
             [("Argument", Some(&tool.published.input)), ("Result", tool.published.output.as_ref())];

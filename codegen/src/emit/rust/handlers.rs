@@ -7,7 +7,7 @@ use crate::shapes::names::{Case, distinct};
 use crate::shapes::{Codes, Method, Returns, Shapes, Target};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::rc::Rc;
+use std::collections::HashSet;
 use syn::{Item, ItemTrait, TraitItem, Type};
 
 /// How to name things from where a signature stands.
@@ -36,7 +36,10 @@ pub fn signature(
 ) -> (Vec<(&'static str, Type)>, Type) {
     let generated = |index: usize| paths.generated(&shapes.types[index].name);
     let may_ask = !method.confirmed
-        && !matches!(method.returns, Returns::Instances(_) | Returns::Completions);
+        && !matches!(
+            method.returns,
+            Returns::Instances(_) | Returns::Completions | Returns::Details
+        );
     let context = paths.runtime(if may_ask { "ReadContext" } else { "Context" });
     let mut parameters = vec![("cx", syntax::reference(context))];
     if method.confirmed {
@@ -47,6 +50,7 @@ pub fn signature(
     let value = match method.returns {
         Returns::Structured(output) => generated(output),
         Returns::Content => list(paths.runtime("Content")),
+        Returns::Details => paths.runtime("Details"),
         Returns::Resource => paths.runtime("ResourceContent"),
         Returns::Instances(variables) => list(generated(variables)),
         Returns::Messages => list(paths.runtime("Message")),
@@ -101,6 +105,7 @@ pub fn dispatch(shapes: &Shapes) -> Vec<TokenStream> {
 fn arm(method: &Method) -> TokenStream {
     let target = match &method.target {
         Target::Tool(name) => quote!(Tool(#name)),
+        Target::Preview(name) => quote!(Preview(#name)),
         Target::Resource(name, _) => quote!(Resource(#name)),
         Target::Instances(name) => quote!(Instances(#name)),
         Target::Prompt(name) => quote!(Prompt(#name)),
@@ -111,6 +116,7 @@ fn arm(method: &Method) -> TokenStream {
         Returns::Structured(_) | Returns::Instances(_) => quote!(json),
         Returns::Completions => quote!(Completions),
         Returns::Content => quote!(Content),
+        Returns::Details => quote!(Details),
         Returns::Resource => quote!(Resource),
         Returns::Messages => quote!(Messages),
     };
@@ -135,7 +141,8 @@ fn arm(method: &Method) -> TokenStream {
 pub fn codes(spec: &Spec, shapes: &Shapes) -> Vec<TokenStream> {
     let mut all: Vec<_> =
         shapes.methods.iter().filter_map(|method| method.codes.as_ref()).collect();
-    all.dedup_by(|a, b| Rc::ptr_eq(a, b));
+    let mut seen = HashSet::new();
+    all.retain(|codes| seen.insert(&codes.name));
     let items = all.into_iter().flat_map(|each| {
         let Codes { name, definition, codes } = &**each;
         let variants =

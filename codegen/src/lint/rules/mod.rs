@@ -21,6 +21,7 @@ pub mod no_secrets;
 mod parameter_described;
 mod path_variables;
 mod permissions_named;
+mod question_informative;
 mod refusal_prefixes;
 mod required_exists;
 pub mod schema_portable;
@@ -63,6 +64,7 @@ pub const RULES: &[&Rule] = &[
     &use_cases_named::RULE,
     &permissions_named::RULE,
     &write_confirmed::RULE,
+    &question_informative::RULE,
     &method_matches_effect::RULE,
     &no_secrets::RULE,
     &no_personal_data::RULE,

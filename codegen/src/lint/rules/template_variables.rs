@@ -1,7 +1,7 @@
 use crate::finding::Level;
 use crate::jinja;
 use crate::lint::{Check, Rule};
-use crate::model::Knowledge;
+use crate::model::{Binding, Knowledge};
 use crate::tree::Text;
 use toolcharter_common::template::{Lookup, Variable};
 
@@ -51,17 +51,25 @@ fn check(cx: &mut Check) {
         }
     }
     for tool in &spec.tools {
-        let Some(http) = tool.http.as_ref().filter(|http| http.rest().is_none()) else { continue };
-        let mut takes_all = false;
-        for part in http.parts() {
-            part.for_each_string(&mut |source, _| {
-                takes_all |= jinja::reads(source, &[]).iter().any(is_all_arguments)
-            });
+        if tool.has_handler() || tool.bindings().any(|http| http.rest().is_some()) {
+            continue;
         }
+        let mut reads = Vec::new();
+        let mut add = |source: &str| reads.extend(jinja::reads(source, &[]));
+        let lists = tool.all_steps().flat_map(|step| &step.for_each);
+        for part in tool.bindings().flat_map(Binding::parts).chain(lists).chain(&tool.result) {
+            part.for_each_string(&mut |source, _| add(source));
+        }
+        let of_steps = tool.all_steps().flat_map(|step| step.when.iter().chain(&step.until));
+        let of_rules =
+            tool.bindings().flat_map(|http| &http.refuse_when).map(|rule| &rule.condition);
+        of_steps.chain(of_rules).for_each(|condition| add(condition));
+        let is_used = |name: &str| {
+            tool.bindings().any(|http| http.placed.contains(name))
+                || reads.iter().any(|read| is_all_arguments(read) || read.argument() == Some(name))
+        };
         let properties = spec.view(&tool.input).properties();
-        for (name, _) in
-            properties.iter().filter(|(name, _)| !takes_all && !http.placed.contains(&***name))
-        {
+        for (name, _) in properties.iter().filter(|(name, _)| !is_used(name)) {
             unused(&tool.about.name, name, "no part of the request");
         }
     }

@@ -24,6 +24,8 @@ permissions:
 
 fn check(cx: &mut Check) {
     let (spec, server) = (cx.spec, &cx.spec.server);
+    let of_the_api = server.api.iter().flat_map(|api| &api.refuse_when);
+    let codes_of_the_api: Vec<&str> = of_the_api.map(|rule| &*rule.code).collect();
     let mut report = |noun: &str, declared: Vec<&Text>, ids: fn(&About) -> &[Text]| {
         let used: HashSet<&str> = spec.abouts().flat_map(ids).map(|id| &**id).collect();
         for id in declared.into_iter().filter(|id| !used.contains(&***id)) {
@@ -37,11 +39,19 @@ fn check(cx: &mut Check) {
     report("permission", server.permissions.iter().map(|each| &each.id).collect(), |about| {
         &about.permissions
     });
-    report("problem code", server.codes.iter().map(|each| &each.id).collect(), |about| {
-        &about.refusals
-    });
+    report(
+        "problem code",
+        server
+            .codes
+            .iter()
+            .map(|each| &each.id)
+            .filter(|id| !codes_of_the_api.contains(&&***id))
+            .collect(),
+        |about| &about.refusals,
+    );
 
     let roots = spec.tools.iter().flat_map(|tool| std::iter::once(&tool.input).chain(&tool.output));
+    let roots = roots.chain(spec.resources.iter().flat_map(|resource| &resource.output));
     let mut pending: Vec<_> = roots.flat_map(|root| spec.view(root).references()).collect();
     let mut reached = HashSet::new();
     while let Some(target) = pending.pop() {

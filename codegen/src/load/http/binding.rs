@@ -19,7 +19,15 @@ const BODIES: [(&str, BodyFormat); 5] = [
     ("file", BodyFormat::File),
 ];
 
-pub fn read(node: &Node, findings: &mut Findings) -> Option<Binding> {
+/// What becomes of the arguments that no part of a binding names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unplaced {
+    AreSent,
+    /// In a step, whose tool has arguments for its other steps too.
+    StayBehind,
+}
+
+pub fn read(node: &Node, unplaced: Unplaced, findings: &mut Findings) -> Option<Binding> {
     let (method, path) = (node.get("method")?.as_text()?, node.get("path")?.as_text()?);
     let template = path_template(&path).unwrap_or_else(|reason| {
         let finding = findings.malformed(path.span, format!("this is not a path: {reason}"));
@@ -46,6 +54,7 @@ pub fn read(node: &Node, findings: &mut Findings) -> Option<Binding> {
         refuse_when: refusal_rules(node),
         pages: node.entry("pages").map(|entry| pages::read(entry, findings)),
         placed: BTreeSet::new(),
+        sends_unplaced: unplaced == Unplaced::AreSent,
         method,
     };
     binding.placed = placed(&binding);

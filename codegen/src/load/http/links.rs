@@ -100,7 +100,13 @@ fn check_path(
                 visible.arguments.unwrap_or(&[]).iter().copied().filter(|known| *known != name);
             let message = format!("`{{{name}}}` in the path is not a required argument");
             let finding = findings.error("path-variables", http.path.span, message);
-            finding.help(format!("declare `{name}`, and list it under `required`")).parameter(name);
+            let help = match name.split_once('.') {
+                Some((step, _)) if !visible.locals.is_empty() => {
+                    format!("there is no step `{step}` either")
+                }
+                _ => format!("declare `{name}`, and list it under `required`"),
+            };
+            finding.help(help).parameter(name);
             if !visible.arguments.is_some_and(|known| known.contains(&name)) {
                 finding.suggest(name, known);
             }

@@ -80,7 +80,7 @@ fn check(tool: &Tool, pages: &Pages, types: &SharedTypes, findings: &mut Finding
                 .help("remove or rename this one; `next` can read what `output` does not declare");
         }
     }
-    if !may_lead_to_a_list(output, &pages.items) {
+    if tool.result.is_none() && !may_lead_to_a_list(output, &pages.items) {
         let message = match &pages.items[..] {
             [] => "`pages` takes the answer for the list, but `output` is none".into(),
             path => format!("`output` declares no list `{}`", path.join(".")),

@@ -91,7 +91,7 @@ pub const BINDING: &[Key] = &[
     ),
 ];
 
-pub const STYLE_NAMES: &[&str] = &[
+const STYLE_NAMES: &[&str] = &[
     "simple",
     "label",
     "matrix",
@@ -115,7 +115,7 @@ const STYLES: &[Key] = &[
     key("multipart", BY_NAME, "The style of each field of `multipart`."),
 ];
 
-const STYLE: &[Key] = &[
+pub const STYLE: &[Key] = &[
     key("style", Choice(STYLE_NAMES), "As in OpenAPI; `simple` or `form` by default."),
     key(
         "explode",

@@ -4,7 +4,8 @@
 mod http;
 
 use crate::source::Kind;
-use http::{API, BINDING};
+use http::API;
+pub use http::{BINDING, STYLE};
 
 pub struct Key {
     pub name: &'static str,
@@ -216,7 +217,7 @@ const TOOL: &[Key] = &[
     key(
         "confirm",
         Either(&Text, &Flag),
-        "The question, as a template over the arguments. `false` needs an exception.",
+        "The question, as a template over the arguments and the preview. `false` needs an exception.",
     ),
     key(
         "input",
@@ -236,8 +237,37 @@ const TOOL: &[Key] = &[
     ),
     CODES,
     key("http", Object(BINDING), "The API call behind it, in place of a handler."),
+    key("steps", List(&Object(STEP)), "Several API calls, in place of `http`."),
+    key(
+        "result",
+        Anything,
+        "The result, as templates over the steps or the `answer`; the last answer by default.",
+    ),
+    key(
+        "preview",
+        Either(&Flag, &List(&Object(STEP))),
+        "Reads that are made before the person is asked; `true` for a handler's method.",
+    ),
+    key(
+        "details",
+        Map(&Scalar),
+        "Further lines that the person sees, as templates over the preview.",
+    ),
     key("aliases", TEXTS, "Former names: callable, not listed."),
     key("examples", List(&Object(EXAMPLE)), "Calls for the manual, and for `test`."),
+];
+
+const STEP: &[Key] = &[
+    required("name", Text, "What later templates call its answer."),
+    required("http", Object(BINDING), "Its API call, which sends only what it spells out."),
+    key("when", Text, "An expression. The step is skipped where it is false."),
+    key(
+        "for_each",
+        Anything,
+        "An expression that gives a list. The step runs for each `item`, at most 1,000.",
+    ),
+    key("until", Text, "An expression. The read is repeated until it is true."),
+    key("every_seconds", Scalar, "The pause between two such reads; 1 by default."),
 ];
 
 const EXAMPLE: &[Key] = &[

@@ -24,6 +24,7 @@ pub struct Pending<'a>(pub(super) BoxFuture<'a, Result<Output, Denial>>);
 #[allow(missing_docs)]
 pub enum Target<'a> {
     Tool(&'a str),
+    Preview(&'a str),
     Resource(&'a str),
     Instances(&'a str),
     Prompt(&'a str),

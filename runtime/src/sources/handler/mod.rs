@@ -2,6 +2,7 @@
 
 pub mod ask;
 mod context;
+mod details;
 mod dispatch;
 mod form;
 mod input;
@@ -11,12 +12,13 @@ mod refusal;
 mod sampling_and_roots;
 
 pub use context::{Completing, Context, ReadContext};
+pub use details::Details;
 pub use dispatch::{Dispatch, Invocation, NoInput, Pending, Target};
 pub use paths::join_within;
 pub use refusal::{NoCode, ProblemCode, Refusal};
 
 use super::{Output, Source, Work};
-use crate::call::{Announcer, Denial};
+use crate::call::{Announcer, Denial, Preview};
 use crate::redact::Redactor;
 use crate::util::BoxFuture;
 use input::Input;
@@ -43,13 +45,14 @@ impl Handlers {
     pub fn source(&self, target: Target) -> Handler {
         let method = match target {
             Target::Tool(name) => OwnedTarget::Tool(name.into()),
+            Target::Preview(name) => OwnedTarget::Preview(name.into()),
             Target::Resource(name) => OwnedTarget::Resource(name.into()),
             Target::Instances(name) => OwnedTarget::Instances(name.into()),
             Target::Prompt(name) => OwnedTarget::Prompt(name.into()),
             Target::VariableCompletion(of, name) => OwnedTarget::Variable(of.into(), name.into()),
             Target::ArgumentCompletion(of, name) => OwnedTarget::Argument(of.into(), name.into()),
         };
-        Handler { handlers: self.clone(), method }
+        Handler { handlers: self.clone(), method, preview: None }
     }
 }
 
@@ -57,11 +60,13 @@ impl Handlers {
 pub struct Handler {
     handlers: Handlers,
     method: OwnedTarget,
+    preview: Option<OwnedTarget>,
 }
 
 /// A [`Target`] that owns its names. Generated code matches on `&str`, so that one borrows them.
 enum OwnedTarget {
     Tool(String),
+    Preview(String),
     Resource(String),
     Instances(String),
     Prompt(String),
@@ -73,6 +78,7 @@ impl OwnedTarget {
     fn target(&self) -> Target<'_> {
         match self {
             Self::Tool(name) => Target::Tool(name),
+            Self::Preview(name) => Target::Preview(name),
             Self::Resource(name) => Target::Resource(name),
             Self::Instances(name) => Target::Instances(name),
             Self::Prompt(name) => Target::Prompt(name),
@@ -87,20 +93,43 @@ impl Source for Handler {
         Numbers::Rust
     }
 
-    fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
+    fn has_preview(&self) -> bool {
+        self.preview.is_some()
+    }
+
+    fn preview<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Preview, Denial>> {
         Box::pin(async move {
-            let Value::Object(input) = work.arguments else {
-                return Err(Denial::needs("", "must be an object"));
-            };
-            let Handlers { dispatcher, services } = &self.handlers;
-            let cx = ReadContext(Context { call: work.call.clone(), services: services.clone() });
-            let invocation = Invocation {
-                target: self.method.target(),
-                cx: &cx,
-                input: Input(input),
-                confirmed: work.confirmed,
-            };
-            dispatcher.dispatch(invocation).0.await
+            let method = self.preview.as_ref().ok_or_else(Denial::mismatched_output)?;
+            match self.call(method, work).await? {
+                Output::Details(Details(details)) => Ok(Preview::new(None, details, None, &[])),
+                _ => Err(Denial::mismatched_output()),
+            }
         })
+    }
+
+    fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
+        Box::pin(self.call(&self.method, work))
+    }
+}
+
+impl Handler {
+    /// With the method that previews `tool`.
+    pub fn with_preview(self, tool: &str) -> Self {
+        Self { preview: Some(OwnedTarget::Preview(tool.into())), ..self }
+    }
+
+    async fn call(&self, method: &OwnedTarget, work: Work<'_>) -> Result<Output, Denial> {
+        let Value::Object(input) = work.arguments else {
+            return Err(Denial::needs("", "must be an object"));
+        };
+        let Handlers { dispatcher, services } = &self.handlers;
+        let cx = ReadContext(Context { call: work.call.clone(), services: services.clone() });
+        let invocation = Invocation {
+            target: method.target(),
+            cx: &cx,
+            input: Input(input),
+            confirmed: work.confirmed,
+        };
+        dispatcher.dispatch(invocation).0.await
     }
 }

@@ -1,24 +1,37 @@
 //! What a bound definition makes of a successful answer.
 
 use super::response::{Response, unexpected};
-use crate::call::{Content, Denial, ResourceContent};
+use crate::call::{Content, Contract, Denial, ResourceContent};
 use crate::exact_json::ExactJson;
-use crate::sources::Fetched;
+use crate::sources::fitting::nothing;
+use crate::sources::{Fetched, Output};
 use serde_json::{Value, json};
-use toolcharter_common::manifest::essence;
+use toolcharter_common::manifest::{Fit, essence};
 use toolcharter_common::schema::{Id, Schemas, Types};
-use toolcharter_common::text::{excerpt, series};
-
-const MOST_FIELDS_NAMED: usize = 12;
 
 impl Response {
+    /// For a definition with an output.
+    pub(super) fn into_data(self, contract: &Contract, output: Id) -> Result<Fetched, Denial> {
+        match contract.fit {
+            Fit::Strict => self.strictly(&contract.schemas, output),
+            Fit::Loose => self.loosely(&contract.schemas, output),
+        }
+    }
+
+    /// For a tool without one.
+    pub(super) fn into_tool_content(self, gives_content: bool) -> Output {
+        let content =
+            if gives_content { self.into_content() } else { Content::text(self.summary()) };
+        Output::Content(vec![content])
+    }
+
     /// The answer as data, and whatever else it is if it is none. It never fails to fit.
-    pub(super) fn loosely(self, schemas: &Schemas, output: Id) -> Result<Fetched, Denial> {
+    fn loosely(self, schemas: &Schemas, output: Id) -> Result<Fetched, Denial> {
         if self.is_empty() {
             let is_list = schemas.types(output) - Types::NULL == Types::ARRAY;
-            let nothing = if is_list { json!([]) } else { json!({}) };
+            let empty = if is_list { json!([]) } else { json!({}) };
             let beside = vec![Content::text(self.summary())];
-            return Ok(Fetched { beside, ..Fetched::from(nothing) });
+            return Ok(Fetched { beside, ..Fetched::from(empty) });
         }
         if self.is_text() {
             // Many APIs label their JSON as text. Text that merely reads as a number stays text.
@@ -33,7 +46,7 @@ impl Response {
     }
 
     /// The answer as data of the kind that the schema takes.
-    pub(super) fn strictly(&self, schemas: &Schemas, output: Id) -> Result<Fetched, Denial> {
+    fn strictly(&self, schemas: &Schemas, output: Id) -> Result<Fetched, Denial> {
         let parsed = self.exact_json()?;
         if parsed.is_none() || !self.claims_json() {
             let lossy = || String::from_utf8_lossy(&self.body).into();
@@ -44,15 +57,15 @@ impl Response {
         }
         // Some APIs say "nothing" with no body at all, or with `null` for an empty list.
         if self.is_empty() || parsed.as_ref().is_some_and(|json| json.value.is_null()) {
-            let mut empty_values = [Value::Null, json!([]), json!({})].into_iter();
-            let fitting = empty_values.find(|empty| schemas.accepts(output, empty));
-            return fitting.map(Fetched::from).ok_or_else(|| unexpected("is empty"));
+            return nothing(schemas, output)
+                .map(Fetched::from)
+                .ok_or_else(|| unexpected("is empty"));
         }
         parsed.map(Fetched::from).ok_or_else(|| unexpected("is not the JSON that was expected"))
     }
 
     /// The answer as the kind of content that its media type asks for.
-    pub(super) fn into_content(self) -> Content {
+    fn into_content(self) -> Content {
         let media_type = self.media_type();
         match self.text().filter(|_| self.is_text()) {
             _ if self.body.is_empty() => Content::text(self.summary()),
@@ -78,32 +91,5 @@ impl Response {
         let content =
             text.map_or_else(|| ResourceContent::bytes(&self.body), ResourceContent::text);
         ResourceContent { mime_type: declared_type.map(str::to_owned).or(own_type), ..content }
-    }
-}
-
-/// Takes out what the schema does not declare, and repairs what can be without loss.
-pub fn cut_strictly(fetched: &mut Fetched, schemas: &Schemas, output: Id) {
-    let value = &mut fetched.json.value;
-    // Before pruning too, or JSON in a string would bring its undeclared fields along.
-    schemas.convert(output, value);
-    schemas.prune(output, value);
-    schemas.convert(output, value);
-}
-
-/// Takes out what the schema does not declare. An answer that is all of that is not passed off as empty.
-pub fn cut_loosely(fetched: &mut Fetched, schemas: &Schemas, output: Id) {
-    if !fetched.beside.is_empty() {
-        return;
-    }
-    let value = &mut fetched.json.value;
-    let names = value.as_object().into_iter().flat_map(|fields| fields.keys());
-    let names: Vec<String> =
-        names.take(MOST_FIELDS_NAMED).map(|name| format!("`{}`", excerpt(name, 40))).collect();
-    schemas.prune_loosely(output, value);
-    if !names.is_empty() && value.as_object().is_some_and(|fields| fields.is_empty()) {
-        let names = series(&names, "and");
-        fetched
-            .left_out
-            .push(format!("The answer's fields {names}: the output declares none of them."));
     }
 }

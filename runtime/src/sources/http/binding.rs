@@ -1,20 +1,19 @@
 //! A definition's `http:`, from the call's arguments to the API's answer.
 
-use super::answer::{cut_loosely, cut_strictly};
 use super::cursor::Cursors;
-use super::encoding::pairs;
 use super::operation::Operation;
 use super::pages::Paging;
+use super::request::ApiRequest;
 use super::response::Response;
-use crate::call::{Content, Contract, Denial};
+use crate::call::{Call, Contract, Denial};
 use crate::settings::Settings;
+use crate::sources::steps::Values;
 use crate::sources::{Fetched, Output, Source, Work};
 use crate::util::BoxFuture;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::sync::Arc;
-use toolcharter_common::manifest::{CURSOR, Fit};
-use toolcharter_common::schema::Id;
-use toolcharter_common::template::Scope;
+use toolcharter_common::manifest::CURSOR;
+use toolcharter_common::template::{Scope, Template};
 
 pub struct Bound {
     pub operation: Operation,
@@ -26,6 +25,7 @@ pub struct Bound {
 pub enum Wanted {
     ToolResult {
         tool: String,
+        result: Option<Template>,
     },
     /// With the media type that the spec gives, which comes before the API's.
     Resource {
@@ -35,7 +35,7 @@ pub enum Wanted {
 
 impl Source for Bound {
     fn dry_run(&self, arguments: &Value) -> Result<(), Denial> {
-        self.operation.request(arguments, &self.settings.all)?;
+        self.operation.request(&Values::new(arguments, &[], &self.settings))?;
         Ok(())
     }
 
@@ -45,70 +45,80 @@ impl Source for Bound {
             let binding = &self.operation.binding;
             let cursor =
                 binding.pages.as_ref().and_then(|_| arguments.as_object_mut()?.remove(CURSOR));
-            let mut request = self.operation.request(&arguments, &self.settings.all)?;
-            let paging = match (&binding.pages, &self.wanted) {
-                (Some(pages), Wanted::ToolResult { tool }) => {
-                    let caller = call.caller.principal().as_str();
-                    let cursors =
-                        Cursors::new(&request.upstream.cursor_key, caller, tool, &arguments)?;
-                    let paging = Paging::new(pages, cursors, cursor)?;
-                    paging.aim(&mut request);
-                    Some(paging)
+            let values = Values::new(&arguments, &[], &self.settings);
+            let mut request = self.operation.request(&values)?;
+            request.is_answer_templated |= self.result().is_some();
+            // Large arguments are not kept while the API works, unless a template reads them after.
+            let scope = match request.is_answer_templated {
+                true => values.scope,
+                false => {
+                    drop(values);
+                    request.upstream.shown_settings.clone()
                 }
-                _ => None,
             };
-            let secret_arguments = json!({ "": contract.mask_secrets(&mut arguments) });
-            request.secrets.extend(pairs(&secret_arguments).into_iter().map(|(_, value)| value));
-            // Large arguments are not kept while the API works, unless something reads them after.
-            let is_read_again = paging.is_some() || !binding.refuse_when.is_empty();
-            let arguments = if is_read_again { arguments } else { Value::Null };
-            let scope = Scope::new(&arguments, &self.settings.shown);
+            let paging = self.paging(call, &mut request, &arguments, cursor)?;
+            request.secrets = contract.take_secrets(&mut arguments);
+            drop(arguments);
 
             let response =
                 request.send(call, Some((binding, &scope))).await.map_err(|error| error.denial)?;
-            let Some(output) = contract.output else { return Ok(self.content(response)) };
-            let next = paging.map(|paging| (paging.next(&response, &request, &scope), paging));
-            let fetched = data(response, contract, output).and_then(|mut fetched| {
-                if let Some((next, paging)) = next {
-                    paging.finish(&mut fetched, next)?;
-                }
-                Ok(Output::Fetched(Box::new(fetched)))
-            });
-            fetched.map_err(|denial| {
-                if self.operation.writes { denial.after_a_successful_write() } else { denial }
-            })
+            self.output(response, paging.map(|paging| (paging, &request)), &scope, contract)
+                .map_err(|denial| {
+                    if self.operation.writes { denial.after_a_successful_write() } else { denial }
+                })
         })
     }
 }
 
 impl Bound {
-    /// The result of a definition without an output.
-    fn content(&self, response: Response) -> Output {
-        match &self.wanted {
-            Wanted::Resource { mime_type } => {
-                Output::Resource(response.into_resource(mime_type.as_deref()))
-            }
-            _ if self.operation.binding.gives_content => {
-                Output::Content(vec![response.into_content()])
-            }
-            _ => Output::Content(vec![Content::text(response.summary())]),
-        }
+    fn result(&self) -> Option<&Template> {
+        if let Wanted::ToolResult { result, .. } = &self.wanted { result.as_ref() } else { None }
     }
-}
 
-/// The answer, without what the output does not declare.
-fn data(response: Response, contract: &Contract, output: Id) -> Result<Fetched, Denial> {
-    let schemas = &contract.schemas;
-    let mut fetched;
-    match contract.fit {
-        Fit::Strict => {
-            fetched = response.strictly(schemas, output)?;
-            cut_strictly(&mut fetched, schemas, output);
-        }
-        Fit::Loose => {
-            fetched = response.loosely(schemas, output)?;
-            cut_loosely(&mut fetched, schemas, output);
-        }
+    /// Aims `request` at the page that `cursor` leads to.
+    fn paging(
+        &self,
+        call: &Call,
+        request: &mut ApiRequest,
+        arguments: &Value,
+        cursor: Option<Value>,
+    ) -> Result<Option<Paging<'_>>, Denial> {
+        let (Some(pages), Wanted::ToolResult { tool, .. }) =
+            (&self.operation.binding.pages, &self.wanted)
+        else {
+            return Ok(None);
+        };
+        let caller = call.caller.principal().as_str();
+        let cursors = Cursors::new(&request.upstream.cursor_key, caller, tool, arguments)?;
+        let paging = Paging::new(pages, cursors, cursor)?;
+        paging.aim(request);
+        Ok(Some(paging))
     }
-    Ok(fetched)
+
+    fn output(
+        &self,
+        response: Response,
+        paging: Option<(Paging, &ApiRequest)>,
+        scope: &Scope,
+        contract: &Contract,
+    ) -> Result<Output, Denial> {
+        let next = paging.map(|(paging, request)| (paging.next(&response, request, scope), paging));
+        let mut fetched = match (self.result(), contract.output, &self.wanted) {
+            (Some(result), ..) => {
+                response.parsed_size()?;
+                Fetched::of_result(result, &response.seen_in(scope))?
+            }
+            (None, Some(output), _) => response.into_data(contract, output)?,
+            (None, None, Wanted::Resource { mime_type }) => {
+                return Ok(Output::Resource(response.into_resource(mime_type.as_deref())));
+            }
+            (None, None, Wanted::ToolResult { .. }) => {
+                return Ok(response.into_tool_content(self.operation.binding.gives_content));
+            }
+        };
+        if let Some((next, paging)) = next {
+            paging.finish(&mut fetched, next, self.result().is_none())?;
+        }
+        Ok(fetched.into_output(contract))
+    }
 }

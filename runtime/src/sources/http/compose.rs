@@ -6,6 +6,7 @@ use super::request::{ApiRequest, FORM, JSON, Payload};
 use super::style::{self, Pair};
 use crate::call::Denial;
 use serde_json::{Map, Value};
+use std::borrow::Cow;
 use toolcharter_common::manifest::{Binding, Body, BodyFormat, Expansion, Place, Style};
 use toolcharter_common::template::{Failed, Lookup, Scope, Template};
 use toolcharter_common::uri_template::{Part, UriTemplate, encode};
@@ -40,7 +41,7 @@ impl Composer<'_> {
     pub fn path<'v>(
         &self,
         path: &UriTemplate,
-        value_of: impl Fn(&str) -> Result<&'v Value, Denial>,
+        value_of: impl Fn(&str) -> Result<Cow<'v, Value>, Denial>,
     ) -> Result<String, Denial> {
         let mut written = String::new();
         for part in &path.parts {
@@ -48,10 +49,14 @@ impl Composer<'_> {
                 Part::Literal(text) => written.push_str(text),
                 Part::Variable { name, reserved } => {
                     let escape = if *reserved { Escape::InSegments } else { Escape::InPath };
-                    let text =
-                        style::inline(name, value_of(name)?, self.style(Place::Path, name), escape)
-                            .map_err(|demand| Denial::needs(name, demand))?
-                            .unwrap_or_default();
+                    let text = style::inline(
+                        name,
+                        &*value_of(name)?,
+                        self.style(Place::Path, name),
+                        escape,
+                    )
+                    .map_err(|demand| Denial::needs(name, demand))?
+                    .unwrap_or_default();
                     check_path_value(name, &text, *reserved)?;
                     written.push_str(&text);
                 }

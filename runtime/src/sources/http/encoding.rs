@@ -70,7 +70,7 @@ pub fn scalar(value: &Value) -> String {
 }
 
 /// The fields of an object as parameters: a list repeats its key, and nesting gives `key[inner]`.
-pub fn pairs(fields: &Value) -> Vec<(String, String)> {
+fn pairs(fields: &Value) -> Vec<(String, String)> {
     let mut pairs = Vec::new();
     for (key, value) in fields.as_object().into_iter().flatten() {
         add_pairs(key.clone(), value, &mut pairs);

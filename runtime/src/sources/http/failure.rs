@@ -49,7 +49,7 @@ impl Error {
             let scope = (!rules.is_empty()).then(|| response.seen_in(scope))?;
             // A condition that cannot be told is not met, like one that reads a missing field.
             let rule = rules.iter().find(|rule| scope.holds(&rule.condition) == Ok(true))?;
-            let detail = rule.detail.as_ref().and_then(|detail| scope.render(detail).ok());
+            let detail = rule.detail.as_ref().and_then(|detail| scope.prose(detail).ok());
             let denial = Denial::of_code(rule.code.clone());
             Some(detail.iter().fold(denial, |denial, detail| denial.with(shown(detail))))
         };

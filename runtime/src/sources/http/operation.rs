@@ -1,13 +1,19 @@
-//! One `http:` of the spec, ready to be filled in and sent.
+//! One `http:` of the spec, ready to be filled in and sent: alone, or as a step.
 
 use super::compose::Composer;
 use super::request::{ApiRequest, no_usable_api};
+use super::response::Response;
 use super::upstream::Upstream;
-use crate::call::Denial;
+use crate::call::{Call, Contract, Denial};
+use crate::sources::Output;
+use crate::sources::steps::{Action, StepAnswer, Values};
+use crate::util::BoxFuture;
 use serde_json::Value;
+use std::borrow::Cow;
 use std::sync::Arc;
+use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::manifest::{Binding, NextPage};
-use toolcharter_common::template::Scope;
+use toolcharter_common::template::{Scope, Template};
 use toolcharter_common::uri_template::UriTemplate;
 
 pub struct Operation {
@@ -24,21 +30,86 @@ impl Operation {
         Self { binding: binding.clone(), upstream, path, writes }
     }
 
-    /// `settings` has the secret ones too.
-    pub fn request(&self, arguments: &Value, settings: &Value) -> Result<ApiRequest<'_>, Denial> {
+    pub fn request(&self, values: &Values) -> Result<ApiRequest<'_>, Denial> {
         let binding = &self.binding;
         let upstream = self.upstream.as_deref().ok_or_else(no_usable_api)?;
-        let composer = Composer { binding, arguments, scope: &Scope::new(arguments, settings) };
-        let path = composer.path(&self.path, |name| {
-            Ok(name.strip_prefix("settings.").map_or(&arguments[name], |name| &settings[name]))
-        })?;
+        let scope = &values.scope_with_secrets();
+        let composer = Composer { binding, arguments: values.arguments, scope };
+        let path = composer.path(&self.path, |name| self.path_value(name, values, scope))?;
         let url = format!("{}{path}", upstream.base_of(binding)?);
         let credentials = binding.credentials.as_deref();
         let mut request =
             ApiRequest::new(upstream, &binding.method, &url, credentials, self.writes)?;
+        request.secrets = values.secret_arguments.to_vec();
         request.is_answer_templated |= !binding.refuse_when.is_empty()
             || binding.pages.as_ref().is_some_and(|pages| matches!(pages.next, NextPage::Query(_)));
         composer.complete(&mut request)?;
         Ok(request)
+    }
+
+    fn path_value<'v>(
+        &self,
+        name: &str,
+        values: &Values<'v>,
+        scope: &Scope,
+    ) -> Result<Cow<'v, Value>, Denial> {
+        if let Some(setting) = name.strip_prefix("settings.") {
+            return Ok(Cow::Borrowed(&values.settings.all[setting]));
+        }
+        let Some(lookup) = self.binding.path_lookups.get(name) else {
+            return Ok(Cow::Borrowed(&values.arguments[name]));
+        };
+        let value = scope.fill(lookup).ok().flatten().filter(|value| !value.is_null());
+        value.map(Cow::Owned).ok_or_else(|| {
+            Denial::built_in(BuiltIn::UpstreamError)
+                .with(format!("There is no `{name}` to put into a path."))
+        })
+    }
+}
+
+impl Action for Operation {
+    fn templates(&self) -> Vec<&Template> {
+        self.binding.templates().collect()
+    }
+
+    fn describe(&self, values: &Values) -> Result<String, Denial> {
+        let request = self.request(values)?;
+        // Before it is shortened, since half a secret would no longer be found.
+        let redactor = request.upstream.redactor.clone().with(&request.secrets);
+        Ok(format!("{} {}", request.method, redactor.redacted(request.url.path())))
+    }
+
+    fn perform<'a>(
+        &'a self,
+        call: &'a Call,
+        values: &'a Values,
+    ) -> BoxFuture<'a, Result<Box<dyn StepAnswer>, Denial>> {
+        Box::pin(async move {
+            let mut request = self.request(values)?;
+            request.is_answer_templated = true;
+            let sent = request.send(call, Some((&self.binding, &values.scope))).await;
+            let response = sent.map_err(|error| error.denial)?;
+            let gives_content = self.binding.gives_content;
+            Ok(Box::new(Answered { response, gives_content }) as Box<dyn StepAnswer>)
+        })
+    }
+}
+
+struct Answered {
+    response: Response,
+    gives_content: bool,
+}
+
+impl StepAnswer for Answered {
+    fn value(&self) -> Result<(&Value, usize), Denial> {
+        let bytes = self.response.parsed_size()?;
+        Ok((self.response.for_templates(), bytes))
+    }
+
+    fn into_output(self: Box<Self>, contract: &Contract) -> Result<Output, Denial> {
+        match contract.output {
+            Some(output) => Ok(self.response.into_data(contract, output)?.into_output(contract)),
+            None => Ok(self.response.into_tool_content(self.gives_content)),
+        }
     }
 }

@@ -100,8 +100,14 @@ impl<'a> Paging<'a> {
         Some(url)
     }
 
-    /// Leaves out the items that the caller has had, and adds the way on.
-    pub fn finish(self, fetched: &mut Fetched, next: Next) -> Result<(), Denial> {
+    /// Leaves out the items that the caller has had, and adds the way on. `is_the_answer` unless
+    /// `result` has reshaped it, after which nobody knows which items a cut leaves out.
+    pub fn finish(
+        self,
+        fetched: &mut Fetched,
+        next: Next,
+        is_the_answer: bool,
+    ) -> Result<(), Denial> {
         let Self { pages, cursors, position: Position(target, had) } = self;
         fetched.json.drop_first_items(&pages.items, had);
         if let Value::Object(fields) = &mut fetched.json.value {
@@ -119,7 +125,11 @@ impl<'a> Paging<'a> {
         };
         let cursor_after =
             Box::new(move |items| cursors.seal(&Position(target.clone(), had + items)));
-        fetched.page = Some(Page { items: pages.items.clone(), next_cursor, cursor_after });
+        fetched.page = Some(Page {
+            items: is_the_answer.then(|| pages.items.clone()),
+            next_cursor,
+            cursor_after,
+        });
         Ok(())
     }
 }

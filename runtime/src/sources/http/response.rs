@@ -107,6 +107,16 @@ impl Response {
         Ok(())
     }
 
+    /// About the memory that [`Self::for_templates`] takes. JSON that is too large for it is refused.
+    pub(super) fn parsed_size(&self) -> Result<usize, Denial> {
+        let is_json = self.claims_json()
+            || self.for_templates().is_object()
+            || self.for_templates().is_array();
+        let Some(json) = self.text().filter(|_| is_json) else { return Ok(self.body.len()) };
+        self.check_cost(json, 1)?;
+        Ok(json.len().saturating_add(JsonCost::of(json.as_bytes()).memory))
+    }
+
     /// What a template sees as `answer`: the JSON, or else the text.
     pub(super) fn for_templates(&self) -> &Value {
         self.for_templates.get_or_init(|| {

@@ -80,7 +80,7 @@ impl ApiRequest<'_> {
         let jitter = Duration::from_millis(call.number * 37 % 100);
         let pause = asked_for.unwrap_or(FIRST_PAUSE * (1 << retries) + jitter);
         let time_limit = Duration::from_secs(self.upstream.limits.call_seconds as u64);
-        (pause <= LONGEST_PAUSE && call.began.elapsed() + pause < time_limit).then_some(pause)
+        (pause <= LONGEST_PAUSE && call.working_time() + pause < time_limit).then_some(pause)
     }
 
     /// One attempt, with its redirects.

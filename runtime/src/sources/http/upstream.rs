@@ -69,7 +69,7 @@ impl Filler<'_> {
     }
 
     fn text(&self, address: &TextTemplate) -> String {
-        self.scope.prose(&address.text).unwrap_or_default().trim().into()
+        self.scope.prose(address).unwrap_or_default().trim().into()
     }
 
     /// With a `base`, the template may give a path in place of its path.

@@ -4,6 +4,8 @@ use super::mock::Api;
 use super::stdio::Client;
 use super::{API_KEY, Home, NEW, call, forms, output};
 use serde_json::Value;
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 const SERVER: &str = r#"
@@ -65,6 +67,30 @@ impl Shop {
         let (status, printed) = output(self.home.toolcharter(&["lint"]));
         assert_eq!(status, 1, "{printed}");
         printed
+    }
+
+    /// Says yes to the oldest waiting write that holds `part`, as the page does, and returns it.
+    pub fn approve_oldest_that_shows(&self, part: &str) -> String {
+        let files = walkdir::WalkDir::new(self.home.0.path()).into_iter().map(Result::unwrap);
+        let mut waiting: Vec<_> = files
+            .filter(|file| file.path().extension().is_some_and(|status| status == "waiting"))
+            .map(|file| (file.metadata().unwrap().modified().unwrap(), file.into_path()))
+            .collect();
+        waiting.sort();
+        let part = Value::from(part).to_string();
+        let read = |(_, path): (_, PathBuf)| (fs::read_to_string(&path).unwrap(), path);
+        let (notice, path) = waiting
+            .into_iter()
+            .map(read)
+            .find(|(notice, _)| notice.contains(&part[1..part.len() - 1]))
+            .unwrap();
+        fs::rename(&path, path.with_extension("approved")).unwrap();
+        notice
+    }
+
+    /// The requests so far that are no GET.
+    pub fn writes(&self) -> Vec<String> {
+        self.requests().into_iter().filter(|request| !request.starts_with("GET")).collect()
     }
 
     /// The method and target of each request so far.

@@ -1,0 +1,82 @@
+//! A tool's binding, preview and steps as the manifest holds them.
+
+use super::binding::binding;
+use crate::jinja;
+use crate::model::{Binding, Preview, Step, Tool};
+use crate::schema_tree::View;
+use toolcharter_common::manifest::{self as data, Action, PreviewBy, Until};
+use toolcharter_common::template::{ANSWER, Lookup, Template};
+
+/// What does a tool's work.
+pub struct Work {
+    pub http: Option<data::Binding>,
+    pub preview: Option<PreviewBy>,
+    pub details: Vec<(String, Template)>,
+    pub steps: Vec<data::Step>,
+    pub result: Option<Template>,
+}
+
+pub fn work(tool: &Tool, input: View) -> Work {
+    let names = tool.step_names();
+    let result =
+        tool.result.as_ref().map(|result| jinja::classify(result, &tool.locals_of_result()));
+    let emit = |all: &[Step]| all.iter().map(|each| step(each, &names, input)).collect::<Vec<_>>();
+    let (mut steps, mut http) = (emit(tool.steps()), None);
+    match &tool.http {
+        // After a preview, the one request is a step too, and `result` sees it under this name.
+        Some(only) if tool.preview.is_some() || !tool.details.is_empty() => {
+            steps.push(plain_step(ANSWER, only, &names, input, true));
+        }
+        Some(only) => http = Some(binding(only, Some(input), &[])),
+        None => {}
+    }
+    let read_by_result = result.iter().flat_map(Template::reads).filter_map(Lookup::local);
+    let mut read: Vec<String> = read_by_result.map(str::to_owned).collect();
+    for step in steps.iter_mut().rev() {
+        step.is_read = read.contains(&step.name);
+        read.extend(step.reads().into_iter().filter_map(Lookup::local).map(str::to_owned));
+    }
+    let details = tool.details.iter();
+    Work {
+        http,
+        preview: tool.preview.as_ref().map(|preview| match preview {
+            Preview::Handler => PreviewBy::Handler,
+            Preview::Steps(steps) => PreviewBy::Steps(emit(steps)),
+        }),
+        details: details
+            .map(|(label, value)| (label.to_string(), jinja::classify(value, &names)))
+            .collect(),
+        steps,
+        result,
+    }
+}
+
+fn plain_step(
+    name: &str,
+    http: &Binding,
+    locals: &[&str],
+    input: View,
+    writes: bool,
+) -> data::Step {
+    let action = Action::Http(binding(http, Some(input), locals));
+    data::Step {
+        name: name.into(),
+        action,
+        writes,
+        is_read: true,
+        when: None,
+        for_each: None,
+        until: None,
+    }
+}
+
+fn step(step: &Step, names: &[&str], input: View) -> data::Step {
+    let locals = step.locals(names);
+    let until = step.until.as_ref().map(|until| jinja::as_condition(until, &locals));
+    data::Step {
+        when: step.when.as_ref().map(|when| jinja::as_condition(when, &locals)),
+        for_each: step.for_each.as_ref().map(|list| jinja::classify(list, names)),
+        until: until.map(|condition| Until { condition, every_ms: step.every_ms }),
+        ..plain_step(&step.name, &step.http, &locals, input, step.writes)
+    }
+}

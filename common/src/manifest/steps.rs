@@ -1,0 +1,54 @@
+//! A tool's preview, and the steps that do its work.
+
+use super::Binding;
+use crate::template::{Condition, Lookup, Template};
+use serde::{Deserialize, Serialize};
+
+/// The most items that one `for_each` takes.
+pub const MOST_ITEMS: usize = 1000;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PreviewBy {
+    Handler,
+    Steps(Vec<Step>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    /// Later templates see its answer under it.
+    pub name: String,
+    pub action: Action,
+    pub writes: bool,
+    /// Whether a later template reads its answer.
+    pub is_read: bool,
+    pub when: Option<Condition>,
+    pub for_each: Option<Template>,
+    pub until: Option<Until>,
+}
+
+impl Step {
+    /// What its templates read.
+    pub fn reads(&self) -> Vec<&Lookup> {
+        let Action::Http(binding) = &self.action;
+        let rules = binding.refuse_when.iter();
+        let details = rules.clone().flat_map(|rule| &rule.detail).flat_map(|detail| &detail.reads);
+        let conditions = rules.map(|rule| &rule.condition).chain(&self.when);
+        let conditions = conditions.chain(self.until.iter().map(|until| &until.condition));
+        let templates = binding.templates().chain(&self.for_each).flat_map(Template::reads);
+        templates.chain(conditions.flat_map(|Condition(own)| &own.reads)).chain(details).collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Http(Binding),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Until {
+    pub condition: Condition,
+    /// The pause between two reads.
+    pub every_ms: u64,
+}

@@ -1,0 +1,73 @@
+//! How far the writes of one call have come, so that a refusal can say so.
+
+use super::Denial;
+use std::collections::VecDeque;
+
+/// A longer list ends with how many more there are.
+const MOST_NAMED: usize = 10;
+
+/// Each write is a short text that names it.
+#[derive(Default)]
+pub struct Ledger {
+    made: Vec<String>,
+    under_way: Option<String>,
+    /// Each with the index of its step.
+    to_come: VecDeque<(usize, String)>,
+}
+
+#[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only steps keep a ledger"))]
+impl Ledger {
+    pub fn new(to_come: Vec<(usize, String)>) -> Self {
+        Self { to_come: to_come.into(), ..Self::default() }
+    }
+
+    /// Replaces what was foreseen of a step with the writes that it turns out to make.
+    pub fn start_step(&mut self, step: usize, writes: Vec<String>) {
+        self.to_come.retain(|(own, _)| *own > step);
+        for write in writes.into_iter().rev() {
+            self.to_come.push_front((step, write));
+        }
+    }
+
+    pub fn start_write(&mut self) {
+        self.under_way = self.to_come.pop_front().map(|(_, write)| write);
+    }
+
+    pub fn finish_write(&mut self) {
+        self.made.extend(self.under_way.take());
+    }
+
+    pub fn has_made_any(&self) -> bool {
+        !self.made.is_empty()
+    }
+}
+
+impl Ledger {
+    pub fn is_under_way(&self) -> bool {
+        self.under_way.is_some()
+    }
+
+    /// `denial` says whether the write that was under way may have happened.
+    pub fn added_to(&self, denial: Denial) -> Denial {
+        let (unknown, refused) = match &self.under_way {
+            Some(write) if denial.is_outcome_unknown() => (Some(write), None),
+            other => (None, other.as_ref()),
+        };
+        let not_made = refused.into_iter().chain(self.to_come.iter().map(|(_, write)| write));
+        let sentences = [
+            Some(listed("Made", self.made.iter().collect()).unwrap_or("Made: nothing.".into())),
+            listed("Outcome unknown", Vec::from_iter(unknown)),
+            listed("Not made", not_made.collect()),
+        ];
+        sentences.into_iter().flatten().fold(denial, Denial::with)
+    }
+}
+
+fn listed(label: &str, writes: Vec<&String>) -> Option<String> {
+    let named: Vec<&str> = writes.iter().take(MOST_NAMED).map(|write| write.as_str()).collect();
+    let more = match writes.len() - named.len() {
+        0 => String::new(),
+        more => format!(" and {more} more, in the list's order"),
+    };
+    (!named.is_empty()).then(|| format!("{label}: {}{more}.", named.join(", ")))
+}
