@@ -167,6 +167,36 @@ pub trait Handlers: Send + Sync + 'static {
     ) -> impl Future<
         Output = Result<rt::ResourceContent, rt::Refusal<SessionsCode>>,
     > + Send;
+    /// Reads what `delete_principle` will hit, for the person who is asked. It runs again after
+    /// their yes,
+    /// and the write is made only if the details are the same.
+    fn preview_delete_principle(
+        &self,
+        cx: &rt::Context,
+        input: DeletePrincipleInput,
+    ) -> impl Future<
+        Output = Result<rt::Details, rt::Refusal<DeletePrincipleCode>>,
+    > + Send;
+    /// Reads what `delete_session` will hit, for the person who is asked. It runs again after
+    /// their yes,
+    /// and the write is made only if the details are the same.
+    fn preview_delete_session(
+        &self,
+        cx: &rt::Context,
+        input: DeleteSessionInput,
+    ) -> impl Future<
+        Output = Result<rt::Details, rt::Refusal<DeleteSessionCode>>,
+    > + Send;
+    /// Reads what `update_principle` will hit, for the person who is asked. It runs again after
+    /// their yes,
+    /// and the write is made only if the details are the same.
+    fn preview_update_principle(
+        &self,
+        cx: &rt::Context,
+        input: UpdatePrincipleInput,
+    ) -> impl Future<
+        Output = Result<rt::Details, rt::Refusal<UpdatePrincipleCode>>,
+    > + Send;
 }
 
 struct Dispatcher<H>(H);
@@ -278,6 +308,24 @@ impl<H: Handlers> rt::support::Dispatch for Dispatcher<H> {
                 call.read(
                     Output::Resource,
                     |cx, rt::support::NoInput {}| H::read_sessions(&self.0, cx),
+                )
+            }
+            Target::Preview("delete_principle") => {
+                call.read(
+                    Output::Details,
+                    |cx, input| H::preview_delete_principle(&self.0, cx, input),
+                )
+            }
+            Target::Preview("delete_session") => {
+                call.read(
+                    Output::Details,
+                    |cx, input| H::preview_delete_session(&self.0, cx, input),
+                )
+            }
+            Target::Preview("update_principle") => {
+                call.read(
+                    Output::Details,
+                    |cx, input| H::preview_update_principle(&self.0, cx, input),
                 )
             }
             _ => call.unhandled(),

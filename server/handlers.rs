@@ -11,7 +11,7 @@ use serde_json::json;
 use std::sync::Arc;
 use tokio::sync::Mutex;
 use toolcharter_runtime::{
-    Completing, Confirmed, Context, ReadContext, Refusal, ResourceContent, StartError,
+    Completing, Confirmed, Context, Details, ReadContext, Refusal, ResourceContent, StartError,
 };
 
 const SESSIONS: &str = "context://sessions/list";
@@ -134,6 +134,18 @@ impl Handlers for Server {
         Ok(session)
     }
 
+    async fn preview_delete_session(
+        &self,
+        cx: &Context,
+        input: DeleteSessionInput,
+    ) -> Result<Details, Refusal<DeleteSessionCode>> {
+        let session = self.read(cx, move |tables| tables.session(&input.name)).await?;
+        Ok(Details::new()
+            .line("Description", session.description)
+            .line("Created", session.created)
+            .list("Pinned files", session.pinned_files))
+    }
+
     async fn delete_session(
         &self,
         cx: &Context,
@@ -190,6 +202,15 @@ impl Handlers for Server {
         Ok(self.write(cx, yes, PRINCIPLES, |tables| tables.create_principle(principle)).await?)
     }
 
+    async fn preview_update_principle(
+        &self,
+        cx: &Context,
+        input: UpdatePrincipleInput,
+    ) -> Result<Details, Refusal<UpdatePrincipleCode>> {
+        let principle = self.read(cx, move |tables| tables.principle(&input.name)).await?;
+        Ok(Details::new().line("Former text", principle.text))
+    }
+
     async fn update_principle(
         &self,
         cx: &Context,
@@ -198,6 +219,15 @@ impl Handlers for Server {
     ) -> Result<Principle, Refusal<UpdatePrincipleCode>> {
         let principle = Principle { name: input.name, text: input.text };
         Ok(self.write(cx, yes, PRINCIPLES, |tables| tables.update_principle(principle)).await?)
+    }
+
+    async fn preview_delete_principle(
+        &self,
+        cx: &Context,
+        input: DeletePrincipleInput,
+    ) -> Result<Details, Refusal<DeletePrincipleCode>> {
+        let principle = self.read(cx, move |tables| tables.principle(&input.name)).await?;
+        Ok(Details::new().line("Text", principle.text))
     }
 
     async fn delete_principle(

@@ -89,6 +89,12 @@ impl Tables<'_> {
         self.rows("SELECT name, text FROM principles ORDER BY id", &[], read)
     }
 
+    pub fn principle(self, name: &str) -> Result<Principle, Failure> {
+        let query = "SELECT text FROM principles WHERE name = ?";
+        let text = self.0.query_row(query, [name], |row| row.get(0)).optional()?;
+        Ok(Principle { name: name.into(), text: text.ok_or(Failure::PrincipleNotFound)? })
+    }
+
     pub fn create_principle(self, principle: Principle) -> Result<Principle, Failure> {
         let statement = "INSERT OR IGNORE INTO principles (name, text) VALUES (?, ?)";
         self.change(statement, &[&principle.name, &principle.text], Failure::PrincipleExists)?;

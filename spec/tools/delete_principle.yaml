@@ -7,6 +7,7 @@ effect: destructive
 side_effects:
   - The principle is lost for good.
 confirm: Delete the principle {{ name }}?
+preview: true
 input:
   type: object
   required: [name]

@@ -7,6 +7,7 @@ effect: destructive
 side_effects:
   - The session and its list of pinned files are lost for good.
 confirm: Delete the session {{ name }}?
+preview: true
 input:
   type: object
   required: [name]

@@ -8,6 +8,7 @@ idempotent: true
 side_effects:
   - The former text is lost for good.
 confirm: Replace the text of the principle {{ name }}?
+preview: true
 input:
   type: object
   required: [name, text]

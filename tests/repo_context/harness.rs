@@ -97,10 +97,16 @@ impl Client {
 
     /// The next message, with a request for confirmation already answered.
     pub fn receive(&mut self) -> Value {
+        self.receive_and_meanwhile(|| {})
+    }
+
+    /// The same, with something that happens before any yes.
+    pub fn receive_and_meanwhile(&mut self, meanwhile: impl FnOnce()) -> Value {
         let mut line = String::new();
         self.output.read_line(&mut line).unwrap();
         let message: Value = serde_json::from_str(&line).expect("the server answers");
         if message["method"] == "elicitation/create" {
+            meanwhile();
             self.send(json!({ "id": message["id"], "result": { "action": "accept", "content": { "confirm": true } } }));
         }
         message

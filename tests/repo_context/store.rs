@@ -72,6 +72,31 @@ fn principles_are_created_changed_and_deleted() {
 }
 
 #[test]
+fn a_deletion_shows_what_is_held_and_is_held_to_that() {
+    let project = Project::with(&[("a.rs", ""), ("b.rs", "")]);
+    let (mut client, mut other) = (project.serve(), project.serve());
+    client.call("create_principle", json!({ "name": "x", "text": "Keep it plain." }));
+    client.call("create_session", json!({ "name": "x" }));
+    client.call("pin_files", json!({ "session": "x", "paths": ["a.rs"] }));
+    for (tool, shown, change, arguments) in [
+        (
+            "delete_principle",
+            "Keep it plain.",
+            "update_principle",
+            json!({ "name": "x", "text": "New." }),
+        ),
+        ("delete_session", "a.rs", "pin_files", json!({ "session": "x", "paths": ["b.rs"] })),
+    ] {
+        client.begin("tools/call", json!({ "name": tool, "arguments": { "name": "x" } }));
+        let question = client.receive_and_meanwhile(|| drop(other.call(change, arguments)));
+        assert!(question["params"]["message"].as_str().unwrap().contains(shown), "{question}");
+        let refusal = client.receive()["result"]["content"][0]["text"].take();
+        assert!(refusal.as_str().unwrap().starts_with("Needs confirmation:"), "{refusal}");
+        assert_eq!(client.call(tool, json!({ "name": "x" }))["name"], "x");
+    }
+}
+
+#[test]
 fn two_processes_create_and_share_one_store() {
     let project = Project::with(&[]);
     let create = |prefix: &str| {

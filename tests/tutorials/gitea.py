@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,9 +48,9 @@ class Gitea:
     writing_token: str
     reading_token: str
 
-    def request(self, path: str, body: host.Json | None = None) -> Any:
+    def request(self, path: str, body: host.Json | None = None, method: str | None = None) -> Any:
         headers = {"Authorization": f"token {self.writing_token}", "Content-Type": "application/json"}
-        request = urllib.request.Request(self.address + path, body and json.dumps(body).encode(), headers)
+        request = urllib.request.Request(self.address + path, body and json.dumps(body).encode(), headers, method=method)
         with urllib.request.urlopen(request, timeout=30) as answer:
             return json.load(answer)
 
@@ -132,6 +132,44 @@ def check_through_mcp(gitea: Gitea, server: list[str]) -> None:
     print(f"Created, listed, paused and deleted a webhook through MCP, with `{' '.join(server)}`.")
 
 
+def check_deleting_by_address(gitea: Gitea, server: list[str]) -> None:
+    hooks = f"/api/v1/repos/{OWNER}/{REPO}/hooks"
+    env = {"GITEA_HOOKS_API_URL": gitea.address, "GITEA_HOOKS_API_KEY": f"token {gitea.writing_token}"}
+    old, other = "https://example.com/old", "https://example.com/other"
+    questions: list[str] = []
+
+    def create(url: str) -> int:
+        return gitea.request(hooks, {"type": "gitea", "config": {"url": url, "content_type": "json"}})["id"]
+
+    def delete(tool: str, meanwhile: Callable[[], object] = lambda: None, **arguments: Any) -> host.Json:
+        def on_question(question: str) -> None:
+            questions.append(question)
+            meanwhile()
+
+        with host.session(server, env, True, on_question) as call:
+            return call(tool, {"owner": OWNER, "repo": REPO, **arguments})
+
+    def point(hook: int, url: str) -> object:
+        return gitea.request(f"{hooks}/{hook}", {"config": {"url": url}}, "PATCH")
+
+    first, second = create(old), create(other)
+    assert "has that address" in host.refusal(delete("delete_hook_by_address", url="https://example.com/none"))
+    assert questions == []
+    # The two swap their addresses, so one hook still has it, but not the one that was previewed.
+    swapped = delete("delete_hook_by_address", lambda: (point(first, other), point(second, old)), url=old)
+    assert host.refusal(swapped).startswith("Needs confirmation:")
+    moved = delete("repoDeleteHook", lambda: point(first, other + "/moved"), id=first)
+    assert host.refusal(moved).startswith("Needs confirmation:")
+    assert len(gitea.hooks()) == 2
+
+    assert not delete("delete_hook_by_address", url=old).get("isError")
+    assert [hook["id"] for hook in gitea.hooks()] == [first]
+    assert not delete("repoDeleteHook", id=first).get("isError")
+    for question, address in zip(questions, [old, other, old, other + "/moved"], strict=True):
+        assert f"{address}?" in question.splitlines()[0], question
+    print(f"Deleted a webhook by its address, and none that had changed, with `{' '.join(server)}`.")
+
+
 def compile_everything() -> None:
     subprocess.run(["toolcharter", "new", "gitea-all", "--from", whole_api.DESCRIPTION], check=True)
     subprocess.run(["cargo", "rustc", "--quiet", "--", "--deny=warnings"], cwd="gitea-all", check=True)
@@ -145,5 +183,6 @@ with running_gitea() as running:
     else:
         pages.run(Path(__file__).with_name("debug-builds.sh").read_text(), [Path(sys.argv[1])])
         assert running.hooks() == []
-        check_through_mcp(running, ["toolcharter", "serve", "gitea-hooks/spec"])
-        check_through_mcp(running, ["gitea-hooks"])
+        for command in [["toolcharter", "serve", "gitea-hooks/spec"], ["gitea-hooks"]]:
+            check_through_mcp(running, command)
+            check_deleting_by_address(running, command)

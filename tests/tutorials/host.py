@@ -18,8 +18,13 @@ def call(
 
 
 @contextmanager
-def session(command: Sequence[str], env: Mapping[str, str], confirm: bool | None) -> Iterator[Callable[[str, Json], Json]]:
-    """Gives a function that calls a tool. `confirm` is the person's answer; with None, the host cannot ask."""
+def session(
+    command: Sequence[str], env: Mapping[str, str], confirm: bool | None, on_question: Callable[[str], None] = lambda _: None
+) -> Iterator[Callable[[str, Json], Json]]:
+    """Gives a function that calls a tool. `confirm` is the person's answer; with None, the host cannot ask.
+
+    `on_question` gets each question before it is answered.
+    """
     pipe = subprocess.PIPE
     with subprocess.Popen(command, env={**os.environ, **env}, stdin=pipe, stdout=pipe, text=True) as server:
 
@@ -31,6 +36,7 @@ def session(command: Sequence[str], env: Mapping[str, str], confirm: bool | None
             for line in server.stdout or []:
                 message = json.loads(line)
                 if message.get("method") == "elicitation/create":
+                    on_question(message["params"]["message"])
                     send(id=message["id"], result={"action": "accept", "content": {"confirm": confirm}})
                 elif "method" not in message:
                     return message["result"]

@@ -107,7 +107,7 @@ pub fn assignments(pairs: &[(String, String)], between: &str) -> String {
 }
 
 pub fn header_value(text: &str) -> Option<HeaderValue> {
-    let mut value = HeaderValue::try_from(text).ok()?;
+    let mut value = HeaderValue::from_bytes(text.as_bytes()).ok()?;
     value.set_sensitive(true);
     Some(value)
 }

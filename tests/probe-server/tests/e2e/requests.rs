@@ -33,13 +33,13 @@ http:
     let shop = shop("  query: { key: \"{{ settings.key }}\" }", &[("get", tool)]);
     let mut client = shop.client(&[]);
     let all = json!({ "id": [1, 2], "tags": ["a,b", true], "more": { "x": "1&2" },
-        "trace": { "a": "b c" }, "theme": "a; b=c", "raw": "a%20b=" });
+        "trace": { "a": "b é" }, "theme": "a; b=c", "raw": "a%20b=" });
     assert_eq!(client.call("get", all), "The API answered 200 OK.");
     assert_eq!(
         shop.requests(),
         [format!("GET /items/;id=1;id=2?key={API_KEY}&x=1%262&tags=a%2Cb,true")]
     );
-    assert_eq!(header(&shop, 0, "x-trace").unwrap(), "a=b c");
+    assert_eq!(header(&shop, 0, "x-trace").unwrap(), "a=b é");
     assert_eq!(header(&shop, 0, "cookie").unwrap(), "raw=a%20b=; theme=a%3B%20b%3Dc");
 
     for (arguments, refusal) in [

@@ -26,9 +26,18 @@ fn served(home: &Home, args: &[&str]) -> Command {
 
 /// Every message of a conversation with the webhooks example, and every request to its API.
 fn transcript(start: fn(&Home, &[&str]) -> Command, revision: &'static str) -> Vec<Value> {
-    let list = format!(r#"{{"subscriptions":[{SUBSCRIPTION}]}}"#);
+    let list: &str = format!(r#"{{"subscriptions":[{SUBSCRIPTION}]}}"#).leak();
     let found = ("200 OK", SUBSCRIPTION);
-    let api = Api::start(&[("200 OK", &list), found, ("404 No", ""), found, ("404 No", "")]);
+    let missing = ("404 No", "");
+    let mut list_and_reads = vec![missing, found, ("200 OK", list)];
+    let api = Api::answering(move |request| {
+        let (status, body) = match list_and_reads.pop() {
+            Some(answer) => answer,
+            None if request.head[0].starts_with("DELETE") => missing,
+            None => found,
+        };
+        (status.into(), body.into())
+    });
     let home = Home::new();
     let mut client = Client::of(webhooks(start(&home, &[]), &api), revision, forms());
     let mut messages = vec![client.greeting.clone()];
@@ -97,8 +106,9 @@ fn the_webhooks_example_gives_equal_lists_and_answers_both_ways() {
 
 #[test]
 fn the_servers_own_flags_and_commands_work() {
-    let (home, api) =
-        (Home::new(), Api::start(&[("200 OK", r#"{"subscriptions":[]}"#), ("204 Done", "")]));
+    let (none, previewed) = (("200 OK", r#"{"subscriptions":[]}"#), ("200 OK", SUBSCRIPTION));
+    let api = Api::start(&[none, previewed, previewed, previewed, ("204 Done", "")]);
+    let home = Home::new();
     let run = |args: &[&str]| output(webhooks(served(&home, args), &api));
     assert_has(&run(&["test"]).1, "1 passed, 0 failed");
     assert_eq!(run(&["--version"]), output(compiled(&home, &["--version"])));
@@ -139,7 +149,7 @@ paths:
 
 #[test]
 fn an_import_into_an_empty_folder_is_served_and_installed() {
-    let (home, api) = (Home::new(), Api::start(&[("200 OK", "")]));
+    let (home, api) = (Home::new(), Api::start(&[("200 OK", "[1]")]));
     home.write("my pets/api.yaml", DESCRIPTION);
     let in_the_folder = |args: &[&str]| {
         let mut command = home.toolcharter(args);
@@ -165,7 +175,7 @@ fn an_import_into_an_empty_folder_is_served_and_installed() {
     as_the_host_starts_it.env("SERVER_API_KEY", API_KEY);
     let mut client = Client::of(as_the_host_starts_it, OLD, json!({}));
     assert_eq!(client.greeting["serverInfo"]["version"], "0.1.0");
-    assert_eq!(client.call("listPets", json!({})), "The API answered 200 OK.");
+    assert_eq!(client.call("listPets", json!({})), r#"{"items":[1]}"#);
 }
 
 /// The status and stderr of a `serve` that prints nothing to stdout.

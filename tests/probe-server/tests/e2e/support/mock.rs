@@ -43,6 +43,10 @@ impl Api {
         std::thread::spawn(move || {
             for mut stream in listener.incoming().map(|stream| BufReader::new(stream.unwrap())) {
                 let head = read_head(&mut stream);
+                // A server that is killed may have connected and sent nothing.
+                if head.is_empty() {
+                    continue;
+                }
                 let request = Received { body: read_body(&mut stream, &head), head };
                 received.lock().unwrap().push(request.clone());
                 drop(pause.lock());
