@@ -78,7 +78,8 @@ const APIS: &[&str] = &[
     "vscode",
 ];
 
-pub const REPORTS: [Report; 17] = [
+pub const REPORTS: [Report; 18] = [
+    report(DescriptionChars(1024), &["openai"], "getsentry/sentry-mcp#106"),
     report(DescriptionChars(2048), &["claude-code"], "anthropics/claude-code#41593"),
     report(InstructionsChars(2048), &["claude-code"], "anthropics/claude-code#41593"),
     report(ToolName(64), APIS, "microsoft/foundry-dev-tools#201, github/copilot-cli#1879"),

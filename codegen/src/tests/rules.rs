@@ -108,8 +108,10 @@ fn schemas_that_hosts_reject_are_reported() {
     assert_eq!(of_published(json!({ "inputSchema": union })), ["schema-portable"]);
     assert_eq!(of_published(json!({ "outputSchema": { "type": "array" } })), ["schema-portable"]);
     assert_eq!(of_published(json!({ "name": "shelf.list" })), ["host-limits"]);
-    let long = format!("Lists {}", "files ".repeat(400));
-    assert_eq!(of_published(json!({ "description": long })), ["host-limits"]);
+    for words in [180, 400] {
+        let long = format!("Lists {}", "files ".repeat(words));
+        assert_eq!(of_published(json!({ "description": long })), ["host-limits"]);
+    }
 }
 
 #[test]

@@ -23,8 +23,12 @@ name: list_deliveries",
 
 fn check(cx: &mut Check) {
     let (spec, server) = (cx.spec, &cx.spec.server);
+    let is_tighter = |report: &Report, than| matches!(report.limit, Limit::DescriptionChars(most) if most < than);
     for report in reports(&server.demands.hosts) {
         match report.limit {
+            // One finding for a description is enough.
+            Limit::DescriptionChars(most)
+                if reports(&server.demands.hosts).any(|other| is_tighter(other, most)) => {}
             Limit::InstructionsChars(most) if instructions_chars(spec) > most => {
                 let at = server.instructions.as_ref().map(|text| text.span).unwrap_or_default();
                 cx.report(
@@ -57,9 +61,10 @@ fn check_tool(cx: &mut Check, tool: &Tool, report: &Report) {
     let (span, message, advice) = match report.limit {
         Limit::DescriptionChars(most) if tool.published_description().chars().count() > most => {
             let at = tool.about.description.as_ref().map_or(name.span, |text| text.span);
+            let with = if tool.side_effects.is_empty() { "" } else { ", with its side effects," };
             (
                 at,
-                format!("the description of `{name}` is cut after {most} characters"),
+                format!("the description of `{name}`{with} passes {most} characters"),
                 "shorten it",
             )
         }
