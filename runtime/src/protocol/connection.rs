@@ -108,7 +108,7 @@ impl Connection {
                 if method == "notifications/cancelled"
                     && let Some(id) = message::id(params.request_id)
                 {
-                    self.cancel(|own, _| same_id(own, id));
+                    self.cancel(|own, _| same_id(own, id), |_| true);
                 }
                 return false;
             }
@@ -173,11 +173,16 @@ impl Connection {
         }
     }
 
-    /// Cancels the calls and subscriptions that `chosen` picks by id and outlet.
-    fn cancel(&self, chosen: impl Fn(&str, &Arc<dyn Outlet>) -> bool) {
+    /// Cancels the calls and subscriptions that `chosen` picks by id and outlet. Of the calls, it
+    /// cancels only those under a revision for which that `applies`.
+    fn cancel(
+        &self,
+        chosen: impl Fn(&str, &Arc<dyn Outlet>) -> bool,
+        applies: fn(Revision) -> bool,
+    ) {
         let mut state = lock(&self.state);
         for call in &state.calls {
-            if chosen(&call.caller.id, &call.caller.outlet) {
+            if applies(call.caller.revision) && chosen(&call.caller.id, &call.caller.outlet) {
                 call.stop(Stop::Cancelled);
             }
         }
@@ -188,10 +193,11 @@ impl Connection {
         }
     }
 
-    /// The client has stopped reading `outlet`.
+    /// The client has stopped reading `outlet`. With sessions that may be the network's doing, and
+    /// only a notification cancels a call.
     #[cfg(feature = "http")]
     pub fn hang_up(&self, outlet: &dyn Outlet) {
-        self.cancel(|_, own| std::ptr::addr_eq(own.destination(), outlet));
+        self.cancel(|_, own| std::ptr::addr_eq(own.destination(), outlet), Revision::is_stateless);
     }
 
     /// No more messages will come. Calls in flight go on, and subscriptions end.

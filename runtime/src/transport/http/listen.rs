@@ -25,6 +25,7 @@ use toolcharter_common::manifest::Transport;
 
 const TOKEN: &str = "TOOLCHARTER_HTTP_TOKEN";
 const MCP_PATH: &str = "/mcp";
+const MCP_PATH_WITH_SLASH: &str = "/mcp/";
 const HEALTH_PATH: &str = "/health";
 const BUFFER_BYTES: usize = 64 * 1024;
 
@@ -133,7 +134,8 @@ async fn respond(
 ) -> Result<Response, Infallible> {
     let (head, body) = request.into_parts();
     let mut response = match (head.uri.path(), frontend.transport) {
-        (MCP_PATH, Transport::Http) | (sse::STREAM_PATH | sse::MESSAGES_PATH, Transport::Sse) => {
+        (MCP_PATH | MCP_PATH_WITH_SLASH, Transport::Http)
+        | (sse::STREAM_PATH | sse::MESSAGES_PATH, Transport::Sse) => {
             let response = frontend.respond(&head, body, || slot.begin_authorised_request()).await;
             slot.end_request(response.body().is_stream());
             response

@@ -32,6 +32,8 @@ struct Queue {
     /// `Some` once the request has ended.
     end: Option<Option<Outgoing>>,
     waker: Option<Waker>,
+    /// The response is over, so nothing more would be read.
+    is_abandoned: bool,
 }
 
 fn event(kind: &str, data: &[u8]) -> Vec<u8> {
@@ -79,7 +81,7 @@ impl Outlet for Outbox {
     }
 
     fn send(&self, message: Vec<u8>) -> bool {
-        let can = self.streams() && !self.is_backed_up();
+        let can = self.streams() && !self.is_backed_up() && !lock(&self.state).is_abandoned;
         if can {
             self.push("message", &message);
             // tokio keeps the task that was woken last for this thread, where a handler that now
@@ -96,7 +98,7 @@ impl Outlet for Outbox {
     }
 }
 
-/// The reading end of an outbox. Dropping it early cancels what was to be answered there.
+/// The reading end of an outbox. Dropping it early tells the connection that its client has gone.
 pub struct Reading {
     outbox: Arc<Outbox>,
     pub connection: Arc<Connection>,
@@ -108,6 +110,7 @@ pub struct Reading {
 impl Drop for Reading {
     fn drop(&mut self) {
         if !self.is_complete {
+            lock(&self.outbox.state).is_abandoned = true;
             self.connection.hang_up(&*self.outbox);
         }
         if let Some(on_end) = self.on_end.take() {

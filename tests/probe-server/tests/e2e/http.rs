@@ -66,7 +66,9 @@ fn headers_decide_who_is_served() {
             "{headers:?}"
         );
     }
-    for (line, status) in [("GET /health", 200), ("GET /mcp", 405), ("GET /sse", 404)] {
+    for (line, status) in
+        [("GET /health", 200), ("GET /mcp", 405), ("GET /mcp/", 405), ("GET /sse", 404)]
+    {
         assert_eq!(Connection::open(&address).send(line, &[], "").head().status, status);
     }
 }
@@ -274,6 +276,32 @@ fn a_client_that_vanishes_cancels_a_read_but_not_a_write_under_way() {
         &std::io::read_to_string(server.0.stderr.take().unwrap()).unwrap(),
         "tool=misbehave write=false outcome=cancelled",
     );
+}
+
+#[test]
+fn in_a_session_only_a_notification_cancels() {
+    let (_home, _server, address) = start(&["--http"]);
+    let mut control = Connection::open(&address);
+    let id = open_session(&mut control).1;
+    let session = [("Mcp-Session-Id", &*id)];
+    for (note, is_cancelled) in [("cancelled", true), ("kept", false)] {
+        let mut stream = Connection::open(&address);
+        let params = call("add_note", json!({ "text": note }));
+        let write = request(OLD, &json!({}), note.len() as u64, CALL, params);
+        let asked = stream.send("POST /mcp/", &session, &write.to_string()).event(OLD, CALL);
+        // The server closes its own side once it has seen that the client is gone.
+        stream.0.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
+        std::io::read_to_string(stream.0).unwrap();
+        if is_cancelled {
+            let (method, params) = ("notifications/cancelled", json!({ "requestId": write["id"] }));
+            let cancel = json!({ "jsonrpc": "2.0", "method": method, "params": params });
+            control.send("POST /mcp", &session, &cancel.to_string()).response();
+        }
+        let reply = json!({ "jsonrpc": "2.0", "id": asked["id"], "result": yes() }).to_string();
+        control.send("POST /mcp", &session, &reply).response();
+    }
+    let kept = eventually(|| Some(notes(&address)).filter(|notes| notes.contains("kept")));
+    assert_eq!(kept, r#"{"items":["kept"]}"#);
 }
 
 /// A connection that has been accepted, and left until every worker has gone to sleep.
