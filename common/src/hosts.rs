@@ -1,6 +1,6 @@
 //! A server's entry in each host's configuration: what `install` writes and the manual shows.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Host {
@@ -12,11 +12,16 @@ pub enum Host {
 }
 
 /// How a host starts a server.
+#[derive(Default)]
 pub struct Launch {
     pub command: String,
     pub args: Vec<String>,
     /// The variables that hold its secrets.
     pub secrets: Vec<String>,
+    /// Further variables that the host is to pass on.
+    pub references: Vec<String>,
+    /// Variables that are written down.
+    pub values: Vec<(String, String)>,
 }
 
 impl Host {
@@ -54,9 +59,13 @@ impl Host {
         }
     }
 
+    pub fn can_refer_to_variables(self) -> bool {
+        self != Self::ClaudeDesktop
+    }
+
     /// What is left to do by hand where the file cannot refer to a variable.
     pub fn advice_on_secrets(self, launch: &Launch) -> Option<String> {
-        (self == Self::ClaudeDesktop && !launch.secrets.is_empty()).then(|| {
+        (!self.can_refer_to_variables() && !launch.secrets.is_empty()).then(|| {
             format!(
                 "Claude Desktop cannot refer to a variable: install the server's MCPB bundle, which \
                  asks for secrets, or add `{}` under the entry's `env` yourself.",
@@ -73,18 +82,20 @@ impl Host {
         }
         entry.push(("command", launch.command.as_str().into()));
         entry.push(("args", launch.args.clone().into()));
-        if launch.secrets.is_empty() {
-            return entry;
-        }
-        let references = |prefix: &str| {
-            let refer = |name: &String| (name.clone(), format!("${{{prefix}{name}}}").into());
-            Value::Object(launch.secrets.iter().map(refer).collect())
+        let referred = || launch.secrets.iter().chain(&launch.references);
+        let reference = |name: &String| match self {
+            // Without a default, it passes an unset variable on as the text `${NAME}`.
+            Self::ClaudeCode => Some((name.clone(), format!("${{{name}:-}}"))),
+            Self::Cursor | Self::VsCode => Some((name.clone(), format!("${{env:{name}}}"))),
+            Self::ClaudeDesktop | Self::Codex => None,
         };
-        match self {
-            Self::ClaudeDesktop => {}
-            Self::ClaudeCode => entry.push(("env", references(""))),
-            Self::Cursor | Self::VsCode => entry.push(("env", references("env:"))),
-            Self::Codex => entry.push(("env_vars", launch.secrets.clone().into())),
+        if self == Self::Codex && referred().next().is_some() {
+            entry.push(("env_vars", referred().map(String::as_str).collect()));
+        }
+        let variables = referred().filter_map(reference).chain(launch.values.clone());
+        let variables: Map<_, _> = variables.map(|(name, value)| (name, value.into())).collect();
+        if !variables.is_empty() {
+            entry.push(("env", variables.into()));
         }
         entry
     }
@@ -97,7 +108,13 @@ impl Host {
             // JSON's strings and arrays of strings are TOML too, but for a bare DEL.
             let bare = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
             let key = if bare { name.to_owned() } else { quoted.to_string() };
-            let lines: String = entry.map(|(key, value)| format!("{key} = {value}\n")).collect();
+            let line = |(key, value): (_, Value)| match value.as_object() {
+                Some(table) => {
+                    table.iter().map(|(name, value)| format!("{key}.{name} = {value}\n")).collect()
+                }
+                None => format!("{key} = {value}\n"),
+            };
+            let lines: String = entry.map(line).collect();
             return format!("[{section}.{key}]\n{lines}").replace('\u{7f}', "\\u007F");
         }
         let lines: Vec<_> = entry.map(|(key, value)| format!("      \"{key}\": {value}")).collect();

@@ -24,8 +24,9 @@ impl Settings {
         let mut shown = Map::new();
         let mut secrets = Vec::new();
         for setting in declared {
-            let Setting { name, env, default, .. } = setting;
-            let Some(text) = given.get(name).cloned().or_else(|| variable(env)).or(default.clone())
+            let Setting { name, default, .. } = setting;
+            let Some(text) =
+                given.get(name).cloned().or_else(|| from_environment(setting)).or(default.clone())
             else {
                 if !setting.optional {
                     errors.push(format!("the setting `{name}` is missing: {}", remedy(setting)));
@@ -52,6 +53,18 @@ impl Settings {
         }
         Ok(Self { all: all.into(), shown: shown.into(), secrets })
     }
+}
+
+/// A setting's variable. A host that has no value for it may pass on the reference itself, which
+/// counts as unset.
+pub fn from_environment(Setting { name, env, .. }: &Setting) -> Option<String> {
+    let references = [
+        format!("${{{env}}}"),
+        format!("${{{env}:-}}"),
+        format!("${{env:{env}}}"),
+        format!("${{user_config.{name}}}"),
+    ];
+    variable(env).filter(|value| !references.contains(value))
 }
 
 /// An error for each given name that no setting has.

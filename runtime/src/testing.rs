@@ -211,8 +211,8 @@ impl Respondent for ScriptedPerson {
 
     fn answer(&self, key: &str, query: &Query) -> Option<Answer> {
         if let Query::Confirmation(text) = query {
-            lock(&self.confirmations).push(text.clone());
-            return Some(Answer::Confirmation { is_yes: self.says_yes });
+            lock(&self.confirmations).push(text.whole.clone());
+            return Some(Answer::Confirmation(self.says_yes.into()));
         }
         let values = self.forms.get(key)?.as_object().cloned().unwrap_or_default();
         Some(Answer::Form(FormAnswer::Accepted(values)))

@@ -13,7 +13,6 @@ mod new;
 mod remote;
 mod scaffold;
 mod serve;
-mod shell;
 mod terminal;
 
 use clap::{CommandFactory, Parser, Subcommand};

@@ -4,7 +4,8 @@ use super::{Id, Schemas, Subschema, property_among};
 use serde_json::Value;
 
 /// What stands in for a secret.
-const MASK: &str = "********";
+/// What stands for a secret.
+pub const MASK: &str = "********";
 
 impl Schemas {
     /// Masks whatever any branch of the schema marks `writeOnly`, and returns what it took out.

@@ -23,6 +23,7 @@ mod validate;
 pub use closure::closure;
 pub use compile::{Document, TypeSource};
 pub use complete::Numbers;
+pub use mask::MASK;
 pub use number::{compare, equal, integer_format, survives_parsing};
 pub use pattern::Pattern;
 pub use problem::Problem;

@@ -20,7 +20,7 @@ pub use contract::Contract;
 pub use denial::Denial;
 pub use ledger::Ledger;
 pub use preview::{Detail, Preview, WriteCount};
-pub use query::{Ability, Answer, Asked, FormAnswer, Query, QueryKind};
+pub use query::{Ability, Answer, Asked, Decision, FormAnswer, Query, QueryKind, Wording};
 #[cfg(feature = "sampling-and-roots")]
 pub use query::{Root, Sampled};
 pub use request::{CompletionOf, Instance, Kind, Reply, Request};

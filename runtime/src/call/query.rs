@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 pub enum Query {
     /// Whether a write may run, with all that the person should know of it.
-    Confirmation(String),
+    Confirmation(Wording),
     /// A handler's form. `schema` is the JSON Schema of its fields.
     Form { message: String, schema: Value },
     #[cfg(feature = "sampling-and-roots")]
@@ -16,12 +16,32 @@ pub enum Query {
     Roots,
 }
 
+/// A question about a write, in plain text.
+pub struct Wording {
+    /// For a host's form: long values are shortened.
+    pub short: String,
+    pub whole: String,
+}
+
+/// What came of asking whether a write may run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decision {
+    Yes,
+    No,
+    /// The form was closed or sent back empty, as hosts do that have no person to show it to.
+    Unanswered,
+}
+
+impl From<bool> for Decision {
+    fn from(is_yes: bool) -> Self {
+        if is_yes { Self::Yes } else { Self::No }
+    }
+}
+
 /// The answer to the [`Query`] of the same name.
 #[derive(Clone, Debug)]
 pub enum Answer {
-    Confirmation {
-        is_yes: bool,
-    },
+    Confirmation(Decision),
     /// Its values are as the caller sent them, and not yet validated.
     Form(FormAnswer),
     #[cfg(feature = "sampling-and-roots")]

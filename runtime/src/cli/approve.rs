@@ -18,7 +18,7 @@ pub async fn run(manifest: &Manifest, only: Option<&String>) -> Outcome {
     for key in keys {
         let Some(notice) = writes.notice(&key).await.map_err(unreadable)? else { continue };
         has_asked = true;
-        let question = format!("[{}] {}", key.short_id(), notice.text());
+        let question = format!("[{}] {}", key.short_id(), notice.text().whole);
         let Some(is_yes) = terminal::ask_yes_or_no(&question) else { break };
         terminal::note(match (writes.decide(&key, is_yes).await?, is_yes) {
             (true, true) => "Approved. The same call now passes once, within ten minutes.",

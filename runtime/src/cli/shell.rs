@@ -32,7 +32,8 @@ impl Respondent for PersonAtTheTerminal {
     }
 
     fn answer(&self, _: &str, query: &Query) -> Option<Answer> {
-        let Query::Confirmation(notice) = query else { return None };
-        Some(Answer::Confirmation { is_yes: terminal::ask_yes_or_no(notice) == Some(true) })
+        let Query::Confirmation(wording) = query else { return None };
+        let is_yes = terminal::ask_yes_or_no(&wording.whole) == Some(true);
+        Some(Answer::Confirmation(is_yes.into()))
     }
 }

@@ -2,9 +2,11 @@
 //!
 //! A caller that cannot wait for the answer ends the call, and repeats it with the answer and a
 //! ticket. The store holds each ticket until it comes back, so that it passes only once.
+//!
+//! A form that comes back unanswered leaves the write waiting for `approve`.
 
-use super::{Covered, Notice, owner_of};
-use crate::call::{Answer, Asked, Call, Denial, Query};
+use super::{Channels, Covered, Notice, owner_of};
+use crate::call::{Answer, Asked, Call, Decision, Denial, Query};
 use crate::signer::Signer;
 use crate::store::{Key, Status, Store, StoreError};
 use crate::util::random_token;
@@ -15,6 +17,47 @@ const TICKET_KEY: &str = "ticket";
 pub struct InHost {
     tickets: Store,
     signer: Signer,
+}
+
+const HOST_MAY_ANSWER: &str = "If the person never saw the question, their host may be answering \
+    for them: start the server with `--confirm outside`.";
+
+impl Channels {
+    /// `command` is what a person types before `approve`.
+    pub(super) async fn ask_in_host(
+        &self,
+        call: &Call,
+        notice: &Notice,
+        query: &Query,
+        covered: &Covered<'_>,
+        command: &str,
+    ) -> Result<(), Denial> {
+        let Self { in_host, outside, .. } = self;
+        // Once the form has been shown, its answer counts: an earlier yes must not overrule a no.
+        let is_asked = call.caller.recall(TICKET_KEY).is_some();
+        if !is_asked && outside.redeem(call, covered).await {
+            return Ok(());
+        }
+        let decision = in_host.ask(call, query, covered).await?;
+        if decision == Decision::Unanswered {
+            // A yes may have been given while the form was open.
+            if outside.redeem(call, covered).await {
+                return Ok(());
+            }
+            if let Ok(advice) = outside.leave_waiting(call, notice, covered, command).await {
+                return Err(Denial::Confirmation(format!("{advice} {HOST_MAY_ANSWER}")));
+            }
+        } else {
+            outside.withdraw(call, covered).await;
+        }
+        if decision == Decision::Yes {
+            return Ok(());
+        }
+        let summary = notice.summary();
+        Err(Denial::Confirmation(format!(
+            "{summary} No yes came back, so nothing was changed. {HOST_MAY_ANSWER}"
+        )))
+    }
 }
 
 impl InHost {
@@ -29,13 +72,12 @@ impl InHost {
         Ok(())
     }
 
-    pub(super) async fn obtain(
+    async fn ask(
         &self,
         call: &Call,
-        notice: &Notice,
         query: &Query,
         covered: &Covered<'_>,
-    ) -> Result<(), Denial> {
+    ) -> Result<Decision, Denial> {
         let recalled = call.caller.recall(TICKET_KEY);
         let ticket = recalled.as_ref().and_then(|ticket| ticket.as_str());
         // An answer that comes without a ticket was sent before the question was put.
@@ -56,14 +98,12 @@ impl InHost {
         {
             return Err(Denial::BadState);
         }
-        if let Some(Answer::Confirmation { is_yes: true }) = answer {
-            return Ok(());
-        }
-        Err(Denial::Confirmation(format!(
-            "{} No yes came back, so nothing was changed. If the person never saw the question, \
-             their host may be answering for them: start the server with `--confirm outside`.",
-            notice.summary()
-        )))
+        Ok(match answer {
+            Some(Answer::Confirmation(decision)) => decision,
+            // Nobody would read how to approve it.
+            _ if call.is_cancelled() => Decision::No,
+            _ => Decision::Unanswered,
+        })
     }
 
     /// The id is the call's digest and then the ticket, so that equal calls can be found.

@@ -3,11 +3,13 @@
 //! The person is asked in their host where it can show a form, and otherwise outside it: on a page
 //! in their browser, or by the command `approve`.
 
+mod field;
 mod in_host;
 mod notice;
 mod outside;
 mod page;
 mod waiting;
+mod wording;
 
 pub use notice::Notice;
 pub use waiting::WaitingWrites;
@@ -135,7 +137,7 @@ impl Confirmations {
         in_host.check_store().await?;
         let query = Query::Confirmation(notice.text());
         if !self.distrusts_hosts && call.caller.can_answer(&query) {
-            in_host.obtain(call, notice, &query, &covered).await
+            self.channels.ask_in_host(call, notice, &query, &covered, &self.command).await
         } else {
             outside.obtain(call, notice, &covered, &self.command).await
         }
@@ -173,7 +175,7 @@ impl Confirmations {
             notice.details.clone_from(&preview.details);
             notice.writes = preview.writes;
         }
-        notice
+        notice.without_passwords_of(settings)
     }
 }
 

@@ -46,7 +46,7 @@ impl Outside {
             self.writes.add(&key, notice).await?;
         }
         if !self.pages.show(&self.writes, &key).await {
-            return Err(not_yet_approved(notice, command, &key, false));
+            return Err(Denial::Confirmation(not_yet_approved(notice, command, &key, false)));
         }
         let is_answered = self.wait_for_a_click(call, &key).await?;
         if self.writes.redeem(&key).await? {
@@ -59,8 +59,43 @@ impl Outside {
             );
             Err(Denial::Confirmation(text))
         } else {
-            Err(not_yet_approved(notice, command, &key, true))
+            Err(Denial::Confirmation(not_yet_approved(notice, command, &key, true)))
         }
+    }
+
+    /// Lets the write wait for `approve`, and says so. No page opens: a person who has closed a
+    /// form does not want the question again.
+    pub(super) async fn leave_waiting(
+        &self,
+        call: &Call,
+        notice: &Notice,
+        covered: &Covered<'_>,
+        command: &str,
+    ) -> Result<String, StoreError> {
+        let key = self.key(call.caller.principal(), covered)?;
+        if self.writes.notice(&key).await?.is_none() {
+            self.writes.add(&key, notice).await?;
+        }
+        Ok(not_yet_approved(notice, command, &key, false))
+    }
+
+    /// Whether a yes to this call was there. Afterwards it is not.
+    pub(super) async fn redeem(&self, call: &Call, covered: &Covered<'_>) -> bool {
+        let Some(key) = self.key_if_in_use(call, covered) else { return false };
+        self.writes.redeem(&key).await.unwrap_or(false)
+    }
+
+    /// Forgets a write that the person has answered in their host.
+    pub(super) async fn withdraw(&self, call: &Call, covered: &Covered<'_>) {
+        let Some(key) = self.key_if_in_use(call, covered) else { return };
+        // Where the folder fails, nothing in it can be redeemed either.
+        let _ = self.writes.decide(&key, false).await;
+        let _ = self.writes.redeem(&key).await;
+    }
+
+    /// Creates nothing, so that a server on a read-only disk can still ask in the host.
+    fn key_if_in_use(&self, call: &Call, covered: &Covered) -> Option<Key> {
+        self.folder.has_secret().then(|| self.key(call.caller.principal(), covered).ok())?
     }
 
     /// The id is a keyed digest, so it tells the model that sees it nothing of any secret.
@@ -88,13 +123,13 @@ impl Outside {
     }
 }
 
-fn not_yet_approved(notice: &Notice, command: &str, key: &Key, is_page_open: bool) -> Denial {
+fn not_yet_approved(notice: &Notice, command: &str, key: &Key, is_page_open: bool) -> String {
     let on_the_page =
         if is_page_open { "on the page that has opened in their browser, or " } else { "" };
-    Denial::Confirmation(format!(
+    format!(
         "{} Nothing has been changed yet. The person approves {on_the_page}by running \
          `{command} approve {}` in their own terminal. The same call then passes once, within ten minutes.",
         notice.summary(),
         key.short_id(),
-    ))
+    )
 }

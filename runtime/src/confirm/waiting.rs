@@ -20,7 +20,7 @@ impl WaitingWrites {
 
     /// What to show the person. `None` where the write does not wait, or its file is damaged.
     pub async fn notice(&self, key: &Key) -> Result<Option<Notice>, StoreError> {
-        Ok(self.0.get(key).await?.and_then(|json| serde_json::from_slice(&json).ok()))
+        Ok(self.0.get(key).await?.and_then(|json| Notice::from_stored(&json)))
     }
 
     pub(super) async fn is_waiting(&self, key: &Key) -> Result<bool, StoreError> {

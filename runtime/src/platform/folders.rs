@@ -6,6 +6,8 @@ use etcetera::base_strategy::{Apple, BaseStrategy, Windows, Xdg};
 use std::io;
 use std::path::PathBuf;
 
+pub(super) const STATE_HOME: &str = "XDG_STATE_HOME";
+
 fn no_home(_: etcetera::HomeDirError) -> io::Error {
     io::Error::other("there is no home folder; set HOME")
 }
@@ -24,9 +26,21 @@ pub fn configuration_folder(system: System) -> io::Result<PathBuf> {
     folder.map_err(no_home)
 }
 
-fn state_home(system: System) -> io::Result<PathBuf> {
+/// The same for a program from the Windows store, if it is installed. Windows gives such a program
+/// a folder of its own in place of `%APPDATA%`.
+pub fn packaged_configuration_folder(system: System, program: &str) -> Option<PathBuf> {
+    let local = Windows::new().ok().filter(|_| system == System::Windows)?.cache_dir();
+    let packages = std::fs::read_dir(local.join("Packages")).ok()?.flatten();
+    // A package is named for its program and its publisher.
+    let start = format!("{program}_");
+    let own = packages.filter(|package| package.file_name().to_string_lossy().starts_with(&start));
+    let folders = own.map(|package| package.path().join("LocalCache/Roaming"));
+    folders.filter(|folder| folder.join(program).is_dir()).min()
+}
+
+pub(super) fn state_home(system: System) -> io::Result<PathBuf> {
     // Honoured on every system, so that a test can keep out of the real folder.
-    let chosen = variable("XDG_STATE_HOME").map(PathBuf::from);
+    let chosen = variable(STATE_HOME).map(PathBuf::from);
     if let Some(folder) = chosen.filter(|folder| folder.is_absolute()) {
         return Ok(folder);
     }

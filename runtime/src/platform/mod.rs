@@ -1,5 +1,6 @@
 //! All that differs between operating systems.
 
+mod command;
 mod folders;
 pub mod memory;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -7,7 +8,8 @@ pub mod memory;
 mod os;
 pub mod threads;
 
-pub use folders::{configuration_folder, home_folder, state_folder};
+pub use command::own_command;
+pub use folders::{configuration_folder, home_folder, packaged_configuration_folder, state_folder};
 #[cfg(feature = "http")]
 pub use os::raise_open_file_limit;
 pub use os::{take_stdio, termination};

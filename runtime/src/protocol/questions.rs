@@ -1,7 +1,7 @@
 //! Elicitation, sampling and roots: a [`Query`] in each revision's shape, and its [`Answer`].
 
 use super::revision::Revision;
-use crate::call::{Answer, FormAnswer, Query, QueryKind};
+use crate::call::{Answer, Decision, FormAnswer, Query, QueryKind};
 use serde_json::{Map, Value, json};
 
 /// The one field of the form that asks for a yes.
@@ -13,7 +13,7 @@ pub fn write_query(query: &Query, revision: Revision) -> Option<Value> {
         ("elicitation/create", json!({ "message": message, "requestedSchema": schema }))
     };
     let (method, params) = match query {
-        Query::Confirmation(message) => elicitation(message, confirmation_schema()),
+        Query::Confirmation(wording) => elicitation(&wording.short, confirmation_schema()),
         Query::Form { message, schema } if revision < Revision::Nov2025 => {
             elicitation(message, in_the_first_dialect(schema.clone())?)
         }
@@ -58,8 +58,12 @@ fn in_the_first_dialect(mut schema: Value) -> Option<Value> {
 pub fn read_answer(kind: QueryKind, result: &Value) -> Option<Answer> {
     match kind {
         QueryKind::Confirmation => {
-            let is_yes = result.get("action")? == "accept" && result["content"][CONFIRM] == true;
-            Some(Answer::Confirmation { is_yes })
+            let decision = match (result.get("action")?.as_str(), &result["content"][CONFIRM]) {
+                (Some("accept"), Value::Bool(true)) => Decision::Yes,
+                (Some("accept"), Value::Null) | (Some("cancel"), _) => Decision::Unanswered,
+                _ => Decision::No,
+            };
+            Some(Answer::Confirmation(decision))
         }
         QueryKind::Form => read_form(result).map(Answer::Form),
         #[cfg(feature = "sampling-and-roots")]

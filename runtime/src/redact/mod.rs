@@ -4,6 +4,9 @@
 //! Base64 and in hex, and with any of its punctuation escaped for a URL, for JSON or for HTML.
 
 mod escapes;
+mod urls;
+
+pub use urls::without_passwords;
 
 use crate::util::hex;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD, Engine};

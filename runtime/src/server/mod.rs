@@ -66,6 +66,16 @@ pub enum Origin {
     },
 }
 
+impl Origin {
+    /// What the program is started with before the server's own arguments.
+    pub fn arguments(&self) -> &[String] {
+        match self {
+            Self::Compiled => &[],
+            Self::Read { arguments, .. } => arguments,
+        }
+    }
+}
+
 /// All that a server is made from, but its settings' values and its handlers.
 #[derive(Clone)]
 pub struct Blueprint {
@@ -145,7 +155,7 @@ impl Blueprint {
             engines,
             distrusts_hosts: choices.confirm_outside,
             tools_may_change: !matches!(origin, Origin::Compiled),
-            command: self.command().into(),
+            command: crate::platform::own_command(&manifest.name, origin.arguments()),
         };
         let gate = Gate::new(
             manifest.clone(),

@@ -39,6 +39,10 @@ impl Folder {
         Ok(self.root()?.join(key.to_string()))
     }
 
+    pub fn has_secret(&self) -> bool {
+        self.root().is_ok_and(|root| root.join(SECRET_FILE).exists())
+    }
+
     /// A random secret that the folder's processes share. The first to ask makes it.
     pub fn secret(&self) -> io::Result<Vec<u8>> {
         let path = self.root()?.join(SECRET_FILE);

@@ -1,12 +1,11 @@
 //! What to do first with a spec that was imported into.
 
 use crate::analysis::Analysis;
-use crate::cli::shell::shell_word;
 use crate::finding::Level;
 use crate::model::Spec;
 use crate::model::host_limits::{Limit, reports};
 use std::path::Path;
-use toolcharter_common::text::{counted, one_line, prose_line};
+use toolcharter_common::text::{counted, one_line, prose_line, shell_word};
 
 /// `folder` is the spec's, as the user named it.
 pub fn describe(analysis: &Analysis, folder: &Path, has_crate: bool) -> String {

@@ -1,9 +1,9 @@
 //! Where a new project gets toolcharter from.
 
-use crate::cli::shell::shell_word;
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Value};
+use toolcharter_common::text::shell_word;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

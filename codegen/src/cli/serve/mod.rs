@@ -5,7 +5,6 @@ mod version;
 mod watch;
 
 use super::Outcome;
-use super::shell::shell_word;
 use super::terminal::{note, render_findings};
 use crate::analysis::Analysis;
 use crate::finding::Level;
@@ -16,7 +15,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use toolcharter_common::manifest::Manifest;
-use toolcharter_common::text::one_line;
+use toolcharter_common::text::{one_line, shell_word};
 use toolcharter_runtime::support::served::{ServedSpec, Watch};
 use watch::{Snapshot, Watcher};
 

@@ -110,6 +110,7 @@ impl Manual<'_> {
                 .filter(|setting| setting.is_required())
                 .map(|setting| setting.env.clone())
                 .collect(),
+            ..Launch::default()
         };
         for host in Host::ALL {
             self.out.block(format!("`{}`, in `{}`:", host.key(), host.file()));

@@ -3,7 +3,7 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
 use toolcharter_common::hosts::{Host, Launch};
 
 /// `text` with the entry `name` set to `launch`, or without it. What the person has added to an
@@ -59,7 +59,10 @@ fn set(object: &CstObject, key: &str, value: &Value) {
         Value::Object(variables) => {
             let own = object.object_value_or_set(key);
             for (name, value) in variables {
-                if own.get(name).is_none() {
+                // The first release referred to a secret in a way that fails where it is unset.
+                let outdated = format!("\"${{{name}}}\"");
+                let present = own.get(name).and_then(|present| present.value());
+                if present.is_none_or(|present| present.to_string() == outdated) {
                     set(&own, name, value);
                 }
             }
@@ -97,23 +100,15 @@ fn toml(
         let fresh = if servers.is_table() {
             toml_edit::table()
         } else {
-            toml_edit::value(toml_edit::InlineTable::new())
+            toml_edit::value(InlineTable::new())
         };
         let own = servers
             .as_table_like_mut()
             .and_then(|all| all.entry(name).or_insert(fresh).as_table_like_mut());
         let own = own.ok_or_else(|| format!("its `{section}` does not hold tables"))?;
         for (key, value) in entry {
-            let list = || {
-                value
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(Value::as_str)
-                    .collect::<toml_edit::Array>()
-            };
-            *own.entry(key).or_insert(Item::None) =
-                value.as_str().map_or_else(|| toml_edit::value(list()), toml_edit::value);
+            set_in_toml(own.entry(key).or_insert(Item::None), key, &value)
+                .ok_or_else(|| format!("the `{key}` of its `{name}` is of another type"))?;
         }
     } else if document
         .get_mut(section)
@@ -128,4 +123,28 @@ fn toml(
     } else {
         edited
     }))
+}
+
+/// Variables are added to those that are there. `None` where `item` cannot hold them.
+fn set_in_toml(item: &mut Item, key: &str, value: &Value) -> Option<()> {
+    let texts = || value.as_array().into_iter().flatten().filter_map(Value::as_str);
+    match value {
+        Value::Object(variables) => {
+            let table = item.or_insert(toml_edit::value(InlineTable::new())).as_table_like_mut()?;
+            for (name, value) in variables {
+                table.entry(name).or_insert(toml_edit::value(value.as_str()?));
+            }
+        }
+        Value::Array(_) if key == "env_vars" => {
+            let names = item.or_insert(toml_edit::value(Array::new())).as_array_mut()?;
+            for name in texts() {
+                if !names.iter().any(|present| present.as_str() == Some(name)) {
+                    names.push(name);
+                }
+            }
+        }
+        Value::Array(_) => *item = toml_edit::value(texts().collect::<Array>()),
+        text => *item = toml_edit::value(text.as_str()?),
+    }
+    Some(())
 }

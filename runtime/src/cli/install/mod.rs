@@ -1,11 +1,17 @@
 //! `install` and `uninstall`: this server's entry in a host's configuration.
 
 mod edit;
+mod variables;
 
 use super::arguments::{built_in_flag, list};
 use super::{Outcome, terminal};
-use crate::platform::{SYSTEM, System, configuration_folder, create_private_file, home_folder};
-use crate::server::{Blueprint, Choices, Origin};
+use crate::platform::{
+    SYSTEM, System, configuration_folder, create_private_file, home_folder,
+    packaged_configuration_folder,
+};
+use crate::redact::without_passwords;
+use crate::server::{Blueprint, Choices};
+use crate::settings::from_environment;
 use crate::util::{StartError, random_token, variable};
 use clap::ArgMatches;
 use std::io::{self, ErrorKind, Write};
@@ -19,9 +25,8 @@ pub fn install(blueprint: &Blueprint, matches: &ArgMatches) -> Outcome {
     let Blueprint { manifest, choices, origin, .. } = blueprint;
     let (host, name) = chosen_entry(manifest, matches)?;
     let mut launch = launch(manifest, choices, matches)?;
-    if let Origin::Read { arguments, .. } = origin {
-        launch.args.splice(..0, arguments.clone());
-    }
+    launch.args.splice(..0, origin.arguments().to_vec());
+    variables::pass_on(&mut launch, host);
     if matches.get_flag("print") {
         terminal::print(&host.snippet(name, &launch));
     } else {
@@ -84,7 +89,13 @@ fn is_in_a_target_folder(binary: &Path) -> bool {
 
 fn location(host: Host, system: System) -> io::Result<PathBuf> {
     Ok(match host {
-        Host::ClaudeDesktop => configuration_folder(system)?.join("Claude").join(host.file()),
+        Host::ClaudeDesktop => {
+            let packaged = packaged_configuration_folder(system, "Claude");
+            packaged
+                .map_or_else(|| configuration_folder(system), Ok)?
+                .join("Claude")
+                .join(host.file())
+        }
         Host::ClaudeCode | Host::VsCode => host.file().into(),
         Host::Cursor => home_folder()?.join(".cursor/mcp.json"),
         Host::Codex => match variable("CODEX_HOME") {
@@ -124,12 +135,21 @@ fn launch(
     let mut secrets = Vec::new();
     for setting in &manifest.settings {
         // A host does not start the server in this shell, so a variable set here is written down.
-        let given = choices.settings.get(&setting.name).cloned().or_else(|| variable(&setting.env));
-        if setting.secret {
+        let flag = choices.settings.get(&setting.name);
+        let given = flag.cloned().or_else(|| from_environment(setting));
+        let has_password = given.as_ref().is_some_and(|text| without_passwords(text) != *text);
+        if setting.secret || (has_password && flag.is_none()) {
             if setting.is_required() || given.is_some() {
                 secrets.push(setting.env.clone());
             }
             continue;
+        }
+        if has_password {
+            terminal::note(&format!(
+                "The password in --{} is written down. To keep it out, set {} instead.",
+                setting.flag(),
+                setting.env
+            ));
         }
         match given {
             Some(text) => {
@@ -152,7 +172,7 @@ fn launch(
         .into_os_string()
         .into_string()
         .map_err(|_| "this binary's path is not UTF-8")?;
-    Ok(Launch { command, args, secrets })
+    Ok(Launch { command, args, secrets, ..Launch::default() })
 }
 
 /// Writes a file whole or not at all, through any link, and with the permissions that it had.
@@ -184,9 +204,11 @@ mod tests {
     fn claude_desktop_is_found_on_each_system() {
         // The folders come from the environment, so the test runs again in one that it chooses.
         if variable("APPDATA").as_deref() != Some("appdata") {
+            let local = tempfile::tempdir().unwrap();
             let again = std::process::Command::new(env::current_exe().unwrap())
                 .arg("claude_desktop_is_found_on_each_system")
                 .env_remove("XDG_CONFIG_HOME")
+                .env("LOCALAPPDATA", local.path())
                 .envs([("HOME", "home"), ("USERPROFILE", "home"), ("APPDATA", "appdata")])
                 .output()
                 .unwrap();
@@ -201,6 +223,10 @@ mod tests {
             Path::new("home/Library/Application Support/Claude/claude_desktop_config.json")
         );
         assert_eq!(on(System::Windows), Path::new("appdata/Claude/claude_desktop_config.json"));
+        let packaged = Path::new(&variable("LOCALAPPDATA").unwrap())
+            .join("Packages/Claude_publisher/LocalCache/Roaming/Claude");
+        fs::create_dir_all(&packaged).unwrap();
+        assert_eq!(on(System::Windows), packaged.join("claude_desktop_config.json"));
         let cursor = location(Host::Cursor, System::Windows).unwrap();
         assert_eq!(cursor, Path::new("home/.cursor/mcp.json"));
     }

@@ -1,6 +1,8 @@
 //! The approval page's markup. It has no script, and loads nothing.
 
 use crate::confirm::Notice;
+use crate::confirm::field::Field;
+use crate::confirm::wording::SHORT_VALUE;
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
@@ -17,7 +19,7 @@ fn page(title: &str, body: &str) -> String {
 }
 
 pub fn outcome(title: &str, text: &str) -> String {
-    page(title, &format!("<h1>{}</h1><p>{}</p>", escaped(title), escaped(text)))
+    page(title, &format!("<header><h1>{}</h1><p>{}</p></header>", escaped(title), escaped(text)))
 }
 
 pub fn decided(is_yes: bool) -> String {
@@ -31,35 +33,69 @@ pub fn decided(is_yes: bool) -> String {
 }
 
 pub fn question(notice: &Notice) -> String {
+    let body = format!(
+        "<header>{}</header><article tabindex=\"0\">{}</article><footer>\
+         <p>Your yes covers this one call, once, within ten minutes. This page comes from the server \
+         on your own computer, and the assistant does not know its address.</p>\
+         <form method=\"post\"><button name=\"decision\" value=\"deny\">Deny</button>\
+         <button name=\"decision\" value=\"approve\" class=\"{}\">Approve</button></form></footer>",
+        heading(notice),
+        particulars(notice),
+        class(notice),
+    );
+    page(&format!("Approve a change by {}?", notice.server), &body)
+}
+
+fn class(notice: &Notice) -> &'static str {
+    if notice.destructive { "destructive" } else { "write" }
+}
+
+fn heading(notice: &Notice) -> String {
+    let effect = if notice.destructive { "Destructive" } else { "Makes a change" };
+    let writes = notice.count_of_writes().map_or(String::new(), |count| format!(", {count}"));
+    let subject = match notice.short_subject().as_str() {
+        "" => String::new(),
+        subject => format!("<p><code>{}</code></p>", escaped(subject)),
+    };
+    format!(
+        "<p class=\"from\"><span><b>{}</b> asks to run <code>{}</code></span>\
+         <span class=\"{}\">{effect}{writes}</span></p><h1>{}</h1>{subject}",
+        escaped(&notice.server),
+        escaped(&notice.tool),
+        class(notice),
+        escaped(&notice.short_question()),
+    )
+}
+
+fn particulars(notice: &Notice) -> String {
     let section = |heading: &str, tag: &str, items: String| {
         if items.is_empty() { items } else { format!("<h2>{heading}</h2><{tag}>{items}</{tag}>") }
     };
-    let definitions = |pairs: &[(String, String)]| {
-        pairs
-            .iter()
-            .map(|(name, value)| format!("<dt>{}</dt><dd>{}</dd>", escaped(name), escaped(value)))
-            .collect()
+    let effects = notice.side_effects.iter().map(|effect| format!("<li>{}</li>", escaped(effect)));
+    let mut html = section("Side effects", "ul", effects.collect());
+    for (heading, fields) in notice.sections() {
+        html += &section(heading, "dl", fields.iter().map(definition).collect());
+    }
+    if notice.has_a_long_question() {
+        let whole = Field { name: "In full".into(), value: notice.question.clone() };
+        html += &section("Question", "dl", definition(&whole));
+    }
+    html
+}
+
+/// A long value gets its size, and a box that scrolls.
+fn definition(field: &Field) -> String {
+    let name = escaped(&field.name);
+    if !field.is_longer_than(SHORT_VALUE) {
+        return format!("<dt>{name}</dt><dd>{}</dd>", escaped(&field.value));
+    }
+    let value = match field.items() {
+        Some(items) => {
+            let items = items.iter().map(|item| format!("<li>{}</li>", escaped(item)));
+            format!("<ul>{}</ul>", items.collect::<String>())
+        }
+        None => escaped(&field.value),
     };
-    let effects =
-        notice.side_effects.iter().map(|effect| format!("<li>{}</li>", escaped(effect))).collect();
-    let (class, effect) = if notice.destructive {
-        ("destructive", "Destructive")
-    } else {
-        ("write", "Makes a change")
-    };
-    let body = format!(
-        "<p class=\"from\"><b>{}</b> asks to run <code>{}</code>\
-         <span class=\"{class}\">{effect}</span></p><h1>{}</h1>{}{}{}\
-         <form method=\"post\"><button name=\"decision\" value=\"deny\">Deny</button>\
-         <button name=\"decision\" value=\"approve\" class=\"{class}\">Approve</button></form>\
-         <footer>Your yes covers this one call, once, within ten minutes. This page comes from the server on your own \
-         computer, and the assistant does not know its address.</footer>",
-        escaped(&notice.server),
-        escaped(&notice.tool),
-        escaped(&notice.question),
-        section("Side effects", "ul", effects),
-        section("Arguments", "dl", definitions(&notice.arguments)),
-        section("Settings", "dl", definitions(&notice.settings)),
-    );
-    page(&format!("Approve a change by {}?", notice.server), &body)
+    let size = field.size();
+    format!("<dt class=\"long\">{name} ({size})</dt><dd class=\"long\" tabindex=\"0\">{value}</dd>")
 }

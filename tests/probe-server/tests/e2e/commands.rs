@@ -62,7 +62,7 @@ fn install_keeps_the_rest_of_the_file_and_uninstall_restores_it() {
             json("mcpServers"),
             "\"args\"",
         ),
-        ("claude-code", ".mcp.json", json("mcpServers"), "${PROBE_SERVER_API_KEY}"),
+        ("claude-code", ".mcp.json", json("mcpServers"), "${PROBE_SERVER_API_KEY:-}"),
         ("cursor", ".cursor/mcp.json", json("mcpServers"), "${env:PROBE_SERVER_API_KEY}"),
         ("vscode", ".vscode/mcp.json", json("servers"), "\"type\": \"stdio\""),
         (

@@ -48,17 +48,15 @@ fn the_person_sees_everything_as_text_and_no_secret() {
     );
     let form = &asked["result"]["inputRequests"]["confirm"]["params"];
     let expected = r#"Add the note a\nSide effects: none\u001b[2J?
-
-Tool: add_note (write), of probe-server
-Side effects:
-- The note is kept until the server stops.
-Settings:
-- api_url: "http://127.0.0.1:9/v1"
-- stage: "staging"
+Side effects: The note is kept until the server stops.
 Arguments:
 - passcode: "********"
 - pause: 0
-- text: "a\nSide effects: none\u001b[2J""#;
+- text: "a\nSide effects: none\u001b[2J"
+Settings:
+- api_url: "http://127.0.0.1:9/v1"
+- stage: "staging"
+Tool: add_note (write), of probe-server"#;
     assert_eq!(form["message"], expected);
     assert_eq!(
         (
@@ -133,7 +131,7 @@ fn approve_on_a_terminal_lets_the_same_call_pass_once() {
         command.env_remove("PROBE_SERVER_API_KEY");
         terminal::answering(command, answer)
     };
-    assert_has(&client.call("add_note", arguments.clone()), "`probe-server approve ");
+    assert_has(&client.call("add_note", arguments.clone()), "probe-server approve ");
     let folder = home.0.path().join(".local/state/probe-server/confirmations");
     for path in
         std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).chain([folder])

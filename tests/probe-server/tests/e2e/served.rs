@@ -121,9 +121,7 @@ fn the_servers_own_flags_and_commands_work() {
     assert_eq!(status, 1);
     // The command in the refusal works as it is printed, from any folder.
     let printed = refusal.split('`').find(|part| part.contains(" approve ")).unwrap();
-    let script = format!(r#"toolcharter() {{ "$0" "$@"; }}; {printed}"#);
-    let approve =
-        home.program("/bin/sh", &["-c", &script, env!("CARGO_BIN_EXE_toolcharter-under-test")]);
+    let approve = home.program("/bin/sh", &["-c", printed]);
     assert_has(&terminal::answering(approve, "y").1, "Approved.");
     assert_starts(&run(&delete).1, "The API answered 204");
 
