@@ -96,8 +96,8 @@ class Model(Mock):
         speak = {"/v1/messages": self.messages, "/v1/responses": self.responses}.get(urlsplit(request.path).path)
         if speak is None:
             return 404, "text/plain", ""
-        events = (f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in speak(json.loads(body)))
-        return 200, "text/event-stream", "".join(events)
+        events = ((kind, json.dumps({"type": kind, **data})) for kind, data in speak(json.loads(body)))
+        return 200, "text/event-stream", "".join(f"event: {kind}\ndata: {data}\n\n" for kind, data in events)
 
     def next_call(self, tools: set[str], results: list[str | list[Json]]) -> ToolCall | None:
         """A request without the server's tools is one of the host's own, such as for a title."""
@@ -108,8 +108,10 @@ class Model(Mock):
         return self.script[len(results)] if len(results) < len(self.script) else None
 
     def messages(self, request: Json) -> Iterator[Event]:
-        names = {tool["name"].split("__")[-1]: tool["name"] for tool in request.get("tools", []) if tool["name"].startswith("mcp__")}
-        blocks = [block for message in request["messages"] if isinstance(message["content"], list) for block in message["content"]]
+        offered = [tool["name"] for tool in request.get("tools", [])]
+        names = {name.split("__")[-1]: name for name in offered if name.startswith("mcp__")}
+        contents = [message["content"] for message in request["messages"]]
+        blocks = [block for content in contents if isinstance(content, list) for block in content]
         results = [block["content"] for block in blocks if block["type"] == "tool_result"]
         call = self.next_call(set(names), results)
         if call:

@@ -96,7 +96,8 @@ class Hosts(unittest.TestCase):
             'mcp_servers.webhooks.default_tools_approval_mode="approve"',
             "mcp_servers.webhooks.required=true",
         ]
-        self.run_in_home(program("codex"), "exec", "--skip-git-repo-check", *(f"--config={each}" for each in options), "Go.")
+        flags = [f"--config={each}" for each in options]
+        self.run_in_home(program("codex"), "exec", "--skip-git-repo-check", *flags, "Go.")
         return self.model.results
 
     def check_a_write_passes_once_after_approve(self, host: Callable[..., list[str]]) -> None:
@@ -135,5 +136,5 @@ class Hosts(unittest.TestCase):
     def test_claude_code_without_the_secret_sends_the_api_nothing(self) -> None:
         self.install("claude-code", ".mcp.json")
         del self.env["WEBHOOKS_API_KEY"]
-        self.claude_code(LIST)
+        self.assertEqual(self.claude_code(LIST), [])
         self.assertEqual(self.api.credentials, set())

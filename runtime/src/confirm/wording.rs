@@ -6,6 +6,7 @@
 use super::Notice;
 use super::field::Field;
 use crate::call::{Wording, WriteCount};
+use std::iter::once;
 use toolcharter_common::text::{counted, one_line};
 
 /// In characters, as are the next three.
@@ -102,18 +103,17 @@ impl Notice {
         lines
     }
 
-    /// `lines_of` gives the lines of a section's fields, each after a bullet.
+    /// `lines_of` gives the lines of some fields, under their heading.
     fn lines(
         &self,
         [(_, details), rest @ ..]: &[Section; 3],
-        lines_of: impl Fn(&[Field], &str) -> Vec<String>,
+        lines_of: fn(Option<&str>, &[Field]) -> Vec<String>,
     ) -> Vec<String> {
         let mut lines = self.opening();
         // Without a heading, which would take the last line that some hosts show.
-        lines.extend(lines_of(details, ""));
+        lines.extend(lines_of(None, details));
         for (heading, fields) in rest.iter().filter(|(_, fields)| !fields.is_empty()) {
-            lines.push(format!("{heading}:"));
-            lines.extend(lines_of(fields, "- "));
+            lines.extend(lines_of(Some(heading), fields));
         }
         let effect = if self.destructive { "destructive" } else { "write" };
         let writes = self.count_of_writes().map_or(String::new(), |count| format!("; {count}"));
@@ -122,12 +122,7 @@ impl Notice {
     }
 
     fn short_text(&self, sections: &[Section; 3]) -> String {
-        let mut lines = self.lines(sections, |fields, bullet| {
-            let (shown, rest) = fields.split_at(fields.len().min(MOST_FIELDS_IN_A_FORM));
-            let more = (!rest.is_empty()).then(|| format!("and {} more", rest.len()));
-            let shown = shown.iter().map(|field| field.shortened(LONGEST_IN_A_FORM));
-            shown.chain(more).map(|line| format!("{bullet}{line}")).collect()
-        });
+        let mut lines = self.lines(sections, short_fields);
         let is_shortened = |(_, fields): &Section| {
             fields.len() > MOST_FIELDS_IN_A_FORM
                 || fields.iter().any(|field| field.is_longer_than(LONGEST_IN_A_FORM))
@@ -139,9 +134,7 @@ impl Notice {
     }
 
     fn whole_text(&self, sections: &[Section; 3]) -> String {
-        let mut lines = self.lines(sections, |fields, bullet| {
-            fields.iter().flat_map(|field| whole_field(field, bullet)).collect()
-        });
+        let mut lines = self.lines(sections, whole_fields);
         if self.has_a_long_question() {
             lines.push(format!("Question: {}", self.question));
         }
@@ -155,6 +148,26 @@ impl Notice {
     }
 }
 
+/// Fields that fit share their heading's line, so that a host's third line shows some.
+fn short_fields(heading: Option<&str>, fields: &[Field]) -> Vec<String> {
+    let (shown, rest) = fields.split_at(fields.len().min(MOST_FIELDS_IN_A_FORM));
+    let more = (!rest.is_empty()).then(|| format!("and {} more", rest.len()));
+    let lines: Vec<_> =
+        shown.iter().map(|field| field.shortened(LONGEST_IN_A_FORM)).chain(more).collect();
+    let Some(heading) = heading else { return lines };
+    let together = lines.join(", ");
+    if together.chars().count() <= LONGEST_IN_A_FORM {
+        return vec![format!("{heading}: {together}")];
+    }
+    once(format!("{heading}:")).chain(lines.iter().map(|line| format!("- {line}"))).collect()
+}
+
+fn whole_fields(heading: Option<&str>, fields: &[Field]) -> Vec<String> {
+    let bullet = heading.map_or("", |_| "- ");
+    let heading = heading.map(|heading| format!("{heading}:"));
+    heading.into_iter().chain(fields.iter().flat_map(|field| whole_field(field, bullet))).collect()
+}
+
 fn whole_field(field: &Field, bullet: &str) -> Vec<String> {
     let Field { name, value } = field;
     if !field.is_longer_than(SHORT_VALUE) {
@@ -163,7 +176,7 @@ fn whole_field(field: &Field, bullet: &str) -> Vec<String> {
     let heading = format!("{bullet}{name} ({}):", field.size());
     match field.items() {
         Some(items) => {
-            std::iter::once(heading).chain(items.iter().map(|item| format!("    {item}"))).collect()
+            once(heading).chain(items.iter().map(|item| format!("    {item}"))).collect()
         }
         None => vec![format!("{heading} {value}")],
     }

@@ -13,7 +13,7 @@ static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_e
 /// and variables are not the person's, so it relies on neither. `name` stands in for an unknown path.
 pub fn own_command(name: &str, arguments: &[String]) -> String {
     let program = PROGRAM.as_ref().and_then(|path| path.to_str()).unwrap_or(name);
-    let state = state_home(SYSTEM).ok();
+    let state = state_home(SYSTEM).ok().map(|state| state.components().collect::<PathBuf>());
     written_for(SYSTEM, state.as_ref().and_then(|state| state.to_str()), program, arguments)
 }
 

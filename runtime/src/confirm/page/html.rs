@@ -34,7 +34,8 @@ pub fn decided(is_yes: bool) -> String {
 
 pub fn question(notice: &Notice) -> String {
     let body = format!(
-        "<header>{}</header><article tabindex=\"0\">{}</article><footer>\
+        "<header>{}</header><article tabindex=\"0\">{}\
+         <p class=\"more\" aria-hidden=\"true\">↓ Scroll for more</p></article><footer>\
          <p>Your yes covers this one call, once, within ten minutes. This page comes from the server \
          on your own computer, and the assistant does not know its address.</p>\
          <form method=\"post\"><button name=\"decision\" value=\"deny\">Deny</button>\

@@ -49,13 +49,8 @@ fn the_person_sees_everything_as_text_and_no_secret() {
     let form = &asked["result"]["inputRequests"]["confirm"]["params"];
     let expected = r#"Add the note a\nSide effects: none\u001b[2J?
 Side effects: The note is kept until the server stops.
-Arguments:
-- passcode: "********"
-- pause: 0
-- text: "a\nSide effects: none\u001b[2J"
-Settings:
-- api_url: "http://127.0.0.1:9/v1"
-- stage: "staging"
+Arguments: passcode: "********", pause: 0, text: "a\nSide effects: none\u001b[2J"
+Settings: api_url: "http://127.0.0.1:9/v1", stage: "staging"
 Tool: add_note (write), of probe-server"#;
     assert_eq!(form["message"], expected);
     assert_eq!(

@@ -72,20 +72,10 @@ fn no_value_adds_a_line_or_an_escape_sequence() {
         let text: String =
             (0..random.usize(1..120)).map(|_| *random.choice(&pieces).unwrap()).collect();
         let shown = form(&mut client, "add_note", json!({ "text": text }));
-        let starts = [
-            "Add the",
-            "Side",
-            "Arguments:",
-            "- pause",
-            "- text",
-            "Settings:",
-            "- api",
-            "- stage",
-            "Tool:",
-            "Some",
-        ];
-        assert!(shown.lines().count() <= starts.len(), "{shown}");
-        assert!(shown.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{shown}");
+        let mut starts =
+            ["Add the", "Side", "Arguments:", "- pause", "- text", "Settings:", "Tool:", "Some"]
+                .iter();
+        assert!(shown.lines().all(|line| starts.any(|start| line.starts_with(start))), "{shown}");
         assert!(shown.chars().all(|c| c.is_ascii_graphic() || " \n…".contains(c)), "{shown}");
     }
 }
