@@ -87,3 +87,40 @@ fn a_later_import_leaves_what_the_earlier_tools_send() {
         assert!(sent.contains(secret) && sent.matches("secret-").count() == 1, "{sent}");
     }
 }
+
+#[test]
+fn a_field_of_json_is_the_callers_credential_where_most_operations_have_it_and_no_other() {
+    let post = |name: &str, security: &str, schema: &str| {
+        let body = format!("{{ content: {{ application/json: {{ schema: {{ {schema} }} }} }} }}");
+        format!(
+            "\n  /{name}: {{ post: {{ operationId: {name}, security: [{security}], requestBody: {body} }} }}"
+        )
+    };
+    let own = "required: [api_key], properties: { api_key: { type: string }, q: { type: string } }";
+    let rare =
+        "properties: { access_token: { type: string, description: The partner's API token. } }";
+    let paths = [
+        post("search", "", own),
+        post("open", "", &format!("{own}, additionalProperties: true")),
+        post("store", "{ oauth: [] }", own),
+        post("link", "", rare),
+    ];
+    let api = Imported::of(&format!("\npaths:{}{SCHEMES}", paths.concat()));
+    assert!(api.input("search")["properties"].get("api_key").is_none());
+    let sent = api.call("search", json!({ "q": "a" })).json();
+    assert_eq!(sent, json!({ "api_key": "secret-api_key", "q": "a" }));
+    for (tool, field) in [("store", "api_key"), ("link", "access_token")] {
+        assert_eq!(api.call(tool, json!({ field: "theirs" })).json(), json!({ field: "theirs" }));
+    }
+    assert_holds(&api.printed, &["open: `api_key` is a credential, but part of the one argument"]);
+}
+
+#[test]
+fn a_scheme_that_only_a_parameter_names_is_sent_and_not_called_unused() {
+    let parameters = "[{ name: app, in: query, required: true, schema: { type: string } }]";
+    let api = Imported::of(&format!(
+        "\npaths: {{ /a: {{ get: {{ operationId: list, parameters: {parameters} }} }} }}{SCHEMES}"
+    ));
+    assert_holds(api.call("list", json!({})).target(), &["?app=secret-"]);
+    assert!(!api.printed.contains("none is sent"), "{}", api.printed);
+}

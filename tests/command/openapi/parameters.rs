@@ -154,3 +154,22 @@ paths:
     assert_holds(&api.file("tools/far"), &["base_url: \"{{ settings.files_url }}\""]);
     assert_holds(&api.file("server"), &["default: https://files.example.com/x"]);
 }
+
+#[test]
+fn a_list_of_lists_in_swagger_gets_a_note() {
+    let api = Imported::of(
+        "
+swagger: '2.0'
+paths:
+  /a:
+    get:
+      operationId: plot
+      parameters: [{ name: at, in: query, type: array, items: { type: array, items: { type: integer } } }]
+",
+    );
+    assert!(
+        api.printed.contains("plot: the lists within `at` are sent as JSON"),
+        "{}",
+        api.printed
+    );
+}

@@ -27,7 +27,7 @@ pub struct Needs {
 /// How a credential is sent.
 #[derive(Clone, Default)]
 pub struct Means {
-    /// `None` where `api` sends it with every request, or where it is a field of a form.
+    /// `None` where `api` sends it with every request, or where it is a field of a body.
     pub entry: Option<String>,
     /// `None` where the spec has all that it takes.
     pub setting: Option<String>,

@@ -153,6 +153,7 @@ impl Builder<'_, '_> {
                 if self.add_json_fields(&offer.schema(), usage, is_required) {
                     return Ok(());
                 }
+                self.note_credentials_within(place, &Shape::of(document, &offer.schema()).fields());
                 self.described(&offer.schema(), &about, usage)
             }
             Place::Text => self.text(&offer.media_type, &offer.schema(), &about),
@@ -169,6 +170,20 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
+    /// For a body that is one argument, of which no setting can give a part.
+    pub fn note_credentials_within(&mut self, place: Place, fields: &Node) {
+        for (name, field) in fields.entries() {
+            if self.credential_in(place, name, field).is_some() {
+                self.note(format!(
+                    "`{name}` is a credential, but part of the one argument for its {}; spell out \
+                     `http.{}` to take it from a secret setting",
+                    place.noun(),
+                    place.key()
+                ));
+            }
+        }
+    }
+
     /// Returns whether the body's fields could be arguments.
     fn add_json_fields(&mut self, schema: &Node, usage: Use, is_required: bool) -> bool {
         let is_free = |name: &str| !self.request.arguments.iter().any(|known| known.key == name);
@@ -181,6 +196,9 @@ impl Builder<'_, '_> {
         self.request.body = Some(Place::Json);
         for (name, given) in fields.schemas.entries() {
             let need = fields.need(name, is_required);
+            if self.takes_as_credential(Place::Json, name, given, need == Need::Required) {
+                continue;
+            }
             let mut schema = self.described(given, &Node::default(), usage);
             if usage == Use::Patch && need == Need::Optional {
                 make_clearable(&mut schema);

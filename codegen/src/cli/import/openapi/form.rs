@@ -42,6 +42,7 @@ impl Builder<'_, '_> {
                 let value = Shape::with_branches(document, field);
                 self.add_style(place, name, style::of_field(place, &encoding(name), &value));
             }
+            self.note_credentials_within(place, &every_field);
             let mut schema = self.described(&given, about, Use::Request);
             if branches.types().is_empty() {
                 schema.set("type", "object");

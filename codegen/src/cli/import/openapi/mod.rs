@@ -167,7 +167,8 @@ fn note_the_rest(document: &Document, security: &Security, api: &ImportedApi, dr
     for file in document.files_elsewhere() {
         note(&file, "read from outside the description's folder");
     }
-    if security.is_unused() {
+    // A parameter may stand for a scheme, which is then sent after all.
+    if security.is_unused() && draft.tools.iter().all(|tool| tool.needs.credentials.is_empty()) {
         note("security", "no operation asks for the description's schemes, so none is sent");
     }
     if !api.is_new() && !draft.tools.is_empty() {

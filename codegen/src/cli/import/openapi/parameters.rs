@@ -240,6 +240,10 @@ impl Builder<'_, '_> {
             None => style::declared(place, &style::of_collection(about), &value),
         };
         self.add_style(place, &parameter.name, style);
+        if about.get("items").is_some_and(|items| items.str_at("type") == Some("array")) {
+            let name = &parameter.name;
+            self.note(format!("the lists within `{name}` are sent as JSON, and not joined"));
+        }
         let mut schema = self.described(&given, about, Use::Request);
         if value.is_only("string") && place != Place::Path && names_a_credential(&parameter.name) {
             schema.set("writeOnly", true);

@@ -184,7 +184,7 @@ impl<'a> Security<'a> {
         Ok(Access { sent, passed_over, is_demanded, permissions })
     }
 
-    /// The credential that a parameter or a form's field is, if it is the caller's own. A key that an
+    /// The credential that a parameter or a body's field is, if it is the caller's own. A key that an
     /// API stores or checks for someone else stays an argument.
     pub fn in_parameter(&self, place: Place, name: &str, about: &Node) -> Option<Credential> {
         let schemes =
@@ -208,11 +208,13 @@ impl<'a> Security<'a> {
                 is_named || matches!(&*squeezed, "session" | "sessionid" | "jsessionid" | "sid")
             }
             Place::Query if is_sure => true,
+            // JSON often holds the keys that an API stores, so one sign is not enough.
+            Place::Json => (is_sure || is_described) && self.pervasive.contains(&squeezed),
             _ => (is_sure || squeezed == "token") && self.pervasive.contains(&squeezed),
         };
         let is_text =
             Shape::of(self.document, about.get("schema").unwrap_or(about)).may_be("string");
-        (is_text && (is_own || is_described))
+        (is_text && (is_own || is_described && place != Place::Json))
             .then(|| Credential::at(place, name, name, description))
     }
 }
@@ -222,14 +224,12 @@ pub fn squeezed(name: &str) -> String {
     split(name).into_iter().skip_while(|word| word == "x").collect()
 }
 
-/// The names of an operation's parameters, and of its form's fields.
+/// The names of an operation's parameters, and of its body's fields.
 fn keyed_names(operation: &Operation) -> Result<HashSet<String>, Reason> {
     let parameters = parameters::declared(operation, &mut Vec::new())?;
     let keyed = parameters.iter().filter(|each| !matches!(&*each.location, "path" | "body"));
     let mut names: HashSet<_> = keyed.map(|each| squeezed(&each.name)).collect();
-    for offer in
-        body::declared(operation, &parameters)?.1.iter().filter(|each| !each.media_type.is_json())
-    {
+    for offer in body::declared(operation, &parameters)?.1 {
         let fields = Shape::of(operation.document, &offer.schema()).fields();
         names.extend(fields.entries().iter().map(|(name, _)| squeezed(name)));
     }

@@ -198,7 +198,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Whether a parameter or a form's field is a credential, which a setting then gives.
+    /// Whether a parameter or a body's field is a credential, which a setting then gives.
     pub fn takes_as_credential(
         &mut self,
         place: Place,
@@ -212,7 +212,7 @@ impl Builder<'_, '_> {
         {
             return true;
         }
-        let Some(credential) = self.security.in_parameter(place, name, about) else { return false };
+        let Some(credential) = self.credential_in(place, name, about) else { return false };
         if !self.access.sent.iter().any(|sent| sent.stands_for(name)) {
             self.send(&credential, is_required);
         }
@@ -220,11 +220,19 @@ impl Builder<'_, '_> {
         true
     }
 
+    pub fn credential_in(&self, place: Place, name: &str, about: &Node) -> Option<Credential> {
+        // Where the request proves who calls in another way, a key in its JSON is someone else's.
+        let is_proven = !self.access.sent.is_empty() || !self.needs.credentials.is_empty();
+        self.security
+            .in_parameter(place, name, about)
+            .filter(|_| place != Place::Json || !is_proven)
+    }
+
     fn send(&mut self, credential: &Credential, is_demanded: bool) {
         let means = self.api.means(credential);
         self.needs.credentials.extend(means.entry);
         let Some(setting) = means.setting else { return };
-        if matches!(credential.place, Place::Form | Place::Multipart) {
+        if matches!(credential.place, Place::Form | Place::Multipart | Place::Json) {
             let value = template(&format!("settings.{setting}"));
             self.request.fixed.push((credential.place, credential.key.clone(), value));
         }
