@@ -18,6 +18,15 @@ const ROOM_FOR_REMARKS: usize = 600;
 #[derive(Clone, Copy)]
 pub struct TokenLimit(pub usize);
 
+/// What a result's cursor does for the things that were left out.
+pub enum Rest {
+    /// It has none.
+    Unreachable,
+    Skipped,
+    PartlyAtCursor,
+    AtCursor,
+}
+
 /// What was taken off the end of one list, table or text.
 pub struct Cut {
     pub path: Vec<Step>,
@@ -86,14 +95,18 @@ impl TokenLimit {
             !text.is_empty()
         });
         let remark = format!("Left out: the last {} of {whole} bytes of text.", whole - kept);
-        blocks.push(Content::text(format!("{remark} {}", self.advice(false))));
+        blocks.push(Content::text(format!("{remark} {}", self.advice(Rest::Unreachable))));
     }
 
-    /// `can_resume` where a cursor leads to all that was left out.
-    pub fn advice(self, can_resume: bool) -> String {
-        let way = match can_resume {
-            true => "Pass `next_cursor` as `cursor` for the rest.",
-            false => "Ask for less: a narrower filter, a smaller page, or fewer fields.",
+    pub fn advice(self, rest: Rest) -> String {
+        let less = "a narrower filter, a smaller page, or fewer fields.";
+        let way = match rest {
+            Rest::Unreachable => format!("Ask for less: {less}"),
+            Rest::Skipped => format!("`next_cursor` skips what was left out. Ask for less: {less}"),
+            Rest::PartlyAtCursor => format!(
+                "Pass `next_cursor` as `cursor` for the further items. For the rest, ask for less: {less}"
+            ),
+            Rest::AtCursor => "Pass `next_cursor` as `cursor` for the rest.".into(),
         };
         format!("A result may have about {} tokens. {way}", self.0)
     }

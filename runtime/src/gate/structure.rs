@@ -2,6 +2,7 @@
 
 use super::check::Checker;
 use super::definition::Definition;
+use super::shorten::Rest;
 use crate::call::Denial;
 use crate::exact_json::Scanned;
 use crate::sources::Fetched;
@@ -114,16 +115,17 @@ impl Checker {
         if validate(definition, &fetched.json.value).is_err() {
             return Err(Denial::too_large("result_tokens", self.most_tokens.0));
         }
-        let mut can_resume = false;
+        let has_cursor = fetched.page.as_ref().is_some_and(|page| page.next_cursor.is_some());
+        let mut rest = if has_cursor { Rest::Skipped } else { Rest::Unreachable };
         if let Some(page) = &mut fetched.page
             && let Some(cut) =
                 cuts.iter().find(|cut| page.items.as_ref().is_some_and(|list| cut.is_at(list)))
         {
             page.next_cursor = Some((page.cursor_after)(cut.kept)?);
-            can_resume = cuts.len() == 1;
+            rest = if cuts.len() == 1 { Rest::AtCursor } else { Rest::PartlyAtCursor };
         }
         fetched.left_out.extend(cuts.iter().map(|cut| cut.describe(wrapper)));
-        fetched.left_out.push(self.most_tokens.advice(can_resume));
+        fetched.left_out.push(self.most_tokens.advice(rest));
         Ok(())
     }
 }

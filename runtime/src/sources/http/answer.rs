@@ -29,7 +29,12 @@ impl Response {
     fn loosely(self, schemas: &Schemas, output: Id) -> Result<Fetched, Denial> {
         if self.is_empty() {
             let is_list = schemas.types(output) - Types::NULL == Types::ARRAY;
-            let empty = if is_list { json!([]) } else { json!({}) };
+            let empty = match self.location() {
+                // All that many APIs tell of what they have made.
+                Some(location) => json!({ "location": location }),
+                None if is_list => json!([]),
+                None => json!({}),
+            };
             let beside = vec![Content::text(self.summary())];
             return Ok(Fetched { beside, ..Fetched::from(empty) });
         }

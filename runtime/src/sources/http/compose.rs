@@ -70,7 +70,7 @@ impl Composer<'_> {
         let binding = self.binding;
         for field in self.fill_each(&binding.headers)? {
             let style = self.style(Place::Headers, &field.name);
-            let text = style::inline(&field.name, &field.value, style, Escape::Never);
+            let text = style::of_header(&field.name, &field.value, style);
             if let Some(text) = text.map_err(|demand| field.needs(demand))? {
                 request.set_header(&field.name, &text, &field.argument)?;
             }

@@ -90,9 +90,16 @@ fn by_status(response: &Response, shown: &dyn Fn(&str) -> String) -> Denial {
             None if response.body.len() > LONGEST_TEXT_READ => String::new(),
             None => explanation::of_text(response.text().unwrap_or("")),
         };
-        if !explanation.is_empty() {
-            denial = denial.with(shown(&explanation));
+        // A bearer token's fault is told there (RFC 6750, section 3).
+        let challenge = response.header("www-authenticate").filter(|text| text.contains("error="));
+        if let Some(text) = Some(&*explanation).filter(|text| !text.is_empty()).or(challenge) {
+            denial = denial.with(shown(text));
         }
+    }
+    if let Some(location) = response.location().filter(|_| response.status.is_redirection()) {
+        // Without the query, which may hold a token that is none of the settings.
+        let place = location.split(['?', '#']).next().unwrap_or("");
+        denial = denial.with(format!("It points to `{}`.", shown(place)));
     }
     match response.retry_after() {
         Some(pause) => denial.with(format!("Try again in {} s.", pause.as_secs())),

@@ -6,6 +6,7 @@ pub mod client;
 mod compose;
 mod cursor;
 mod encoding;
+mod escapes;
 mod explanation;
 mod failure;
 mod file;

@@ -85,7 +85,9 @@ pub fn add_parts(
 pub fn form_of(parts: &[Part]) -> Option<Form> {
     // reqwest would write `name*=`, which RFC 7578 forbids.
     let mut form = Form::new().percent_encode_noop();
-    for part in parts {
+    // A server that streams a file to its place reads no field after it.
+    let (files, fields): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.file_name.is_some());
+    for part in fields.into_iter().chain(files) {
         form = form.part(quotable(&part.name), part.to_send()?);
     }
     Some(form)

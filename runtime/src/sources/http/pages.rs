@@ -109,6 +109,11 @@ impl<'a> Paging<'a> {
         is_the_answer: bool,
     ) -> Result<(), Denial> {
         let Self { pages, cursors, position: Position(target, had) } = self;
+        if is_the_answer && is_misplaced(&pages.items, &fetched.json.value) {
+            let remark = "Further pages may be missing: the answer has no list where the tool's \
+                          `pages.items` expects it.";
+            fetched.left_out.push(remark.into());
+        }
         fetched.json.drop_first_items(&pages.items, had);
         if let Value::Object(fields) = &mut fetched.json.value {
             fields.remove(NEXT_CURSOR);
@@ -132,6 +137,15 @@ impl<'a> Paging<'a> {
         });
         Ok(())
     }
+}
+
+/// Whether `items` misses the answer's list. Many APIs leave out a list that is empty, so another
+/// one has to be there.
+fn is_misplaced(items: &[String], answer: &Value) -> bool {
+    let has_items = |value: &Value| value.as_array().is_some_and(|list| !list.is_empty());
+    let mut fields = answer.as_object().into_iter().flat_map(Map::values);
+    !items.iter().fold(answer, |value, field| &value[field]).is_array()
+        && (has_items(answer) || fields.any(has_items))
 }
 
 /// Sets the encoded `pairs`, in place of any parameters of their names.

@@ -1,5 +1,6 @@
 //! What the API answered.
 
+use super::escapes::without_lone_surrogates;
 use super::failure::Error;
 use crate::call::Denial;
 use crate::exact_json::{ExactJson, Scanned};
@@ -80,7 +81,7 @@ impl Response {
     /// that is refused past a limit; a type of your own is not.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, Error> {
         let is_untyped = std::any::type_name::<T>().contains("serde_json::");
-        let text = self.text().unwrap_or("");
+        let text = &without_lone_surrogates(self.text().unwrap_or(""));
         if is_untyped {
             self.check_cost(text, 1).map_err(Error::without_status)?;
         }
@@ -90,7 +91,7 @@ impl Response {
 
     /// `None` where the body is not JSON.
     pub(super) fn exact_json(&self) -> Result<Option<ExactJson>, Denial> {
-        let Some(text) = self.text() else { return Ok(None) };
+        let Some(text) = &self.text().map(without_lone_surrogates) else { return Ok(None) };
         let scanned = Scanned::new(text);
         match self.check_cost(text, scanned.copies()) {
             // Text with many commas is no JSON, and costs nothing.
@@ -122,7 +123,9 @@ impl Response {
         self.for_templates.get_or_init(|| {
             let text = self.text().filter(|text| !text.trim().is_empty());
             let affordable = text.filter(|text| self.check_cost(text, 1).is_ok());
-            let json = affordable.and_then(|text| Scanned::new(text).parse_for_templates().ok());
+            let json = affordable.and_then(|text| {
+                Scanned::new(&without_lone_surrogates(text)).parse_for_templates().ok()
+            });
             json.unwrap_or_else(|| text.into())
         })
     }
@@ -163,6 +166,11 @@ impl Response {
             Some(reason) => format!("The API answered {} {reason}.", self.status()),
             None => format!("The API answered {}.", self.status()),
         }
+    }
+
+    /// Where it says that a thing was made, or can be followed.
+    pub(super) fn location(&self) -> Option<&str> {
+        self.header("location").filter(|location| !location.is_empty())
     }
 
     pub(super) fn retry_after(&self) -> Option<Duration> {

@@ -3,6 +3,7 @@
 //! A null, an empty list and an empty object are undefined there, and write nothing.
 
 use super::encoding::{Escape, add_pairs, scalar};
+use super::escapes::in_ascii;
 use serde_json::Value;
 use toolcharter_common::manifest::{Expansion, Style, is_json};
 
@@ -171,6 +172,21 @@ pub fn inline(
         }
     };
     Ok((!members.is_empty()).then(|| format!("{first}{}", members.join(between))))
+}
+
+/// For a header.
+pub fn of_header(
+    name: &str,
+    value: &Value,
+    style: Option<&Style>,
+) -> Result<Option<String>, Demand> {
+    let is_json = match style {
+        Some(Style::Document { media_type, .. }) => is_json(media_type),
+        Some(_) => false,
+        None => value.is_object(),
+    };
+    let text = inline(name, value, style, Escape::Never)?;
+    Ok(text.map(|text| if is_json { in_ascii(&text) } else { text }))
 }
 
 /// The value as one text, with its style's delimiter between its words.

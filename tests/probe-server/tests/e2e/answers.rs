@@ -159,3 +159,35 @@ fn a_resource_is_cut_to_its_output() {
     assert_eq!(read()["result"]["contents"], json!([contents]));
     assert_has(text(&read()), "`name` is required");
 }
+
+#[test]
+fn half_an_emoji_costs_only_itself() {
+    let cut = r#"{"name":"a\ud83d","secret":1}"#;
+    let output = "output: { type: object, properties: { name: { type: string } } }";
+    let plain = format!("{GET}\n{output}");
+    let tools = [("plain", &*plain), ("shaped", &format!("{plain}\nresult: '{{{{ answer }}}}'"))];
+    let shop = Shop::new("", &tools, json_answers(&[cut, cut]));
+    let mut client = shop.client(&[]);
+    for (tool, _) in tools {
+        assert_eq!(client.structure(tool, json!({})), json!({ "name": "a\u{fffd}" }));
+    }
+}
+
+#[test]
+fn what_only_a_header_tells_reaches_the_caller() {
+    let api = Api::start(&[
+        (&format!("201 Created\r\nLocation: /items/7?key={API_KEY}"), ""),
+        ("303 See Other\r\nLocation: /items/8?signature=abc", ""),
+        ("401 No\r\nWWW-Authenticate: Bearer error=\"invalid_token\"", ""),
+    ]);
+    let tool = "effect: write\noutput: {}\noutput_fit: loose\nhttp: { method: POST, path: / }";
+    let shop = Shop::new("", &[("post", tool)], api);
+    let mut client = shop.client(&[]);
+    for expected in [
+        r#"{"location":"/items/7?key=[redacted]"}"#,
+        "303 See Other. It points to `/items/8`. The outcome is unknown",
+        "401 Unauthorized. Bearer error=\"invalid_token\"",
+    ] {
+        assert_has(&client.call_answering("post", json!({}), yes()), expected);
+    }
+}

@@ -180,3 +180,30 @@ fn pages_need_a_read_with_a_list_and_two_free_names() {
         assert_has(&Shop::new("", &[("list", &tool)], Api::start(&[])).errors(), error);
     }
 }
+
+#[test]
+fn a_cut_says_how_much_of_it_the_cursor_brings() {
+    let page = json!(vec!["x".repeat(3000); 3]).to_string();
+    let api = Api::answering(move |_| (linking("/items?page=2"), page.clone().into()));
+    let shaped = format!("{LINKED}\nresult: '{{{{ answer }}}}'");
+    let tools = [("list", LINKED), ("shaped", &shaped)];
+    let shop = Shop::new("limits: { result_tokens: 300 }", &tools, api);
+    let mut client = shop.client(&[]);
+    for (tool, advice) in [
+        ("list", "Pass `next_cursor` as `cursor` for the further items."),
+        ("shaped", "`next_cursor` skips what was left out."),
+    ] {
+        assert_has(client.structure(tool, json!({}))["_left_out"].as_str().unwrap(), advice);
+    }
+}
+
+#[test]
+fn a_list_that_items_misses_is_not_passed_off_as_the_last_page() {
+    let tool = "output: { type: object }
+http: { method: GET, path: /, pages: { items: dta, next: { query: { page: '{{ answer.page + 1 }}' } } } }";
+    let api = Api::start(&[("200 OK", r#"{"data":[1],"page":1}"#), ("200 OK", r#"{"page":1}"#)]);
+    let shop = Shop::new("", &[("list", tool)], api);
+    let mut client = shop.client(&[]);
+    assert_has(&client.call("list", json!({})), "Further pages may be missing");
+    assert_eq!(client.structure("list", json!({})), json!({ "page": 1 }));
+}

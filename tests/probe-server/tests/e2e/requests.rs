@@ -279,3 +279,21 @@ fn mistakes_in_a_binding_are_found_at_their_line() {
         assert_has(&printed, "get.yaml:8:");
     }
 }
+
+#[test]
+fn json_in_a_header_is_ascii_and_files_follow_the_fields() {
+    let tool = r#"
+input: { properties: { a: {} } }
+http:
+  method: QUERY
+  path: /
+  headers: { X-Object: "{{ a }}", X-Text: "{{ a.n }}" }
+  multipart: { file: one, key: two }
+  styles: { headers: { X-Text: { media_type: application/json } }, multipart: { file: file } }"#;
+    let shop = shop("", &[("send", tool)]);
+    shop.client(&[]).call("send", json!({ "a": { "n": "é😀" } }));
+    assert_eq!(header(&shop, 0, "x-object").unwrap(), r#"{"n":"\u00e9\ud83d\ude00"}"#);
+    assert_eq!(header(&shop, 0, "x-text").unwrap(), r#""\u00e9\ud83d\ude00""#);
+    let body = &shop.api.received()[0].body;
+    assert!(body.find("name=\"key\"").unwrap() < body.find("name=\"file\"").unwrap(), "{body}");
+}
