@@ -10,10 +10,13 @@ pub enum BuiltIn {
     NotImplemented,
     ResultTooLarge,
     UpstreamError,
+    ConstraintViolated,
+    DatabaseError,
+    TooManyRows,
 }
 
 impl BuiltIn {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::NotPermitted,
         Self::RateLimited,
         Self::TimedOut,
@@ -21,7 +24,15 @@ impl BuiltIn {
         Self::NotImplemented,
         Self::ResultTooLarge,
         Self::UpstreamError,
+        Self::ConstraintViolated,
+        Self::DatabaseError,
+        Self::TooManyRows,
     ];
+
+    /// Whether only a server with a database gives it.
+    pub fn is_of_a_database(self) -> bool {
+        matches!(self, Self::ConstraintViolated | Self::DatabaseError | Self::TooManyRows)
+    }
 
     pub fn named(code: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|known| known.code() == code)
@@ -36,6 +47,9 @@ impl BuiltIn {
             Self::NotImplemented => "not_implemented",
             Self::ResultTooLarge => "result_too_large",
             Self::UpstreamError => "upstream_error",
+            Self::ConstraintViolated => "constraint_violated",
+            Self::DatabaseError => "database_error",
+            Self::TooManyRows => "too_many_rows",
         }
     }
 
@@ -48,6 +62,9 @@ impl BuiltIn {
             Self::NotImplemented => "The server's author has not written this yet.",
             Self::ResultTooLarge => "The result is too large.",
             Self::UpstreamError => "The API call failed.",
+            Self::ConstraintViolated => "The change would break a rule of the database.",
+            Self::DatabaseError => "The database could not do it.",
+            Self::TooManyRows => "The statement hits more rows than it may.",
         }
     }
 }

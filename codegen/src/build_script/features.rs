@@ -1,8 +1,9 @@
 //! The features of `toolcharter-runtime` that a spec needs.
 
 use super::{Error, failure};
+use crate::jinja;
 use crate::model::{Content, Spec};
-use toolcharter_common::manifest::Transport;
+use toolcharter_common::manifest::{DatabaseKind, Transport};
 
 /// Each feature's name, with the reason why the spec needs it.
 pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
@@ -10,7 +11,27 @@ pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
     let calls_api = spec.server.api.is_some()
         || spec.resources.iter().any(|r| matches!(r.content, Content::Http(_)));
     let features = [(calls_api, ("api", "calls an API")), (serves_http, ("http", "serves HTTP"))];
-    features.into_iter().filter_map(|(needed, feature)| needed.then_some(feature)).collect()
+    let of_databases =
+        database_kinds(spec).into_iter().map(|kind| (kind.feature(), "has a database"));
+    features
+        .into_iter()
+        .filter_map(|(needed, feature)| needed.then_some(feature))
+        .chain(of_databases)
+        .collect()
+}
+
+/// The kind that the address or its setting's default names, or else both.
+fn database_kinds(spec: &Spec) -> Vec<DatabaseKind> {
+    let Some(url) = &spec.server.database else { return Vec::new() };
+    let of_default = || match jinja::lone_path(url)?.as_slice() {
+        [_, name] => {
+            let (_, setting) = spec.server.settings.iter().find(|(_, own)| own.name == *name)?;
+            DatabaseKind::of_url(setting.default.as_ref()?)
+        }
+        _ => None,
+    };
+    let named = DatabaseKind::of_url(url).or_else(of_default);
+    named.map_or(vec![DatabaseKind::Sqlite, DatabaseKind::Postgres], |kind| vec![kind])
 }
 
 /// A build script cannot turn a feature on, so it says which line would.
@@ -20,11 +41,17 @@ pub fn check_features(spec: &Spec, enabled: Option<&str>) -> Result<(), Error> {
     let mut features: Vec<_> = enabled.split(',').filter(|feature| !feature.is_empty()).collect();
     let mut missing = needed_features(spec);
     missing.retain(|(feature, _)| !features.contains(feature));
+    // Where the spec does not say which database it is, its author may choose one.
+    let kinds = database_kinds(spec);
+    if kinds.iter().any(|kind| features.contains(&kind.feature())) {
+        missing.retain(|(feature, _)| !kinds.iter().any(|kind| kind.feature() == *feature));
+    }
     if missing.is_empty() {
         return Ok(());
     }
     features.extend(missing.iter().map(|(feature, _)| *feature));
-    let reasons: Vec<_> = missing.iter().map(|(_, reason)| *reason).collect();
+    let mut reasons: Vec<_> = missing.iter().map(|(_, reason)| *reason).collect();
+    reasons.dedup();
     Err(failure(format!(
         "the spec {}, which `toolcharter-runtime` does only with a feature\n  \
          = help: in Cargo.toml, write `toolcharter-runtime = {{ ..., features = {features:?} }}`",

@@ -1,7 +1,7 @@
 //! The data that the runtime serves from.
 
 use super::binding::{api, binding};
-use super::steps::{Work, work};
+use super::steps::{Work, step, work};
 use crate::jinja;
 use crate::model::{About, Argument, Content, Resource, Spec, Tool};
 use crate::schema_tree::{strip_prose, walk};
@@ -66,6 +66,7 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
         codes: server.codes.iter().map(code).collect(),
         settings: server.settings.iter().map(|(_, setting)| setting.clone()).collect(),
         api: server.api.as_ref().map(api),
+        database: server.database.as_ref().map(|url| jinja::as_text(url, &[])),
         limits: server.limits,
         types: spec
             .types
@@ -143,6 +144,7 @@ fn resource(resource: &Resource) -> Result<data::Resource> {
             _ => data::Content::Base64(BASE64_STANDARD.encode(bytes)),
         },
         Content::Http(http) => data::Content::Http(Box::new(binding(http, None, &[]))),
+        Content::Step(own) => data::Content::Step(Box::new(step(own, &[], None))),
         Content::Handler => data::Content::Handler,
     };
     let output = resource.output.as_ref().map(bare).transpose()?;

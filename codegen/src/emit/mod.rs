@@ -6,6 +6,7 @@ pub mod manifest;
 mod manual;
 pub mod markdown;
 pub mod rust;
+mod sql;
 pub mod steps;
 
 use crate::model::Spec;

@@ -1,8 +1,9 @@
 //! A tool's binding, preview and steps as the manifest holds them.
 
 use super::binding::binding;
+use super::sql::statement;
 use crate::jinja;
-use crate::model::{Binding, Preview, Step, Tool};
+use crate::model::{self, Preview, Step, Tool};
 use crate::schema_tree::View;
 use toolcharter_common::manifest::{self as data, Action, PreviewBy, Until};
 use toolcharter_common::template::{ANSWER, Lookup, Template};
@@ -20,12 +21,14 @@ pub fn work(tool: &Tool, input: View) -> Work {
     let names = tool.step_names();
     let result =
         tool.result.as_ref().map(|result| jinja::classify(result, &tool.locals_of_result()));
-    let emit = |all: &[Step]| all.iter().map(|each| step(each, &names, input)).collect::<Vec<_>>();
+    let emit =
+        |all: &[Step]| all.iter().map(|each| step(each, &names, Some(input))).collect::<Vec<_>>();
     let (mut steps, mut http) = (emit(tool.steps()), None);
     match &tool.http {
         // After a preview, the one request is a step too, and `result` sees it under this name.
         Some(only) if tool.preview.is_some() || !tool.details.is_empty() => {
-            steps.push(plain_step(ANSWER, only, &names, input, true));
+            let request = Action::Http(Box::new(binding(only, Some(input), &names)));
+            steps.push(plain_step(ANSWER, request, true));
         }
         Some(only) => http = Some(binding(only, Some(input), &[])),
         None => {}
@@ -51,32 +54,30 @@ pub fn work(tool: &Tool, input: View) -> Work {
     }
 }
 
-fn plain_step(
-    name: &str,
-    http: &Binding,
-    locals: &[&str],
-    input: View,
-    writes: bool,
-) -> data::Step {
-    let action = Action::Http(binding(http, Some(input), locals));
+fn plain_step(name: &str, action: Action, writes: bool) -> data::Step {
     data::Step {
         name: name.into(),
         action,
         writes,
-        is_read: true,
+        is_read: false,
         when: None,
         for_each: None,
         until: None,
     }
 }
 
-fn step(step: &Step, names: &[&str], input: View) -> data::Step {
+/// `names` are those of its tool's steps. A resource has no `input`.
+pub fn step(step: &Step, names: &[&str], input: Option<View>) -> data::Step {
     let locals = step.locals(names);
+    let action = match &step.action {
+        model::Action::Http(http) => Action::Http(Box::new(binding(http, input, &locals))),
+        model::Action::Sql(sql) => Action::Sql(statement(sql, &locals)),
+    };
     let until = step.until.as_ref().map(|until| jinja::as_condition(until, &locals));
     data::Step {
         when: step.when.as_ref().map(|when| jinja::as_condition(when, &locals)),
         for_each: step.for_each.as_ref().map(|list| jinja::classify(list, names)),
         until: until.map(|condition| Until { condition, every_ms: step.every_ms }),
-        ..plain_step(&step.name, &step.http, &locals, input, step.writes)
+        ..plain_step(&step.name, action, step.writes)
     }
 }

@@ -99,9 +99,9 @@ fn output_fit(node: &Node, findings: &mut Findings) -> Fit {
         findings
             .malformed(loose.span, "there is no `output` to fit")
             .help("write `output: {}` to hand over any answer");
-    } else if !node.has_any(&["http", "steps"]) {
+    } else if !node.has("steps") && !node.has_any(&steps::ACTIONS) {
         findings
-            .malformed(loose.span, "only an API's answer can fit loosely")
+            .malformed(loose.span, "only what is fetched can fit loosely")
             .help("remove `output_fit`: a handler's result has the type of `output`");
     }
     Fit::Loose
@@ -138,20 +138,26 @@ fn example(node: &Node) -> Example {
 pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings) -> Resource {
     let uri = node.get("uri").and_then(Node::as_text);
     let variables = uri.as_ref().map_or(Vec::new(), |uri| variables(uri, node, findings));
-    let mut sources =
-        node.entries().iter().filter(|(key, _)| matches!(&**key, "text" | "file" | "http"));
+    let mut sources = node
+        .entries()
+        .iter()
+        .filter(|(key, _)| matches!(&**key, "text" | "file") || steps::ACTIONS.contains(&&**key));
     let content = match sources.next() {
         Some((key, value)) if &**key == "http" => binding::read(value, Unplaced::AreSent, findings)
             .map_or(Content::Handler, |http| Content::Http(Box::new(http))),
         Some((key, value)) if &**key == "file" => {
             file(value.as_text().unwrap_or_default(), assets, findings)
         }
-        Some((_, value)) => Content::Text(value.as_text().unwrap_or_default()),
+        Some((key, value)) if &**key == "text" => {
+            Content::Text(value.as_text().unwrap_or_default())
+        }
+        Some(_) => steps::alone(node, steps::Standing::InARead, findings)
+            .map_or(Content::Handler, |step| Content::Step(Box::new(step))),
         None => Content::Handler,
     };
     if let Some((second, _)) = sources.next() {
         let finding = findings.malformed(second.span, "a resource has one content");
-        finding.help("keep one of `text`, `file` and `http`");
+        finding.help("keep one of its keys, such as `text`, `file` or `http`");
     }
     let http = if let Content::Http(http) = &content { Some(&**http) } else { None };
     if let Some(http) = http.filter(|http| !http.is_read()) {
@@ -162,18 +168,22 @@ pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings
     if let Some(pages) = http.and_then(|http| http.pages.as_ref()) {
         findings.malformed(pages.key.span, "a resource has no pages").help("make this a tool");
     }
-    if let Some((key, _)) = node.entry("output").filter(|_| !node.has("http")) {
+    if let Some((key, _)) = node.entry("output").filter(|_| !node.has_any(&steps::ACTIONS)) {
         findings
-            .malformed(key.span, "only an API's answer is cut to an `output`")
-            .help("remove it, or bind the resource with `http`");
+            .malformed(key.span, "only what is fetched is cut to an `output`")
+            .help("remove it, or bind the resource with `http` or `sql`");
     }
     if let Some(list) = node.get("list").filter(|_| flag(node, "list") && variables.is_empty()) {
         findings
             .malformed(list.span, "only a template has instances to list")
             .help("remove `list`");
     }
+    let mut about = about(name, node, http);
+    if let Content::Step(step) = &content {
+        steps::add_codes(&mut about, step.action.codes().into_iter().cloned().collect());
+    }
     Resource {
-        about: about(name, node, http),
+        about,
         uri: uri.unwrap_or_default(),
         variables,
         mime_type: text(node, "mime_type"),

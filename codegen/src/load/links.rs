@@ -2,9 +2,9 @@
 
 use super::http::is_header_name;
 use super::http::links::{check_api, check_binding};
-use super::steps;
 use super::subschemas::RULE;
 use super::templates::Visible;
+use super::{sql, steps};
 use crate::finding::Findings;
 use crate::model::{Argument, Content, Knowledge, Server, Spec, Tool};
 use crate::schema_tree::publish::{Cycles, Published, TooLarge, publish};
@@ -18,6 +18,8 @@ pub fn check(spec: &mut Spec, findings: &mut Findings) {
     let links = Links { spec, server: (spec.knowledge >= Knowledge::Spec).then_some(&spec.server) };
     links.check_names(findings);
     links.check_api(findings);
+    findings.subject = Some(spec.server.name.value.clone());
+    sql::check_database(&spec.server, findings);
     links.check_codes(findings);
     links.check_resources_and_prompts(findings);
     let mut cycles = Cycles::default();
@@ -84,14 +86,13 @@ impl Links<'_> {
             let all = names(&resource.variables);
             let visible =
                 Visible { server: self.server, arguments: Some(&all), secrets: false, locals: &[] };
+            let given = |name: &str| {
+                resource.variables.iter().any(|own| own.required && &*own.name == name)
+            };
             match &resource.content {
                 Content::Text(text) if !all.is_empty() => visible.check(text, text.span, findings),
-                Content::Http(http) => {
-                    let given = |name: &str| {
-                        resource.variables.iter().any(|own| own.required && &*own.name == name)
-                    };
-                    check_binding(http, visible, &given, findings);
-                }
+                Content::Http(http) => check_binding(http, visible, &given, findings),
+                Content::Step(step) => steps::links::check_step(step, visible, &given, findings),
                 _ => {}
             }
         }

@@ -9,6 +9,7 @@ mod links;
 pub mod listing;
 mod references;
 mod server;
+mod sql;
 mod steps;
 pub mod subschemas;
 mod templates;

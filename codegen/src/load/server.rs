@@ -54,6 +54,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
         prefixes_span: prefixes.span,
         settings: settings(&name, section("settings"), findings),
         api: node.get("api").map(|api| http::api::read(api, findings)),
+        database: text(section("database"), "url"),
         limits: limits(section("limits"), findings),
         demands: Demands {
             hosts: texts(section("lint"), "hosts").iter().map(Text::to_string).collect(),

@@ -3,10 +3,12 @@
 pub mod date;
 pub mod host_limits;
 mod http;
+mod sql;
 mod steps;
 
 pub use http::{Api, Binding, Credential, Pages, RefusalRule, Rest};
-pub use steps::{Preview, Step};
+pub use sql::Sql;
+pub use steps::{Action, Preview, Step};
 
 use crate::finding::Span;
 use crate::schema_tree::publish::Published;
@@ -68,6 +70,8 @@ pub struct Server {
     pub prefixes_span: Span,
     pub settings: Vec<(Span, Setting)>,
     pub api: Option<Api>,
+    /// The database's address.
+    pub database: Option<Text>,
     pub limits: Limits,
     pub demands: Demands,
     pub exceptions: Vec<Exception>,
@@ -155,6 +159,7 @@ pub struct Tool {
     pub verbatim: bool,
     pub published: Published,
     pub http: Option<Binding>,
+    /// A statement or a command alone is one step, named `answer`.
     pub steps: Option<Vec<Step>>,
     pub result: Option<Node>,
     pub preview: Option<Preview>,
@@ -223,8 +228,13 @@ impl Resource {
 
 pub enum Content {
     Text(Text),
-    File { path: Text, bytes: Vec<u8> },
+    File {
+        path: Text,
+        bytes: Vec<u8>,
+    },
     Http(Box<Binding>),
+    /// Any other read.
+    Step(Box<Step>),
     Handler,
 }
 
@@ -265,6 +275,19 @@ impl Spec {
         let of_resources =
             resources.filter_map(|each| Some((&each.about.name, each.output.as_ref()?)));
         of_tools.chain(of_resources).chain(self.types.iter())
+    }
+
+    /// Every step, with the name of its definition.
+    pub fn steps(&self) -> impl Iterator<Item = (&Text, &Step)> {
+        let of_tools = self
+            .tools
+            .iter()
+            .flat_map(|tool| tool.all_steps().map(|step| (&tool.about.name, step)));
+        let of_resources = self.resources.iter().filter_map(|resource| match &resource.content {
+            Content::Step(step) => Some((&resource.about.name, &**step)),
+            _ => None,
+        });
+        of_tools.chain(of_resources)
     }
 
     /// Every request that the spec declares, with the name of its definition.

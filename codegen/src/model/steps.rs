@@ -1,8 +1,9 @@
 //! A tool's preview, and the steps that do its work.
 
-use super::{Binding, Tool};
+use super::{Binding, Sql, Tool};
 use crate::tree::{Node, Text};
 use toolcharter_common::template::{ANSWER, ITEM};
+use toolcharter_common::text::unwrapped;
 
 pub enum Preview {
     /// `preview: true`.
@@ -12,12 +13,57 @@ pub enum Preview {
 
 pub struct Step {
     pub name: Text,
-    pub http: Binding,
+    /// Whether it stands for a definition's own `sql` or `command`, and so has no name of its author's.
+    pub is_alone: bool,
+    pub action: Action,
     pub writes: bool,
     pub when: Option<Text>,
     pub for_each: Option<Node>,
     pub until: Option<Text>,
     pub every_ms: u64,
+}
+
+pub enum Action {
+    Http(Box<Binding>),
+    Sql(Box<Sql>),
+}
+
+impl Action {
+    pub fn http(&self) -> Option<&Binding> {
+        if let Self::Http(http) = self { Some(http) } else { None }
+    }
+
+    /// The templates that decide what it does.
+    pub fn parts(&self) -> Vec<&Node> {
+        match self {
+            Self::Http(http) => http.parts().collect(),
+            Self::Sql(sql) => sql.with.iter().map(|(_, expression)| expression).collect(),
+        }
+    }
+
+    /// Whether it names the argument outside a template.
+    pub fn names(&self, argument: &str) -> bool {
+        match self {
+            Self::Http(http) => http.placed.contains(argument),
+            Self::Sql(sql) => sql.arguments().any(|name| &**name == argument),
+        }
+    }
+
+    /// The problem codes that it gives.
+    pub fn codes(&self) -> Vec<&Text> {
+        match self {
+            Self::Http(http) => http.codes().collect(),
+            Self::Sql(sql) => Vec::from_iter(&sql.one_row),
+        }
+    }
+
+    /// What it does, on one line.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Http(http) => format!("{} {}", http.method, http.path),
+            Self::Sql(sql) => unwrapped(&sql.statement),
+        }
+    }
 }
 
 impl Step {
@@ -42,17 +88,18 @@ impl Tool {
     }
 
     pub fn step_names(&self) -> Vec<&str> {
-        self.all_steps().map(|step| &*step.name).collect()
+        self.all_steps().filter(|step| !step.is_alone).map(|step| &*step.name).collect()
     }
 
     /// The variables that `result` sees beside the arguments.
     pub fn locals_of_result(&self) -> Vec<&str> {
-        self.step_names().into_iter().chain(self.http.as_ref().map(|_| ANSWER)).collect()
+        let has_one_answer = self.http.is_some() || self.steps().iter().any(|step| step.is_alone);
+        self.step_names().into_iter().chain(has_one_answer.then_some(ANSWER)).collect()
     }
 
     /// Every request that it declares.
     pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
-        self.all_steps().map(|step| &step.http).chain(&self.http)
+        self.all_steps().filter_map(|step| step.action.http()).chain(&self.http)
     }
 
     pub fn has_handler(&self) -> bool {

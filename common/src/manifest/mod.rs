@@ -1,9 +1,11 @@
 //! The data that the generator hands to the runtime: everything in a spec but its Rust types.
 
 mod http;
+mod sql;
 mod steps;
 
 pub use http::*;
+pub use sql::*;
 pub use steps::*;
 
 use crate::limits::Limits;
@@ -33,6 +35,9 @@ pub struct Manifest {
     pub codes: BTreeMap<String, Code>,
     pub settings: Vec<Setting>,
     pub api: Option<Api>,
+    /// The database's address.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub database: Option<TextTemplate>,
     pub limits: Limits,
     pub types: BTreeMap<String, Json>,
     pub tools: Vec<Tool>,
@@ -51,7 +56,7 @@ impl Manifest {
             Some(PreviewBy::Steps(preview)) => preview.iter().chain(&tool.steps),
             _ => [].iter().chain(&tool.steps),
         });
-        let of_steps = steps.map(|Step { action: Action::Http(binding), .. }| binding);
+        let of_steps = steps.filter_map(|step| step.action.http());
         self.tools.iter().filter_map(|tool| tool.http.as_ref()).chain(of_steps).chain(of_resources)
     }
 }
@@ -300,6 +305,8 @@ pub enum Content {
     Template(TextTemplate),
     Base64(String),
     Http(Box<Binding>),
+    /// Any other read.
+    Step(Box<Step>),
     Handler,
 }
 

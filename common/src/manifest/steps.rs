@@ -1,6 +1,6 @@
 //! A tool's preview, and the steps that do its work.
 
-use super::Binding;
+use super::{Binding, Statement};
 use crate::template::{Condition, Lookup, Template};
 use serde::{Deserialize, Serialize};
 
@@ -30,12 +30,12 @@ pub struct Step {
 impl Step {
     /// What its templates read.
     pub fn reads(&self) -> Vec<&Lookup> {
-        let Action::Http(binding) = &self.action;
-        let rules = binding.refuse_when.iter();
+        let rules = self.action.http().map_or(&[][..], |binding| &binding.refuse_when).iter();
         let details = rules.clone().flat_map(|rule| &rule.detail).flat_map(|detail| &detail.reads);
         let conditions = rules.map(|rule| &rule.condition).chain(&self.when);
         let conditions = conditions.chain(self.until.iter().map(|until| &until.condition));
-        let templates = binding.templates().chain(&self.for_each).flat_map(Template::reads);
+        let templates =
+            self.action.templates().into_iter().chain(&self.for_each).flat_map(Template::reads);
         templates.chain(conditions.flat_map(|Condition(own)| &own.reads)).chain(details).collect()
     }
 }
@@ -43,7 +43,22 @@ impl Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
-    Http(Binding),
+    Http(Box<Binding>),
+    Sql(Statement),
+}
+
+impl Action {
+    pub fn http(&self) -> Option<&Binding> {
+        if let Self::Http(binding) = self { Some(binding) } else { None }
+    }
+
+    /// The templates that decide what it does.
+    pub fn templates(&self) -> Vec<&Template> {
+        match self {
+            Self::Http(binding) => binding.templates().collect(),
+            Self::Sql(statement) => statement.values.iter().map(|(_, value)| value).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

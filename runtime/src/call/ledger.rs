@@ -10,12 +10,17 @@ const MOST_NAMED: usize = 10;
 #[derive(Default)]
 pub struct Ledger {
     made: Vec<String>,
+    /// Made within a transaction that is still open, so any failure undoes them.
+    uncommitted: Vec<String>,
     under_way: Option<String>,
+    /// Whether the write that is under way belongs to the transaction.
+    is_undoable: bool,
+    is_committing: bool,
     /// Each with the index of its step.
     to_come: VecDeque<(usize, String)>,
 }
 
-#[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only steps keep a ledger"))]
+#[cfg_attr(not(feature = "steps"), expect(dead_code, reason = "only steps keep a ledger"))]
 impl Ledger {
     pub fn new(to_come: Vec<(usize, String)>) -> Self {
         Self { to_come: to_come.into(), ..Self::default() }
@@ -29,12 +34,18 @@ impl Ledger {
         }
     }
 
-    pub fn start_write(&mut self) {
+    pub fn start_write(&mut self, is_undoable: bool) {
+        self.is_undoable = is_undoable;
         self.under_way = self.to_come.pop_front().map(|(_, write)| write);
     }
 
     pub fn finish_write(&mut self) {
-        self.made.extend(self.under_way.take());
+        let list = if self.is_undoable { &mut self.uncommitted } else { &mut self.made };
+        list.extend(self.under_way.take());
+    }
+
+    pub fn start_commit(&mut self) {
+        self.is_committing = true;
     }
 
     pub fn has_made_any(&self) -> bool {
@@ -43,8 +54,9 @@ impl Ledger {
 }
 
 impl Ledger {
+    /// Whether being cut short now would leave an outcome unknown.
     pub fn is_under_way(&self) -> bool {
-        self.under_way.is_some()
+        self.under_way.is_some() && !self.is_undoable || self.is_committing
     }
 
     /// `denial` says whether the write that was under way may have happened.
@@ -54,9 +66,14 @@ impl Ledger {
             other => (None, other.as_ref()),
         };
         let not_made = refused.into_iter().chain(self.to_come.iter().map(|(_, write)| write));
+        let (unknown, undone) = match self.is_committing && denial.is_outcome_unknown() {
+            true => (self.uncommitted.iter().collect(), Vec::new()),
+            false => (Vec::from_iter(unknown), self.uncommitted.iter().collect()),
+        };
         let sentences = [
             Some(listed("Made", self.made.iter().collect()).unwrap_or("Made: nothing.".into())),
-            listed("Outcome unknown", Vec::from_iter(unknown)),
+            listed("Outcome unknown", unknown),
+            listed("Rolled back", undone),
             listed("Not made", not_made.collect()),
         ];
         sentences.into_iter().flatten().fold(denial, Denial::with)

@@ -122,19 +122,19 @@ impl<C: ?Sized> Call<C> {
         self.is_writing.load(SeqCst)
     }
 
-    #[cfg(feature = "api")]
+    #[cfg(feature = "steps")]
     pub fn open_ledger(&self, ledger: Ledger) {
         *lock(&self.ledger) = Some(Box::new(ledger));
     }
 
-    #[cfg(feature = "api")]
+    #[cfg(feature = "steps")]
     pub fn update_ledger(&self, update: impl FnOnce(&mut Ledger)) {
         if let Some(ledger) = &mut *lock(&self.ledger) {
             update(ledger);
         }
     }
 
-    #[cfg(feature = "api")]
+    #[cfg(feature = "steps")]
     pub fn close_ledger(&self) -> Option<Box<Ledger>> {
         lock(&self.ledger).take()
     }

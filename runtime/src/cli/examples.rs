@@ -1,4 +1,4 @@
-//! `test`: runs the examples in the spec.
+//! `test`: prepares the statements of the spec, and runs its examples.
 
 use super::shell::{self, ToolResult};
 use super::terminal;
@@ -8,6 +8,7 @@ use serde_json::Value;
 use std::process::ExitCode;
 use toolcharter_common::manifest::{Confirm, Example, Manifest, Tool};
 use toolcharter_common::schema::equal;
+use toolcharter_common::template::ANSWER;
 use toolcharter_common::text::excerpt;
 
 enum ExampleOutcome {
@@ -22,6 +23,13 @@ pub async fn run(server: &Server) -> ExitCode {
     let edition = server.0.edition();
     let manifest = &edition.manifest;
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);
+    for (definition, step, outcome) in edition.gate.examine().await {
+        *if outcome.is_ok() { &mut passed } else { &mut failed } += 1;
+        let step = if step == ANSWER { String::new() } else { format!(" {step}") };
+        let report = outcome
+            .map_or_else(|denial| format!("FAILED: {}", denial.text(manifest)), |()| "ok".into());
+        terminal::print(&format!("{definition} statement{step} ... {report}"));
+    }
     for tool in edition.gate.scope.tools(manifest) {
         for (index, example) in tool.examples.iter().enumerate() {
             let report = match run_example(server, tool, example).await {

@@ -26,6 +26,7 @@ use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 use toolcharter_common::manifest::{Api, Confirm, Manifest, Tool};
+use toolcharter_common::template::TextTemplate;
 
 const SHORTEST_SIGNING_KEY: usize = 32;
 const PREVIEW_KEY: &str = "preview";
@@ -68,6 +69,9 @@ struct Covered<'a>(
     /// All that the spec says of the tool and of its API, where that may change.
     #[serde(skip_serializing_if = "Option::is_none")]
     Option<(&'a Tool, &'a Option<Api>)>,
+    /// The address of its database, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    Option<&'a TextTemplate>,
     /// The digest of its preview.
     #[serde(skip_serializing_if = "Option::is_none")]
     Option<&'a str>,
@@ -130,6 +134,7 @@ impl Confirmations {
             &tool.name,
             Sorted(arguments),
             self.tools_may_change.then_some((tool, &self.manifest.api)),
+            self.manifest.database.as_ref().filter(|_| self.tools_may_change),
             preview.map(|preview| &*preview.digest),
         );
         let Channels { in_host, outside, .. } = &*self.channels;

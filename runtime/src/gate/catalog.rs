@@ -89,6 +89,16 @@ impl Catalog {
         Some(&self.manifest.tools[*self.tool_names.get(name)?])
     }
 
+    /// Every tool and resource that `scope` leaves on offer.
+    pub(super) fn on_offer<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a Definition> {
+        let tools =
+            scope.tools(&self.manifest).filter_map(|tool| self.tool(&tool.name, scope).ok());
+        let resources = self.manifest.resources.iter().enumerate();
+        tools.chain(
+            resources.filter(|(_, each)| scope.offers(each)).map(|(index, _)| self.resource(index)),
+        )
+    }
+
     /// What the spec declares of the resource at `uri`.
     pub fn declared_resource(&self, uri: &str) -> Option<&Resource> {
         Some(&self.manifest.resources[self.match_uri(uri)?.0])

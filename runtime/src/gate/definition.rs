@@ -76,7 +76,7 @@ impl Definition {
     pub fn of_tool(tool: &Tool, manifest: &Manifest, sources: &Sources) -> Self {
         let subject =
             |writes| Arc::new(Subject { kind: Kind::Tool, name: tool.name.clone().into(), writes });
-        let source = sources.for_tool(tool, manifest);
+        let source = sources.for_tool(tool);
         Self {
             subject: subject(tool.effect.writes()),
             preview: source.has_preview().then(|| subject(false)),

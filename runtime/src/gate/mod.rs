@@ -99,6 +99,20 @@ impl Gate {
         self.checker.check(finished)
     }
 
+    /// For `test`: has each source check itself against its system, which changes nothing. Gives
+    /// the names of the definition and the step with each outcome.
+    pub async fn examine(&self) -> Vec<(&str, &str, Result<(), Denial>)> {
+        let mut outcomes = Vec::new();
+        for definition in self.catalog.on_offer(&self.scope) {
+            for (step, examination) in definition.source.examinations(&definition.contract) {
+                let outcome =
+                    examination.await.map_err(|denial| denial.redacted(&self.checker.redactor));
+                outcomes.push((&*definition.subject.name, step, outcome));
+            }
+        }
+        outcomes
+    }
+
     pub fn new(
         manifest: Arc<Manifest>,
         scope: Scope,

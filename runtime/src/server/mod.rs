@@ -157,11 +157,20 @@ impl Blueprint {
             tools_may_change: !matches!(origin, Origin::Compiled),
             command: crate::platform::own_command(&manifest.name, origin.arguments()),
         };
+        let sources = Sources {
+            handlers,
+            settings: settings.clone(),
+            engines,
+            #[cfg(feature = "steps")]
+            limits: manifest.limits,
+            #[cfg(feature = "sql")]
+            database: crate::sources::sql::open(&manifest, &settings)?,
+        };
         let gate = Gate::new(
             manifest.clone(),
             choices.scope,
             choices.ignored_arguments,
-            Sources { handlers, settings: settings.clone(), engines },
+            sources,
             confirmations,
             shared.timekeeper.clone(),
             redactor,

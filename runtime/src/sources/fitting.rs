@@ -1,11 +1,12 @@
 //! Makes a tool's output of what was fetched.
 
+use super::retype::retyped;
 use super::{Fetched, Output};
 use crate::call::{Content, Contract, Denial};
 use serde_json::{Value, json};
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::manifest::Fit;
-use toolcharter_common::schema::{Id, Schemas};
+use toolcharter_common::schema::{Id, Position, Schemas};
 use toolcharter_common::template::{Failed, Scope, Template};
 use toolcharter_common::text::{excerpt, series};
 
@@ -25,6 +26,14 @@ impl Fetched {
         })?;
         let of_no_fields = matches!(result, Template::Object(_)).then(|| json!({}));
         Ok(value.or(of_no_fields).unwrap_or_default().into())
+    }
+
+    /// For data whose own types say little: a database's rows, and what templates give.
+    pub(super) fn in_declared_types(mut self, contract: &Contract) -> Self {
+        if let (Some(output), Fit::Strict) = (contract.output, contract.fit) {
+            self.json = retyped(self.json, &Position::root(&contract.schemas, output));
+        }
+        self
     }
 
     /// Without what the output does not declare. Without an output, as text.

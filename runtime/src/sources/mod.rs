@@ -5,13 +5,17 @@
 
 mod completer;
 mod fetched;
-#[cfg(feature = "api")]
+#[cfg(feature = "steps")]
 mod fitting;
 pub mod handler;
 #[cfg(feature = "api")]
 pub mod http;
 mod instances;
-#[cfg(feature = "api")]
+#[cfg(feature = "steps")]
+mod retype;
+#[cfg(feature = "sql")]
+pub mod sql;
+#[cfg(feature = "steps")]
 mod steps;
 mod text;
 
@@ -32,7 +36,7 @@ use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 use text::{FixedContent, Renderer, TemplatedContent, TemplatedMessages};
-use toolcharter_common::manifest::{self, Argument, Manifest, Prompt, Resource, Tool};
+use toolcharter_common::manifest::{self, Argument, Prompt, Resource, Tool};
 use toolcharter_common::schema::Numbers;
 
 pub trait Source: Send + Sync {
@@ -57,6 +61,14 @@ pub trait Source: Send + Sync {
         Box::pin(async { Err(Denial::mismatched_output()) })
     }
 
+    /// For `test`: what can be checked against the real system without doing any work, by name.
+    fn examinations<'a>(
+        &'a self,
+        _contract: &'a Contract,
+    ) -> Vec<(&'a str, BoxFuture<'a, Result<(), Denial>>)> {
+        Vec::new()
+    }
+
     /// Does the work. The gate may drop the future of a read at any pause.
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>>;
 }
@@ -69,9 +81,12 @@ pub struct Work<'a> {
     /// Present where a person's yes, or an exception in the spec, allows a change.
     pub confirmed: Option<Confirmed>,
     /// The preview that the yes covers.
-    #[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only steps use its answers"))]
+    #[cfg_attr(not(feature = "steps"), expect(dead_code, reason = "only steps use its answers"))]
     pub previewed: Option<&'a Preview>,
-    #[cfg_attr(not(feature = "api"), expect(dead_code, reason = "only a binding cuts to fit"))]
+    #[cfg_attr(
+        not(feature = "steps"),
+        expect(dead_code, reason = "only what fetches cuts to fit")
+    )]
     pub contract: &'a Contract,
 }
 
@@ -96,6 +111,15 @@ impl Output {
     pub fn json(value: impl Serialize) -> Self {
         Self::Json(serde_json::to_string(&value))
     }
+
+    /// What a step gave a tool as text, as the content of a resource.
+    #[cfg(feature = "steps")]
+    fn into_resource(self) -> Self {
+        let Self::Content(blocks) = self else { return self };
+        Self::Resource(ResourceContent::text(
+            blocks.iter().filter_map(Content::as_text).collect::<String>(),
+        ))
+    }
 }
 
 /// Makes the source that each definition names.
@@ -103,26 +127,28 @@ pub struct Sources {
     pub handlers: Handlers,
     pub settings: Arc<Settings>,
     pub engines: Engines,
+    #[cfg(feature = "steps")]
+    pub limits: toolcharter_common::limits::Limits,
+    #[cfg(feature = "sql")]
+    pub database: Option<Arc<dyn sql::Database>>,
 }
 
 impl Sources {
-    #[cfg_attr(
-        not(feature = "api"),
-        expect(unused_variables, reason = "only steps need the limits")
-    )]
-    pub fn for_tool(&self, tool: &Tool, manifest: &Manifest) -> Box<dyn Source> {
+    pub fn for_tool(&self, tool: &Tool) -> Box<dyn Source> {
         // The build refuses a binding where its feature is off.
         #[cfg(feature = "api")]
         if let Some(binding) = &tool.http {
             let wanted =
                 http::Wanted::ToolResult { tool: tool.name.clone(), result: tool.result.clone() };
             return self.bound(binding, tool.effect.writes(), wanted);
-        } else if !tool.steps.is_empty() {
+        }
+        #[cfg(feature = "steps")]
+        if !tool.steps.is_empty() {
             let action_of = |step: &manifest::Step| self.action(step);
             return Box::new(steps::Steps::new(
                 tool,
                 self.settings.clone(),
-                &manifest.limits,
+                &self.limits,
                 action_of,
             ));
         }
@@ -130,14 +156,24 @@ impl Sources {
         Box::new(if tool.preview.is_some() { handler.with_preview(&tool.name) } else { handler })
     }
 
-    #[cfg(feature = "api")]
+    #[cfg(feature = "steps")]
     fn action(&self, step: &manifest::Step) -> Box<dyn steps::Action> {
-        let manifest::Action::Http(binding) = &step.action;
-        Box::new(http::Operation::new(
-            self.handlers.services.upstream.clone(),
-            binding,
-            step.writes,
-        ))
+        let writes = step.writes;
+        match &step.action {
+            #[cfg(feature = "api")]
+            manifest::Action::Http(binding) => Box::new(http::Operation::new(
+                self.handlers.services.upstream.clone(),
+                binding,
+                writes,
+            )),
+            #[cfg(feature = "sql")]
+            manifest::Action::Sql(statement) => {
+                let (database, statement) = (self.database.clone(), statement.clone());
+                Box::new(sql::Query { database, statement, writes, limits: self.limits })
+            }
+            #[allow(unreachable_patterns, reason = "which kinds there are depends on the features")]
+            _ => unreachable!("the build refuses a step whose feature is off"),
+        }
     }
 
     pub fn for_resource(&self, resource: &Resource) -> Box<dyn Source> {
@@ -154,6 +190,10 @@ impl Sources {
             manifest::Content::Http(binding) => {
                 let mime_type = resource.mime_type.clone();
                 self.bound(binding, false, http::Wanted::Resource { mime_type })
+            }
+            #[cfg(feature = "steps")]
+            manifest::Content::Step(step) => {
+                Box::new(steps::Steps::of_resource(step, self.action(step), self.settings.clone()))
             }
             _ => Box::new(self.handlers.source(Target::Resource(&resource.name))),
         }

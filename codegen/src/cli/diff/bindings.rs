@@ -5,8 +5,8 @@ use super::compatibility::Flow;
 use super::{Notes, tools};
 use crate::emit::binding;
 use crate::emit::markdown::{code, text};
-use crate::emit::steps::work;
-use crate::model::{Api, Binding, Resource, Spec, Tool};
+use crate::emit::steps::{step, work};
+use crate::model::{Api, Binding, Content, Resource, Spec, Tool};
 use serde::Serialize;
 use toolcharter_common::manifest::Fit;
 
@@ -59,7 +59,7 @@ pub fn compare_tools(notes: &mut Notes, old: Option<(&Spec, &Tool)>, (spec, new)
     for step in new.all_steps() {
         let before =
             old.and_then(|(_, old)| old.all_steps().find(|own| own.name.value == step.name.value));
-        compare(notes, before.map(|step| &step.http), Some(&step.http));
+        compare(notes, before.and_then(|step| step.action.http()), step.action.http());
     }
     let Some((old_spec, old)) = old else { return };
     compare_fit(notes, old.output_fit, new.output_fit);
@@ -76,7 +76,14 @@ pub fn compare_tools(notes: &mut Notes, old: Option<(&Spec, &Tool)>, (spec, new)
         notes.add(Changed, "shows the person other details");
     }
     if (old.steps.is_some() || new.steps.is_some()) && differ(&before.steps, &after.steps) {
-        notes.add(if new.writes() { WidensReach } else { Changed }, "has other steps");
+        notes.add(
+            if new.writes() { WidensReach } else { Changed },
+            if new.steps().iter().any(|step| step.is_alone) {
+                "runs something else"
+            } else {
+                "has other steps"
+            },
+        );
     }
     if differ(&before.result, &after.result) {
         notes.add(Changed, "makes its result in another way");
@@ -98,6 +105,13 @@ pub fn compare_resource_outputs(
     (old_spec, old): (&Spec, &Resource),
     (new_spec, new): (&Spec, &Resource),
 ) {
+    let read = |resource: &Resource| match &resource.content {
+        Content::Step(own) => Some(step(own, &[], None)),
+        _ => None,
+    };
+    if differ(&read(old), &read(new)) {
+        notes.add(Changed, "runs something else");
+    }
     match (&old.output, &new.output) {
         (Some(before), Some(after)) => {
             compare_fit(notes, old.output_fit, new.output_fit);

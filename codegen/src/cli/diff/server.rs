@@ -41,6 +41,9 @@ pub fn compare(diff: &mut Diff) {
     limits(notes, &old.limits, &new.limits);
     settings(notes, old, new);
     bindings::compare_apis(notes, old.api.as_ref(), new.api.as_ref());
+    if new.database.is_some() && old.database.as_deref() != new.database.as_deref() {
+        notes.add(WidensReach, "uses a database at another address");
+    }
     let address = |server: &Server| server.api.as_ref().map(|api| api.base_url.value.clone());
     if address(new).is_some() && address(old) != address(new) {
         notes.add(Changed, "calls an API at another address");

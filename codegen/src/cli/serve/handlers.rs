@@ -25,7 +25,7 @@ pub fn needed_by(spec: &Spec, folder: &Path) -> Vec<Finding> {
     };
     let mut arguments: Vec<&Argument> = Vec::new();
     for tool in spec.tools.iter().filter(|tool| tool.has_handler()) {
-        report(&tool.about.name, "the tool", "bind it to an API with `http`");
+        report(&tool.about.name, "the tool", "give it `http`, `sql` or `command`");
     }
     for resource in &spec.resources {
         if matches!(resource.content, Content::Handler) {

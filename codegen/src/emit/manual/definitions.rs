@@ -46,7 +46,10 @@ impl Manual<'_> {
                 .map(|_| "Shows you what it will hit, and holds the write to that".into()),
         );
         facts.extend(tool.steps().iter().map(|step| {
-            let request = code(&format!("{} {}", step.http.method, step.http.path));
+            let request = code(&step.action.label());
+            if step.is_alone {
+                return format!("Runs: {request}");
+            }
             let conditions = [
                 (step.when.is_some(), ", if needed"),
                 (step.for_each.is_some(), ", for each item"),

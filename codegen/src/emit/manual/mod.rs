@@ -27,6 +27,7 @@ pub fn of(spec: &Spec, manifest: &Manifest) -> String {
     manual.settings();
     manual.write_surface();
     manual.declared_reads();
+    manual.caveats();
     manual.tools();
     manual.resources_and_prompts();
     manual.reach();
@@ -176,6 +177,17 @@ impl Manual<'_> {
         self.out.table(["Runs unasked", "Request", "Why it changes nothing"], rows);
     }
 
+    /// What a reader must know of the sources that the server cannot hold to their declarations.
+    fn caveats(&mut self) {
+        if self.manifest.database.is_some() {
+            self.out.block(
+                "The database itself holds a reading tool to reading. On PostgreSQL, that does not stop a \
+                 function that acts outside the transaction, such as `dblink` or `pg_terminate_backend`. \
+                 Connect as a role that has only the rights which these tools need.",
+            );
+        }
+    }
+
     fn reach(&mut self) {
         let server = &self.spec.server;
         if server.use_cases.is_empty() && server.permissions.is_empty() {
@@ -218,6 +230,7 @@ impl Manual<'_> {
         // An author's code hides a built-in one of its name, which a later release may have added.
         let built_in = BuiltIn::ALL
             .into_iter()
+            .filter(|known| !known.is_of_a_database() || self.manifest.database.is_some())
             .filter(|known| !self.manifest.codes.contains_key(known.code()))
             .map(|known| [code(known.code()), known.message().into()]);
         self.out.table(["Problem code", "Message"], declared.chain(built_in));

@@ -57,7 +57,14 @@ fn check(cx: &mut Check) {
         let mut reads = Vec::new();
         let mut add = |source: &str| reads.extend(jinja::reads(source, &[]));
         let lists = tool.all_steps().flat_map(|step| &step.for_each);
-        for part in tool.bindings().flat_map(Binding::parts).chain(lists).chain(&tool.result) {
+        for part in tool
+            .http
+            .iter()
+            .flat_map(Binding::parts)
+            .chain(tool.all_steps().flat_map(|step| step.action.parts()))
+            .chain(lists)
+            .chain(&tool.result)
+        {
             part.for_each_string(&mut |source, _| add(source));
         }
         let of_steps = tool.all_steps().flat_map(|step| step.when.iter().chain(&step.until));
@@ -65,12 +72,17 @@ fn check(cx: &mut Check) {
             tool.bindings().flat_map(|http| &http.refuse_when).map(|rule| &rule.condition);
         of_steps.chain(of_rules).for_each(|condition| add(condition));
         let is_used = |name: &str| {
-            tool.bindings().any(|http| http.placed.contains(name))
+            tool.http.as_ref().is_some_and(|http| http.placed.contains(name))
+                || tool.all_steps().any(|step| step.action.names(name))
                 || reads.iter().any(|read| is_all_arguments(read) || read.argument() == Some(name))
         };
         let properties = spec.view(&tool.input).properties();
         for (name, _) in properties.iter().filter(|(name, _)| !is_used(name)) {
-            unused(&tool.about.name, name, "no part of the request");
+            unused(
+                &tool.about.name,
+                name,
+                if tool.bindings().next().is_some() { "no part of the request" } else { "nothing" },
+            );
         }
     }
     for resource in &spec.resources {

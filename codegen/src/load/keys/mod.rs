@@ -84,6 +84,7 @@ const SERVER: &[Key] = &[
         "Each setting by name. `api_url` is the flag `--api-url`, and a variable.",
     ),
     key("api", Object(API), "The HTTP API behind the server."),
+    key("database", Object(DATABASE), "The database behind the server."),
     key("limits", Object(LIMITS), "Overrides for the limits."),
     key("lint", Object(LINT), "What lint holds the server to."),
     key("exceptions", List(&Object(EXCEPTION)), "The findings of lint that are accepted for now."),
@@ -131,6 +132,23 @@ const SETTING: &[Key] = &[
     key("optional", Flag, "The server starts without a value."),
     key("env", Text, "Its variable; `SERVER_SETTING` by default."),
     key("secret", Flag, "It is never a flag, and never shown."),
+];
+
+const DATABASE: &[Key] =
+    &[required("url", Text, "`sqlite:PATH` or `postgres://...`, as a template over `settings`.")];
+
+const SQL: Form = Either(&Text, &Object(STATEMENT));
+
+const STATEMENT: &[Key] = &[
+    required("statement", Text, "One statement, in which `:name` binds an argument."),
+    key("with", Map(&Anything), "Further names to bind, each to an expression."),
+    key("changes_at_most", Count, "A write that would change more rows is rolled back."),
+    key("one_row", Text, "The answer is one row, and this is the problem code for none."),
+    key(
+        "only_reads",
+        Text,
+        "Among a writing tool's steps, a sentence on what it reads. It then runs read-only.",
+    ),
 ];
 
 const LIMITS: &[Key] = &[
@@ -237,7 +255,8 @@ const TOOL: &[Key] = &[
     ),
     CODES,
     key("http", Object(BINDING), "The API call behind it, in place of a handler."),
-    key("steps", List(&Object(STEP)), "Several API calls, in place of `http`."),
+    key("sql", SQL, "The statement behind it, in place of a handler: as text, or as a map."),
+    key("steps", List(&Object(STEP)), "Several requests, statements or commands, in place of one."),
     key(
         "result",
         Anything,
@@ -259,7 +278,8 @@ const TOOL: &[Key] = &[
 
 const STEP: &[Key] = &[
     required("name", Text, "What later templates call its answer."),
-    required("http", Object(BINDING), "Its API call, which sends only what it spells out."),
+    key("http", Object(BINDING), "Its API call, which sends only what it spells out."),
+    key("sql", SQL, "Its statement, in place of `http`."),
     key("when", Text, "An expression. The step is skipped where it is false."),
     key(
         "for_each",
@@ -293,7 +313,8 @@ const RESOURCE: &[Key] = &[
     key("text", Text, "Its content; a template where the URI has variables."),
     key("file", Text, "A file within the spec folder that is built in as its content."),
     key("http", Object(BINDING), "The read that fetches its content."),
-    key("output", Schema, "The JSON Schema that the answer to `http` is cut to."),
+    key("sql", SQL, "The statement that reads its content."),
+    key("output", Schema, "The JSON Schema that a fetched content is cut to."),
     OUTPUT_FIT,
     key("list", Flag, "A handler lists the template's instances."),
     CODES,

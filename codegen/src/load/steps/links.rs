@@ -4,8 +4,9 @@
 use crate::finding::{Findings, Span};
 use crate::jinja;
 use crate::load::http::links::check_binding;
+use crate::load::sql;
 use crate::load::templates::{RULE, Visible};
-use crate::model::{Binding, Step, Tool};
+use crate::model::{Action, Step, Tool};
 use crate::tree::{Node, Text};
 use toolcharter_common::manifest::Confirm;
 use toolcharter_common::template::{ANSWER, ARGUMENTS, ITEM, Lookup, SETTINGS, STATUS};
@@ -25,15 +26,18 @@ pub fn check(
     // All names are visible to the usual check, so that one out of order gets an error of its own.
     let visible = Visible { locals: &names, ..visible };
     for (index, step) in all.iter().enumerate() {
-        check_name(&step.name, &names[..index], tool, visible, findings);
         check_step(step, visible, always_given, findings);
+        if step.is_alone {
+            continue;
+        }
+        check_name(&step.name, &names[..index], tool, visible, findings);
         let later = |uses: Vec<Use>, from: usize| {
             uses.into_iter()
                 .filter(|(name, _)| names[from..].contains(&&**name))
                 .collect::<Vec<_>>()
         };
         let mut early = later(inputs(step, &names), index);
-        early.extend(later(in_rules(&step.http, &names), index));
+        early.extend(later(in_rules(step, &names), index));
         early.extend(later(
             step.until.iter().flat_map(|until| in_text(until, &names)).collect(),
             index + 1,
@@ -84,7 +88,7 @@ fn check_name(
         .help("choose another, of letters, digits and `_`");
 }
 
-fn check_step(
+pub fn check_step(
     step: &Step,
     visible: Visible,
     always_given: &dyn Fn(&str) -> bool,
@@ -108,7 +112,10 @@ fn check_step(
         |name: &str| step.when.is_some() && visible.arguments.is_none_or(|all| all.contains(&name));
     let is_given =
         |name: &str| always_given(name) || locals.contains(&root_of(name)) || is_guarded(name);
-    check_binding(&step.http, visible, &is_given, findings);
+    match &step.action {
+        Action::Http(http) => check_binding(http, visible, &is_given, findings),
+        Action::Sql(statement) => sql::check(statement, visible, findings),
+    }
 }
 
 fn check_what_is_shown(tool: &Tool, visible: Visible, findings: &mut Findings) {
@@ -182,17 +189,24 @@ fn root_of(variable: &str) -> &str {
 
 /// The steps that decide whether `step` runs, and what it sends.
 fn inputs(step: &Step, names: &[&str]) -> Vec<Use> {
-    let in_path = step.http.template.variables().map(root_of).filter(|root| names.contains(root));
-    let mut uses: Vec<Use> = in_path.map(|root| (root.into(), step.http.path.span)).collect();
-    uses.extend(step.http.parts().chain(&step.for_each).flat_map(|part| in_node(part, names)));
+    let mut uses = Vec::new();
+    if let Some(http) = step.action.http() {
+        let in_path = http.template.variables().map(root_of).filter(|root| names.contains(root));
+        uses.extend(in_path.map(|root| (root.into(), http.path.span)));
+    }
+    uses.extend(
+        step.action.parts().into_iter().chain(&step.for_each).flat_map(|part| in_node(part, names)),
+    );
     uses.extend(step.when.iter().flat_map(|when| in_text(when, names)));
     uses
 }
 
-fn in_rules(http: &Binding, names: &[&str]) -> Vec<Use> {
-    let texts = http
-        .refuse_when
-        .iter()
+fn in_rules(step: &Step, names: &[&str]) -> Vec<Use> {
+    let texts = step
+        .action
+        .http()
+        .into_iter()
+        .flat_map(|http| &http.refuse_when)
         .flat_map(|rule| std::iter::once(&rule.condition).chain(&rule.detail));
     texts.flat_map(|text| in_text(text, names)).collect()
 }

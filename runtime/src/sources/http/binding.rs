@@ -106,7 +106,7 @@ impl Bound {
         let mut fetched = match (self.result(), contract.output, &self.wanted) {
             (Some(result), ..) => {
                 response.parsed_size()?;
-                Fetched::of_result(result, &response.seen_in(scope))?
+                Fetched::of_result(result, &response.seen_in(scope))?.in_declared_types(contract)
             }
             (None, Some(output), _) => response.into_data(contract, output)?,
             (None, None, Wanted::Resource { mime_type }) => {

@@ -5,6 +5,9 @@ use crate::settings::Settings;
 use crate::sources::Output;
 use crate::util::BoxFuture;
 use serde_json::Value;
+use std::any::Any;
+use std::sync::Arc;
+use toolcharter_common::schema::Position;
 use toolcharter_common::template::{SETTINGS, Scope, Template};
 
 pub trait Action: Send + Sync {
@@ -20,6 +23,26 @@ pub trait Action: Send + Sync {
         call: &'a Call,
         values: &'a Values,
     ) -> BoxFuture<'a, Result<Box<dyn StepAnswer>, Denial>>;
+
+    /// For a write that can be undone: opens the transaction that the tool's other such writes share.
+    /// Nothing happens until the future is polled.
+    fn begin(&self) -> Option<BoxFuture<'_, Result<Arc<dyn Transaction>, Denial>>> {
+        None
+    }
+
+    /// For `test`: checks it against the real system without doing it, if that can be done.
+    /// `output` is given where its answer is the tool's result.
+    fn examine<'a>(
+        &'a self,
+        _output: Option<Position<'a>>,
+    ) -> Option<BoxFuture<'a, Result<(), Denial>>> {
+        None
+    }
+}
+
+/// Dropping it undoes its writes.
+pub trait Transaction: Any + Send + Sync {
+    fn commit(&self) -> BoxFuture<'_, Result<(), Denial>>;
 }
 
 pub trait StepAnswer: Send {
@@ -39,6 +62,8 @@ pub struct Values<'a> {
     pub settings: &'a Settings,
     /// The arguments, the answers so far, and the settings that are no secrets.
     pub scope: Scope,
+    /// From the first write that can be undone, until the end.
+    pub transaction: Option<Arc<dyn Transaction>>,
 }
 
 impl<'a> Values<'a> {
@@ -52,6 +77,7 @@ impl<'a> Values<'a> {
             secret_arguments,
             settings,
             scope: Scope::new(arguments, &settings.shown),
+            transaction: None,
         }
     }
 
@@ -61,7 +87,7 @@ impl<'a> Values<'a> {
     pub fn with(&self, name: &str, value: Option<&Value>) -> Self {
         let scope =
             value.map_or_else(|| self.scope.without(name), |value| self.scope.with(name, value));
-        Self { scope, ..*self }
+        Self { scope, transaction: self.transaction.clone(), ..*self }
     }
 
     /// For what is sent, which alone sees the secret settings.

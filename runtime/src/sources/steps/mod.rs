@@ -1,4 +1,5 @@
-//! A tool whose work is several requests, or one that follows a preview.
+//! A tool whose work is steps: requests, statements or commands. One alone is a step too, unless it
+//! is a request without a preview.
 
 mod action;
 mod plan;
@@ -6,7 +7,7 @@ mod question;
 mod step;
 mod walk;
 
-pub use action::{Action, StepAnswer, Values};
+pub use action::{Action, StepAnswer, Transaction, Values};
 
 use super::{Fetched, Output, Source, Work};
 use crate::call::{Call, Content, Contract, Denial, Ledger, Preview};
@@ -19,6 +20,7 @@ use step::Step;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{self, Confirm, PreviewBy, Tool};
+use toolcharter_common::schema::Position;
 use toolcharter_common::template::{Template, TextTemplate};
 use toolcharter_common::text::counted;
 use walk::{Outcome, Walk};
@@ -30,6 +32,8 @@ pub struct Steps {
     details: Vec<(String, Template)>,
     result: Option<Template>,
     writes: bool,
+    /// Its result is the content of a resource.
+    is_resource: bool,
     settings: Arc<Settings>,
     /// The memory that the answers of one walk may take.
     most_bytes: usize,
@@ -42,7 +46,7 @@ impl Source for Steps {
     }
 
     fn preview<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Preview, Denial>> {
-        Box::pin(async move { self.look(work.call, &work.arguments, work.contract).await })
+        Box::pin(async move { self.look(&work, None).await })
     }
 
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
@@ -52,18 +56,39 @@ impl Source for Steps {
             let mut walk = self.walk(work.call, values, Some(self.steps.len()));
             if let Some(preview) = work.previewed {
                 walk.values = self.with_answers(walk.values, &preview.answers);
-                if self.steps.len() > 1
-                    || self.steps.iter().any(|step| step.declared.for_each.is_some())
-                {
+                let is_plain =
+                    |step: &Step| step.declared.for_each.is_none() && !step.is_undoable();
+                if !matches!(&self.steps[..], [only] if is_plain(only)) {
                     work.call.open_ledger(Ledger::new(self.plan(&walk.values)?.writes));
                 }
             }
-            let last = self.run_steps(&mut walk, &work).await;
-            let last = last.map_err(|denial| with_ledger(denial, work.call))?;
-            self.output(last, &walk.values, work.contract).map_err(|denial| {
+            let output = self
+                .finish(&mut walk, &work)
+                .await
+                .map_err(|denial| with_ledger(denial, work.call))?;
+            let output = output.map_err(|denial| {
                 if self.writes { denial.after_a_successful_write() } else { denial }
-            })
+            })?;
+            Ok(if self.is_resource { output.into_resource() } else { output })
         })
+    }
+
+    fn examinations<'a>(
+        &'a self,
+        contract: &'a Contract,
+    ) -> Vec<(&'a str, BoxFuture<'a, Result<(), Denial>>)> {
+        let is_the_result = |step: &Step| {
+            self.result.is_none() && self.steps.last().is_some_and(|last| std::ptr::eq(last, step))
+        };
+        let examine = |step: &'a Step| {
+            let output =
+                contract.output.filter(|_| is_the_result(step) && contract.fit.is_strict());
+            let output = output.map(|output| Position::root(&contract.schemas, output));
+            let output =
+                output.map(|all| if step.declared.for_each.is_some() { all.item(0) } else { all });
+            Some((step.name(), step.action.examine(output)?))
+        };
+        self.preview.iter().chain(&self.steps).filter_map(examine).collect()
     }
 }
 
@@ -96,9 +121,31 @@ impl Steps {
             details: tool.details.clone(),
             result: tool.result.clone(),
             writes: tool.effect.writes(),
+            is_resource: false,
             settings,
             // The template engine has a copy of each, and a preview a third.
             most_bytes: limits.parsed_answer_bytes() / 3,
+        }
+    }
+
+    /// The one read of a resource.
+    pub fn of_resource(
+        step: &manifest::Step,
+        action: Box<dyn Action>,
+        settings: Arc<Settings>,
+    ) -> Self {
+        let steps = vec![Step { declared: step.clone(), action }];
+        let (preview, question, details, result) = Default::default();
+        Self {
+            preview,
+            steps,
+            question,
+            details,
+            result,
+            writes: false,
+            is_resource: true,
+            settings,
+            most_bytes: 0,
         }
     }
 
@@ -116,15 +163,20 @@ impl Steps {
         Plan::of(&self.steps, &self.preview.iter().map(Step::name).collect::<Vec<_>>(), values)
     }
 
+    /// Within `transaction`, if one is open.
     async fn look(
         &self,
-        call: &Call,
-        arguments: &Value,
-        contract: &Contract,
+        work: &Work<'_>,
+        transaction: Option<Arc<dyn Transaction>>,
     ) -> Result<Preview, Denial> {
+        let Work { call, arguments, contract, .. } = work;
         let mut masked = arguments.clone();
         let secrets = contract.take_secrets(&mut masked);
-        let mut walk = self.walk(call, Values::new(arguments, &secrets, &self.settings), None);
+        let mut walk = self.walk(
+            call,
+            Values { transaction, ..Values::new(arguments, &secrets, &self.settings) },
+            None,
+        );
         let mut answers = Map::new();
         for (index, step) in self.preview.iter().enumerate() {
             if let Some(answer) = walk.step(index, step, true).await?.value()? {
@@ -144,14 +196,35 @@ impl Steps {
         Ok(Preview { answers, ..preview })
     }
 
+    /// The outer error is that of a step. The inner one comes after all writes are made for good.
+    async fn finish(
+        &self,
+        walk: &mut Walk<'_>,
+        work: &Work<'_>,
+    ) -> Result<Result<Output, Denial>, Denial> {
+        let last = self.run_steps(walk, work).await?;
+        if let Some(transaction) = walk.values.transaction.take() {
+            work.call.update_ledger(Ledger::start_commit);
+            transaction.commit().await?;
+        }
+        work.call.close_ledger();
+        Ok(self.output(last, &walk.values, work.contract))
+    }
+
     /// Returns what the last step answered.
     async fn run_steps(&self, walk: &mut Walk<'_>, work: &Work<'_>) -> Result<Outcome, Denial> {
         let first_write = self.steps.iter().position(|step| step.declared.writes);
         let mut last = Outcome::Skipped;
         for (index, step) in self.steps.iter().enumerate() {
-            // The gate has just looked again, but reads before the first write may take long.
-            if let Some(seen) = work.previewed.filter(|_| index > 0 && Some(index) == first_write)
-                && self.look(work.call, &work.arguments, work.contract).await?.digest != seen.digest
+            let begin = step.action.begin().filter(|_| walk.values.transaction.is_none());
+            if let Some(begin) = begin {
+                walk.values.transaction = Some(begin.await?);
+            }
+            // The gate has just looked again. But reads before the first write may take long, and
+            // only a look within the transaction holds until the write.
+            let must_look = Some(index) == first_write && (index > 0 || step.is_undoable());
+            if let Some(seen) = work.previewed.filter(|_| must_look)
+                && self.look(work, walk.values.transaction.clone()).await?.digest != seen.digest
             {
                 return Err(Denial::preview_changed());
             }
@@ -171,7 +244,9 @@ impl Steps {
         contract: &Contract,
     ) -> Result<Output, Denial> {
         if let Some(result) = &self.result {
-            return Ok(Fetched::of_result(result, &values.scope)?.into_output(contract));
+            return Ok(Fetched::of_result(result, &values.scope)?
+                .in_declared_types(contract)
+                .into_output(contract));
         }
         let name = self.steps.last().map_or("", Step::name);
         let (words, value) = match last {
@@ -182,7 +257,7 @@ impl Steps {
             }
         };
         Ok(match contract.output {
-            Some(_) => Fetched::from(value).into_output(contract),
+            Some(_) => Fetched::from(value).in_declared_types(contract).into_output(contract),
             None => Output::Content(vec![Content::text(words)]),
         })
     }

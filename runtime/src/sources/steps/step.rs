@@ -26,6 +26,10 @@ impl Step {
         Denial::built_in(BuiltIn::UpstreamError).with(format!("The step `{}` {what}.", self.name()))
     }
 
+    pub fn is_undoable(&self) -> bool {
+        self.action.begin().is_some()
+    }
+
     /// Whether `when` is decided for each item, and not once for the step.
     pub fn chooses_items(&self) -> bool {
         let reads = self.declared.when.iter().flat_map(|Condition(when)| &when.reads);

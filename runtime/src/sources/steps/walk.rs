@@ -93,7 +93,7 @@ impl Walk<'_> {
         if self.call.is_cancelled() {
             return Err(Denial::Cancelled);
         }
-        self.call.update_ledger(Ledger::start_write);
+        self.call.update_ledger(|ledger| ledger.start_write(step.is_undoable()));
         let answer = work.await?;
         self.call.update_ledger(Ledger::finish_write);
         Ok(answer)

@@ -175,7 +175,7 @@ fn mistakes_in_steps_are_found_at_their_line() {
             format!("preview: [{}]\nsteps: [{write}]", post("p", "")),
             "a preview runs without a yes, and POST may write",
         ),
-        (format!("steps: [{}]", post("w", "until: '{{ w }}'")), "`until` would repeat this POST"),
+        (format!("steps: [{}]", post("w", "until: '{{ w }}'")), "`until` would repeat this write"),
         (format!("steps: [{}]", post("w", "for_each: id")), "this must be one expression"),
         (format!("steps: [{a}, {}]", post("w", "when: '{{ a.ok }}'")), "this write depends on `a`"),
         (

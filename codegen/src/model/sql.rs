@@ -1,0 +1,27 @@
+//! A statement for the server's database.
+
+use crate::tree::{Node, Text};
+use toolcharter_common::manifest::Piece;
+
+pub struct Sql {
+    pub statement: Text,
+    pub pieces: Vec<Piece>,
+    /// Each distinct `:name`, in the order of first use.
+    pub names: Vec<Text>,
+    /// The expressions of further names.
+    pub with: Vec<(Text, Node)>,
+    pub changes_at_most: Option<u64>,
+    pub one_row: Option<Text>,
+    pub only_reads: Option<Text>,
+}
+
+impl Sql {
+    pub fn expression_of(&self, name: &str) -> Option<&Node> {
+        self.with.iter().find(|(own, _)| &**own == name).map(|(_, expression)| expression)
+    }
+
+    /// The names that bind an argument.
+    pub fn arguments(&self) -> impl Iterator<Item = &Text> {
+        self.names.iter().filter(|name| self.expression_of(name).is_none())
+    }
+}
