@@ -7,10 +7,10 @@ use toolcharter_common::manifest::Statement;
 use toolcharter_common::template::ARGUMENTS;
 
 pub fn statement(sql: &Sql, locals: &[&str]) -> Statement {
-    let value = |name: &Text| {
+    let value = |(name, _): &(String, usize)| {
         let argument = || format!("{{{{ {ARGUMENTS}[\"{name}\"] }}}}").into();
         let expression = sql.expression_of(name).cloned().unwrap_or_else(argument);
-        (name.to_string(), jinja::classify(&expression, locals))
+        (name.clone(), jinja::classify(&expression, locals))
     };
     Statement {
         pieces: sql.pieces.clone(),

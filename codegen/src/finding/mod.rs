@@ -40,6 +40,8 @@ pub struct Finding {
     pub parameter: Option<String>,
     /// The text at the span, and how to reword it.
     pub fix: Option<(Rc<str>, Fix)>,
+    /// The words at fault within a long value, and how often they occur there before.
+    pub words: Option<(String, usize)>,
 }
 
 impl Finding {
@@ -51,6 +53,23 @@ impl Finding {
     pub fn parameter(&mut self, path: &str) -> &mut Self {
         self.parameter = (!path.is_empty()).then(|| path.to_owned());
         self
+    }
+
+    /// Points at `range` within `value`, which is what the span holds once YAML has read it.
+    pub fn within(&mut self, value: &str, range: Range<usize>) -> &mut Self {
+        let words = &value[range.clone()];
+        self.words = Some((words.into(), value[..range.start].matches(words).count()));
+        self
+    }
+
+    /// Narrows the span to those words in the text of its file. Where escapes hide them, it stays whole.
+    pub fn narrow(&mut self, file: &str) {
+        let Some((words, earlier)) = self.words.take() else { return };
+        let spelled = file.get(self.span.range()).unwrap_or_default();
+        if let Some((offset, _)) = spelled.match_indices(&words).nth(earlier) {
+            let start = self.span.range().start + offset;
+            self.span = Span::new(self.span.file, start..start + words.len());
+        }
     }
 
     /// Helps with the known name nearest to `given`, or else with all of them.
@@ -90,7 +109,17 @@ impl Findings {
     ) -> &mut Finding {
         let (subject, index) = (self.subject.clone(), self.list.len());
         let (help, fix) = (String::new(), None);
-        self.list.push(Finding { rule, level, span, message, help, subject, parameter: None, fix });
+        self.list.push(Finding {
+            rule,
+            level,
+            span,
+            message,
+            help,
+            subject,
+            parameter: None,
+            fix,
+            words: None,
+        });
         &mut self.list[index]
     }
 

@@ -4,7 +4,7 @@ use super::http::binding::{self, Unplaced};
 use super::{Assets, check_name, flag, steps, subschemas, text, texts};
 use crate::finding::Findings;
 use crate::jinja;
-use crate::model::{About, Argument, Binding, Content, Example, Prompt, Resource, Tool};
+use crate::model::{About, Action, Argument, Binding, Content, Example, Prompt, Resource, Tool};
 use crate::source::Kind;
 use crate::tree::{Node, Text};
 use toolcharter_common::manifest::{Confirm, Effect, Fit, Role};
@@ -182,11 +182,13 @@ pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings
     if let Content::Step(step) = &content {
         steps::add_codes(&mut about, step.action.codes().into_iter().cloned().collect());
     }
+    let is_rows = matches!(&content, Content::Step(step) if matches!(step.action, Action::Sql(_)));
+    let of_rows = is_rows.then(|| Text { value: "application/json".into(), span: node.span });
     Resource {
         about,
         uri: uri.unwrap_or_default(),
         variables,
-        mime_type: text(node, "mime_type"),
+        mime_type: text(node, "mime_type").or(of_rows),
         content,
         output: root_schema(node, "output", findings),
         output_fit: output_fit(node, findings),

@@ -79,6 +79,11 @@ pub fn load(sources: &Sources, assets: Assets, findings: &mut Findings) -> Spec 
     values::check(&mut spec, &unsound, findings);
     links::check(&mut spec, findings);
     findings.subject = None;
+    for finding in &mut findings.list {
+        if let Some(file) = sources.files.get(finding.span.file as usize) {
+            finding.narrow(&file.text);
+        }
+    }
     if findings.blocking() == 0 {
         spec.knowledge = Knowledge::Whole;
     }

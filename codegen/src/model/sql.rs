@@ -6,8 +6,8 @@ use toolcharter_common::manifest::Piece;
 pub struct Sql {
     pub statement: Text,
     pub pieces: Vec<Piece>,
-    /// Each distinct `:name`, in the order of first use.
-    pub names: Vec<Text>,
+    /// Each distinct `:name`, in the order of first use, with the offset of that use's colon.
+    pub names: Vec<(String, usize)>,
     /// The expressions of further names.
     pub with: Vec<(Text, Node)>,
     pub changes_at_most: Option<u64>,
@@ -21,7 +21,7 @@ impl Sql {
     }
 
     /// The names that bind an argument.
-    pub fn arguments(&self) -> impl Iterator<Item = &Text> {
-        self.names.iter().filter(|name| self.expression_of(name).is_none())
+    pub fn arguments(&self) -> impl Iterator<Item = &(String, usize)> {
+        self.names.iter().filter(|(name, _)| self.expression_of(name).is_none())
     }
 }

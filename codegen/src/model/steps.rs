@@ -45,7 +45,7 @@ impl Action {
     pub fn names(&self, argument: &str) -> bool {
         match self {
             Self::Http(http) => http.placed.contains(argument),
-            Self::Sql(sql) => sql.arguments().any(|name| &**name == argument),
+            Self::Sql(sql) => sql.arguments().any(|(name, _)| name == argument),
         }
     }
 

@@ -16,14 +16,16 @@ pub struct Ledger {
     /// Whether the write that is under way belongs to the transaction.
     is_undoable: bool,
     is_committing: bool,
+    /// Whether every write does, so that all are made or none.
+    is_one_transaction: bool,
     /// Each with the index of its step.
     to_come: VecDeque<(usize, String)>,
 }
 
 #[cfg_attr(not(feature = "steps"), expect(dead_code, reason = "only steps keep a ledger"))]
 impl Ledger {
-    pub fn new(to_come: Vec<(usize, String)>) -> Self {
-        Self { to_come: to_come.into(), ..Self::default() }
+    pub fn new(to_come: Vec<(usize, String)>, is_one_transaction: bool) -> Self {
+        Self { to_come: to_come.into(), is_one_transaction, ..Self::default() }
     }
 
     /// Replaces what was foreseen of a step with the writes that it turns out to make.
@@ -65,6 +67,9 @@ impl Ledger {
             Some(write) if denial.is_outcome_unknown() => (Some(write), None),
             other => (None, other.as_ref()),
         };
+        if self.is_one_transaction && !denial.is_outcome_unknown() {
+            return denial.with("Nothing was changed.");
+        }
         let not_made = refused.into_iter().chain(self.to_come.iter().map(|(_, write)| write));
         let (unknown, undone) = match self.is_committing && denial.is_outcome_unknown() {
             true => (self.uncommitted.iter().collect(), Vec::new()),

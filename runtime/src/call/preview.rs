@@ -11,6 +11,7 @@ pub struct Preview {
     pub details: Vec<Detail>,
     pub writes: Option<WriteCount>,
     /// The answer of each step of the preview that ran, for the steps that follow it.
+    #[cfg_attr(not(feature = "steps"), expect(dead_code, reason = "only steps have answers"))]
     pub answers: Map<String, Value>,
     /// Of all that a yes covers. It has no key, so it stays in the process.
     pub digest: String,

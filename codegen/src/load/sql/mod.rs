@@ -7,7 +7,7 @@ use super::text;
 use crate::finding::Findings;
 use crate::jinja;
 use crate::model::{Server, Sql};
-use crate::tree::{Node, Text};
+use crate::tree::Node;
 use toolcharter_common::manifest::DatabaseKind;
 
 /// They would end or split the one transaction of a tool's writes.
@@ -35,7 +35,7 @@ pub fn read(node: &Node, findings: &mut Findings) -> Option<Sql> {
             .help("use it there, or remove it here")
             .suggest(name, scanned.names.iter().copied());
     }
-    let names = scanned.names.iter().map(|&name| Text { value: name.into(), span: statement.span });
+    let names = scanned.names.iter().map(|&name| name.into()).zip(scanned.offsets);
     Some(Sql {
         names: names.collect(),
         pieces: scanned.pieces,
@@ -60,9 +60,10 @@ pub fn check(sql: &Sql, visible: Visible, findings: &mut Findings) {
             .help("write `:name`, without quotes; `with` binds a name to an expression");
     }
     let Some(known) = visible.arguments else { return check_expressions(sql, visible, findings) };
-    for name in sql.arguments().filter(|name| !known.contains(&&***name)) {
+    for (name, colon) in sql.arguments().filter(|(name, _)| !known.contains(&&**name)) {
         findings
             .error(RULE, at, format!("`:{name}` is no argument"))
+            .within(&sql.statement, *colon..colon + 1 + name.len())
             .help(format!("declare `{name}`, or bind it under `with`"))
             .suggest(name, known.iter().copied())
             .parameter(name);

@@ -7,6 +7,8 @@ use toolcharter_common::manifest::Piece;
 pub struct Scanned<'a> {
     pub pieces: Vec<Piece>,
     pub names: Vec<&'a str>,
+    /// Where the colon of each name first stands.
+    pub offsets: Vec<usize>,
     /// In upper case.
     pub first_word: String,
 }
@@ -55,6 +57,7 @@ pub fn scan(statement: &str) -> Result<Scanned<'_>, (&'static str, &'static str)
                 let known = scanned.names.iter().position(|known| *known == name);
                 let index = known.unwrap_or(scanned.names.len());
                 scanned.names.extend(known.is_none().then_some(name));
+                scanned.offsets.extend(known.is_none().then_some(at));
                 scanned
                     .pieces
                     .extend([Piece::Text(statement[copied..at].into()), Piece::Value(index)]);

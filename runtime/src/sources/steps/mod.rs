@@ -59,7 +59,12 @@ impl Source for Steps {
                 let is_plain =
                     |step: &Step| step.declared.for_each.is_none() && !step.is_undoable();
                 if !matches!(&self.steps[..], [only] if is_plain(only)) {
-                    work.call.open_ledger(Ledger::new(self.plan(&walk.values)?.writes));
+                    let mut writes = self.steps.iter().filter(|step| step.declared.writes);
+                    let is_one_transaction = writes.all(Step::is_undoable);
+                    work.call.open_ledger(Ledger::new(
+                        self.plan(&walk.values)?.writes,
+                        is_one_transaction,
+                    ));
                 }
             }
             let output = self

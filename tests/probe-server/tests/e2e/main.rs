@@ -19,6 +19,7 @@ mod question_text;
 mod requests;
 mod secrets;
 mod served;
+mod sql;
 mod steps;
 mod stopping;
 mod support;

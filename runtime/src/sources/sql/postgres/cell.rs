@@ -66,7 +66,12 @@ fn json(kind: &Type, raw: &[u8]) -> Decoded<String> {
             })
         }
         (
-            &Type::DATE | &Type::TIME | &Type::TIMESTAMP | &Type::TIMESTAMPTZ | &Type::INTERVAL,
+            &Type::DATE
+            | &Type::TIME
+            | &Type::TIMETZ
+            | &Type::TIMESTAMP
+            | &Type::TIMESTAMPTZ
+            | &Type::INTERVAL,
             _,
         ) => string(&temporal(kind, raw)?),
         _ if <&str>::accepts(kind) || matches!(*kind, Type::XML | Type::CHAR) => {
@@ -80,7 +85,7 @@ fn json(kind: &Type, raw: &[u8]) -> Decoded<String> {
     })
 }
 
-/// In ISO 8601. A time with a zone is in UTC.
+/// In ISO 8601. A timestamp with a zone is in UTC.
 fn temporal(kind: &Type, raw: &[u8]) -> Decoded<String> {
     let endless = |is_future| if is_future { "infinity" } else { "-infinity" }.to_owned();
     let moment = |micros| DateTime::from(EPOCH).checked_add(SignedDuration::from_micros(micros));
@@ -95,6 +100,19 @@ fn temporal(kind: &Type, raw: &[u8]) -> Decoded<String> {
                 Time::midnight().checked_add(SignedDuration::from_micros(micros))?.to_string()
             }
         },
+        Type::TIMETZ => {
+            let (time, zone) = raw.split_at_checked(8).ok_or("a malformed time")?;
+            let seconds_west = wire::int4_from_sql(zone)?;
+            let (sign, seconds) =
+                (if seconds_west > 0 { '-' } else { '+' }, seconds_west.unsigned_abs());
+            let offset =
+                format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+            format!(
+                "{}{sign}{}",
+                temporal(&Type::TIME, time)?,
+                offset.strip_suffix(":00").unwrap_or(&offset)
+            )
+        }
         Type::INTERVAL => {
             let (micros, rest) = raw.split_first_chunk().ok_or("a malformed interval")?;
             let (days, months) = rest.split_at_checked(4).ok_or("a malformed interval")?;

@@ -18,6 +18,7 @@ use serde_json::Value;
 use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
+use tokio::sync::OnceCell;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::{Client, Error};
 use tokio_postgres_rustls::MakeRustlsConnect;
@@ -27,12 +28,16 @@ use toolcharter_common::manifest::{Manifest, Statement};
 const MOST_CONNECTIONS: usize = 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const WAIT_FOR_A_LOCK: Duration = Duration::from_secs(3);
+const WATCH_THE_CLIENT: &str = "SELECT set_config('client_connection_check_interval', '1s', true)";
 
 pub struct Postgres {
     pool: Pool,
     tls: MakeRustlsConnect,
-    /// Ends a statement whose server was killed, and so could not cancel it.
+    /// Ends a statement that nobody could cancel, because the network failed.
     statement_seconds: usize,
+    /// Whether the database notices a killed client within a statement, and frees its locks. That
+    /// takes PostgreSQL 14, and not on Windows.
+    watches_its_client: OnceCell<bool>,
 }
 
 impl Postgres {
@@ -52,7 +57,8 @@ impl Postgres {
             .build()
             .map_err(|error| error.to_string())?;
         // PostgreSQL takes at most 24 days.
-        Ok(Self { pool, tls, statement_seconds: (manifest.limits.call_seconds + 1).min(2_000_000) })
+        let statement_seconds = (manifest.limits.call_seconds + 1).min(2_000_000);
+        Ok(Self { pool, tls, statement_seconds, watches_its_client: OnceCell::new() })
     }
 }
 
@@ -63,6 +69,9 @@ impl Database for Postgres {
                 PoolError::Backend(error) => failure::unreachable(&why_not_connected(&error)),
                 _ => failure::unreachable("it does not answer"),
             })?;
+            let try_watching = || async { client.batch_execute(WATCH_THE_CLIENT).await.is_ok() };
+            let watches = *self.watches_its_client.get_or_init(try_watching).await;
+            let watch = if watches { WATCH_THE_CLIENT } else { "" };
             let session = Opened {
                 client: Some(client),
                 tls: self.tls.clone(),
@@ -77,7 +86,7 @@ impl Database for Postgres {
             };
             let (statement, lock) = (self.statement_seconds, WAIT_FOR_A_LOCK.as_secs());
             let begin = format!(
-                "BEGIN {mode}; SET LOCAL statement_timeout = '{statement}s'; SET LOCAL lock_timeout = '{lock}s'"
+                "BEGIN {mode}; SET LOCAL statement_timeout = '{statement}s'; SET LOCAL lock_timeout = '{lock}s'; {watch}"
             );
             session.client()?.batch_execute(&begin).await.map_err(denial)?;
             Ok(Box::new(session) as _)

@@ -30,6 +30,8 @@ api:
 pub struct Shop {
     pub home: Home,
     pub api: Api,
+    /// Further ones for the server.
+    pub variables: Vec<(&'static str, String)>,
 }
 
 impl Shop {
@@ -49,12 +51,13 @@ impl Shop {
             );
             home.write(&format!("spec/tools/{name}.yaml"), &tool);
         }
-        Self { home, api }
+        Self { home, api, variables: Vec::new() }
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = self.home.toolcharter(&[&["serve", "--"], args].concat());
         command.env("SHOP_API_URL", &self.api.url).env("SHOP_KEY", API_KEY);
+        command.envs(self.variables.clone());
         command
     }
 

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Each feature of the runtime compiles alone, and a server links only the sources that it uses.
+set -euo pipefail
+
+# A workspace build turns on every feature that any member needs, and so hides a missing one.
+cargo clippy -p toolcharter-runtime -p toolcharter --no-default-features -- -D warnings
+for feature in http api sqlite postgres commands; do
+    cargo clippy -p toolcharter-runtime --features "$feature" -- -D warnings
+done
+
+# Fails unless the drivers among the crates that `cargo tree ARGS` lists are exactly those named first.
+links() {
+    local expected=$1 found
+    shift
+    found=$(cargo tree --locked --edges normal,build --prefix none "$@" |
+        sed -nE 's/^(libsqlite3-sys|tokio-postgres) .*/\1/p' | sort -u | xargs)
+    [ "$found" = "$expected" ] || { echo "$* links \"$found\", not \"$expected\"" >&2; exit 1; }
+}
+links "" -p webhooks
+links "" -p repo-context
+links libsqlite3-sys -p toolcharter-runtime --features sqlite
+links tokio-postgres -p toolcharter-runtime --features postgres
