@@ -43,7 +43,28 @@ impl Default for Limits {
     }
 }
 
+/// The values of `limits` on one tool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolLimits {
+    pub call_seconds: Option<usize>,
+    /// It holds beside the server's.
+    pub calls_per_second: Option<usize>,
+    pub result_bytes: Option<usize>,
+    pub result_tokens: Option<usize>,
+}
+
 impl Limits {
+    /// Those that one call of a tool has.
+    #[must_use]
+    pub fn with(self, own: ToolLimits) -> Self {
+        Self {
+            call_seconds: own.call_seconds.unwrap_or(self.call_seconds),
+            result_bytes: own.result_bytes.unwrap_or(self.result_bytes),
+            result_tokens: own.result_tokens.unwrap_or(self.result_tokens),
+            ..self
+        }
+    }
+
     /// The memory that one message may take once it is parsed. It grows with `message_bytes`.
     pub fn parsed_message_bytes(&self) -> usize {
         self.message_bytes.saturating_mul(3).max(PARSED_MESSAGE_BYTES)

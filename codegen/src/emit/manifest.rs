@@ -68,6 +68,7 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
         api: server.api.as_ref().map(api),
         database: server.database.as_ref().map(|url| jinja::as_text(url, &[])),
         limits: server.limits,
+        checks_formats: server.checks_formats,
         types: spec
             .types
             .iter()
@@ -129,6 +130,8 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
         details,
         steps,
         result,
+        limits: tool.limits,
+        is_task: tool.is_task,
         examples: tool.examples.iter().map(example).collect(),
     })
 }

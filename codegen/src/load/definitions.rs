@@ -1,7 +1,7 @@
 //! Reads tools, resources and prompts.
 
 use super::http::binding::{self, Unplaced};
-use super::{Assets, check_name, flag, steps, subschemas, text, texts};
+use super::{Assets, check_name, flag, server, steps, subschemas, text, texts};
 use crate::finding::Findings;
 use crate::jinja;
 use crate::model::{About, Action, Argument, Binding, Content, Example, Prompt, Resource, Tool};
@@ -72,6 +72,11 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
         output_fit: output_fit(node, findings),
         verbatim: node.str_at("publish") == Some("verbatim"),
         http,
+        limits: node
+            .get("limits")
+            .map(|own| server::tool_limits(own, findings))
+            .unwrap_or_default(),
+        is_task: flag(node, "task"),
         aliases,
         examples: node.items_at("examples").iter().map(example).collect(),
         ..Tool::default()

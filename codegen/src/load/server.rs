@@ -6,7 +6,7 @@ use crate::model::date;
 use crate::model::{Code, Demands, Distribution, Exception, Labelled, Server};
 use crate::released::names::{RESERVED_CODES, RESERVED_FLAGS};
 use crate::tree::{Node, Text};
-use toolcharter_common::limits::Limits;
+use toolcharter_common::limits::{Limits, ToolLimits};
 use toolcharter_common::manifest::{Prefixes, Setting, SettingKind, Transport};
 
 pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
@@ -56,6 +56,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
         api: node.get("api").map(|api| http::api::read(api, findings)),
         database: text(section("database"), "url"),
         limits: limits(section("limits"), findings),
+        checks_formats: node.has("formats"),
         demands: Demands {
             hosts: texts(section("lint"), "hosts").iter().map(Text::to_string).collect(),
             token_budget: budget("token_budget"),
@@ -213,6 +214,17 @@ fn limits(node: &Node, findings: &mut Findings) -> Limits {
         }
     }
     limits
+}
+
+pub fn tool_limits(node: &Node, findings: &mut Findings) -> ToolLimits {
+    let all = limits(node, findings);
+    let own = |key, limit| node.has(key).then_some(limit);
+    ToolLimits {
+        call_seconds: own("call_seconds", all.call_seconds),
+        calls_per_second: own("calls_per_second", all.calls_per_second),
+        result_bytes: own("result_bytes", all.result_bytes),
+        result_tokens: own("result_tokens", all.result_tokens),
+    }
 }
 
 fn exception(node: &Node, findings: &mut Findings) -> Option<Exception> {

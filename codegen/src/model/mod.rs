@@ -17,7 +17,7 @@ use crate::source::Kind;
 use crate::tree::{Node, Text};
 use date::Date;
 use toolcharter_common::codes::BuiltIn;
-use toolcharter_common::limits::Limits;
+use toolcharter_common::limits::{Limits, ToolLimits};
 use toolcharter_common::manifest::{Confirm, Effect, Fit, Prefixes, Role, Setting, Transport};
 
 #[derive(Default)]
@@ -73,6 +73,7 @@ pub struct Server {
     /// The database's address.
     pub database: Option<Text>,
     pub limits: Limits,
+    pub checks_formats: bool,
     pub demands: Demands,
     pub exceptions: Vec<Exception>,
 }
@@ -165,6 +166,8 @@ pub struct Tool {
     pub preview: Option<Preview>,
     /// Each line's label and template.
     pub details: Vec<(Text, Node)>,
+    pub limits: ToolLimits,
+    pub is_task: bool,
     pub aliases: Vec<Text>,
     pub examples: Vec<Example>,
 }

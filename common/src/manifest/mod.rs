@@ -8,7 +8,7 @@ pub use http::*;
 pub use sql::*;
 pub use steps::*;
 
-use crate::limits::Limits;
+use crate::limits::{Limits, ToolLimits};
 use crate::template::{Template, TextTemplate};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -20,6 +20,10 @@ pub const LEFT_OUT: &str = "_left_out";
 
 /// JSON on one line, kept as text until it is needed.
 pub type Json = Box<RawValue>;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -39,6 +43,8 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub database: Option<TextTemplate>,
     pub limits: Limits,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checks_formats: bool,
     pub types: BTreeMap<String, Json>,
     pub tools: Vec<Tool>,
     pub resources: Vec<Resource>,
@@ -217,6 +223,10 @@ pub struct Tool {
     pub steps: Vec<Step>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<Template>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub limits: ToolLimits,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_task: bool,
     pub examples: Vec<Example>,
 }
 

@@ -86,6 +86,12 @@ const SERVER: &[Key] = &[
     key("api", Object(API), "The HTTP API behind the server."),
     key("database", Object(DATABASE), "The database behind the server."),
     key("limits", Object(LIMITS), "Overrides for the limits."),
+    key(
+        "formats",
+        Choice(&["check"]),
+        "Arguments must fit their `format`, such as `date` or `uuid`.",
+    ),
+    key("rust", Object(RUST), "The Rust types that handlers get."),
     key("lint", Object(LINT), "What lint holds the server to."),
     key("exceptions", List(&Object(EXCEPTION)), "The findings of lint that are accepted for now."),
 ];
@@ -183,6 +189,27 @@ const LIMITS: &[Key] = &[
     key("page_size", Count, "Entries on one page of a list; 500 by default."),
 ];
 
+const TOOL_LIMITS: &[Key] = &[
+    key("call_seconds", Count, "The time for one of its calls, in place of the server's."),
+    key("calls_per_second", Count, "Its calls, which also count towards the server's limit."),
+    key("result_bytes", Count, "The size of its result, in place of the server's."),
+    key("result_tokens", Count, "Estimated tokens of its result, in place of the server's."),
+];
+
+const RUST: &[Key] = &[
+    key("formats", Map(&Text), "A format's Rust type, as in `{ date: jiff::civil::Date }`."),
+    key(
+        "derive",
+        TEXTS,
+        "Further derives for the generated types, such as `schemars::JsonSchema`.",
+    ),
+    key(
+        "types",
+        Map(&Text),
+        "Your own serde type for a shared type, as in `{ Incident: crate::Row }`.",
+    ),
+];
+
 const LINT: &[Key] = &[
     key(
         "hosts",
@@ -272,6 +299,8 @@ const TOOL: &[Key] = &[
         Map(&Scalar),
         "Further lines that the person sees, as templates over the preview.",
     ),
+    key("limits", Object(TOOL_LIMITS), "Its own limits."),
+    key("task", Flag, "It runs as a task for a client that offers the tasks extension."),
     key("aliases", TEXTS, "Former names: callable, not listed."),
     key("examples", List(&Object(EXAMPLE)), "Calls for the manual, and for `test`."),
 ];
