@@ -29,6 +29,7 @@
 //! | `http` | `--http` and `--sse`, and the module `http` |
 //! | `api` | Tools bound to an HTTP API, and the module `api` |
 //! | `sqlite`, `postgres` | Tools that run SQL |
+//! | `commands` | Tools that run a program |
 //! | `redis` | Confirmations that complete on any replica |
 //! | `sampling-and-roots` | Two deprecated questions in [`ask`] |
 

@@ -10,7 +10,11 @@ pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
     let serves_http = spec.server.transports.iter().any(|transport| *transport != Transport::Stdio);
     let calls_api = spec.server.api.is_some()
         || spec.resources.iter().any(|r| matches!(r.content, Content::Http(_)));
-    let features = [(calls_api, ("api", "calls an API")), (serves_http, ("http", "serves HTTP"))];
+    let features = [
+        (calls_api, ("api", "calls an API")),
+        (serves_http, ("http", "serves HTTP")),
+        (spec.commands().next().is_some(), ("commands", "runs a command")),
+    ];
     let of_databases =
         database_kinds(spec).into_iter().map(|kind| (kind.feature(), "has a database"));
     features

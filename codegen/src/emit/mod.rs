@@ -1,6 +1,7 @@
 //! From the model to files. Pure and deterministic: no dates, and no paths outside the output.
 
 pub mod binding;
+mod command;
 pub mod editor;
 pub mod manifest;
 mod manual;

@@ -1,6 +1,7 @@
 //! A tool's binding, preview and steps as the manifest holds them.
 
 use super::binding::binding;
+use super::command::command;
 use super::sql::statement;
 use crate::jinja;
 use crate::model::{self, Preview, Step, Tool};
@@ -72,6 +73,7 @@ pub fn step(step: &Step, names: &[&str], input: Option<View>) -> data::Step {
     let action = match &step.action {
         model::Action::Http(http) => Action::Http(Box::new(binding(http, input, &locals))),
         model::Action::Sql(sql) => Action::Sql(statement(sql, &locals)),
+        model::Action::Command(own) => Action::Command(Box::new(command(own, &locals))),
     };
     let until = step.until.as_ref().map(|until| jinja::as_condition(until, &locals));
     data::Step {

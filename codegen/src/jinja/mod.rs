@@ -3,12 +3,15 @@
 //! `locals` are the variables that a template's place adds to the arguments and the settings.
 
 mod forms;
+mod openings;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod uses;
+mod words;
 
 pub use forms::{joined_argument, lone_path};
 pub use uses::{UnknownFilter, Uses, VariableUse, is_function};
+pub use words::{option_before, reads_only_settings, start_of};
 
 use crate::tree::{Data, Node};
 use minijinja::machinery::{Token, parse, parse_expr, tokenize};

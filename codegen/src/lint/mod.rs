@@ -3,6 +3,7 @@
 pub mod english;
 mod exceptions;
 mod rules;
+mod scripts;
 pub mod sensitive;
 
 pub use rules::RULES;

@@ -176,7 +176,7 @@ pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings
     if let Some((key, _)) = node.entry("output").filter(|_| !node.has_any(&steps::ACTIONS)) {
         findings
             .malformed(key.span, "only what is fetched is cut to an `output`")
-            .help("remove it, or bind the resource with `http` or `sql`");
+            .help("remove it, or bind the resource with `http`, `sql` or `command`");
     }
     if let Some(list) = node.get("list").filter(|_| flag(node, "list") && variables.is_empty()) {
         findings

@@ -1,5 +1,6 @@
 //! From the trees of a spec to its model. One broken definition does not hide the others' errors.
 
+mod command;
 mod definitions;
 pub mod form;
 mod http;

@@ -19,7 +19,7 @@ pub struct Visible<'a> {
     pub server: Option<&'a Server>,
     /// `None` where the input takes undeclared arguments too.
     pub arguments: Option<&'a [&'a str]>,
-    /// Only a request to the API may hold a secret setting.
+    /// Only what nobody is shown may hold a secret setting.
     pub secrets: bool,
     /// The variables that its place adds, such as `answer`.
     pub locals: &'a [&'a str],
@@ -115,7 +115,7 @@ impl Visible<'_> {
                 let message = format!("this text is shown, and `{name}` is a secret setting");
                 findings
                     .add(RULE, level(), span, message)
-                    .help("use a secret only under `api` and `http`");
+                    .help("use a secret only under `api`, `http` and `database`, or in a command's `env` and `stdin`");
             }
             Some(_) => {}
         }

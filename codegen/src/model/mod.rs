@@ -1,11 +1,13 @@
 //! The resolved spec. A listing of some other server's tools loads into the same model.
 
+mod command;
 pub mod date;
 pub mod host_limits;
 mod http;
 mod sql;
 mod steps;
 
+pub use command::Command;
 pub use http::{Api, Binding, Credential, Pages, RefusalRule, Rest};
 pub use sql::Sql;
 pub use steps::{Action, Preview, Step};
@@ -280,8 +282,8 @@ impl Spec {
         of_tools.chain(of_resources).chain(self.types.iter())
     }
 
-    /// Every step, with the name of its definition.
-    pub fn steps(&self) -> impl Iterator<Item = (&Text, &Step)> {
+    /// Every command, with the name of its definition.
+    pub fn commands(&self) -> impl Iterator<Item = (&Text, &Command)> {
         let of_tools = self
             .tools
             .iter()
@@ -290,7 +292,10 @@ impl Spec {
             Content::Step(step) => Some((&resource.about.name, &**step)),
             _ => None,
         });
-        of_tools.chain(of_resources)
+        of_tools.chain(of_resources).filter_map(|(name, step)| match &step.action {
+            Action::Command(command) => Some((name, &**command)),
+            _ => None,
+        })
     }
 
     /// Every request that the spec declares, with the name of its definition.

@@ -1,6 +1,6 @@
 //! A tool's preview, and the steps that do its work.
 
-use super::{Binding, Sql, Tool};
+use super::{Binding, Command, Sql, Tool};
 use crate::tree::{Node, Text};
 use toolcharter_common::template::{ANSWER, ITEM};
 use toolcharter_common::text::unwrapped;
@@ -26,6 +26,7 @@ pub struct Step {
 pub enum Action {
     Http(Box<Binding>),
     Sql(Box<Sql>),
+    Command(Box<Command>),
 }
 
 impl Action {
@@ -38,6 +39,7 @@ impl Action {
         match self {
             Self::Http(http) => http.parts().collect(),
             Self::Sql(sql) => sql.with.iter().map(|(_, expression)| expression).collect(),
+            Self::Command(command) => command.parts().collect(),
         }
     }
 
@@ -46,6 +48,7 @@ impl Action {
         match self {
             Self::Http(http) => http.placed.contains(argument),
             Self::Sql(sql) => sql.arguments().any(|(name, _)| name == argument),
+            Self::Command(_) => false,
         }
     }
 
@@ -54,6 +57,7 @@ impl Action {
         match self {
             Self::Http(http) => http.codes().collect(),
             Self::Sql(sql) => Vec::from_iter(&sql.one_row),
+            Self::Command(command) => command.codes().collect(),
         }
     }
 
@@ -62,6 +66,7 @@ impl Action {
         match self {
             Self::Http(http) => format!("{} {}", http.method, http.path),
             Self::Sql(sql) => unwrapped(&sql.statement),
+            Self::Command(command) => command.label(),
         }
     }
 }

@@ -8,8 +8,8 @@ fn a_missing_feature_is_named_with_the_line_to_write() {
     let spec = analyse_files(files(FULL)).spec;
     let error = check_features(&spec, Some("api")).unwrap_err().to_string();
     assert!(
-        error.contains("serves HTTP") && error.contains(r#"["api", "http", "sqlite"]"#),
+        error.contains("serves HTTP") && error.contains(r#"["api", "http", "commands", "sqlite"]"#),
         "{error}"
     );
-    assert!(check_features(&spec, Some("http,sqlite,api")).is_ok());
+    assert!(check_features(&spec, Some("http,sqlite,api,commands")).is_ok());
 }

@@ -1,9 +1,11 @@
 //! The data that the generator hands to the runtime: everything in a spec but its Rust types.
 
+mod command;
 mod http;
 mod sql;
 mod steps;
 
+pub use command::*;
 pub use http::*;
 pub use sql::*;
 pub use steps::*;

@@ -1,6 +1,6 @@
 //! A tool's preview, and the steps that do its work.
 
-use super::{Binding, Statement};
+use super::{Binding, Command, Statement};
 use crate::template::{Condition, Lookup, Template};
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,7 @@ impl Step {
 pub enum Action {
     Http(Box<Binding>),
     Sql(Statement),
+    Command(Box<Command>),
 }
 
 impl Action {
@@ -57,6 +58,7 @@ impl Action {
         match self {
             Self::Http(binding) => binding.templates().collect(),
             Self::Sql(statement) => statement.values.iter().map(|(_, value)| value).collect(),
+            Self::Command(command) => command.templates().collect(),
         }
     }
 }

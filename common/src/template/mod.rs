@@ -126,9 +126,13 @@ impl Scope {
         match result {
             Err(error) if error.kind() == ErrorKind::UndefinedError => Ok(None),
             // Arithmetic on an absent value fails as an invalid operation, not as an undefined one.
-            Err(_) if !reads.iter().all(|lookup| self.find(lookup).is_some()) => Ok(None),
+            Err(_) if !reads.iter().all(|lookup| self.has(lookup)) => Ok(None),
             other => Ok(other?),
         }
+    }
+
+    pub fn has(&self, lookup: &Lookup) -> bool {
+        self.find(lookup).is_some()
     }
 
     /// The value that `lookup` reads, unless it is absent.

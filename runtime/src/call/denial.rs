@@ -94,7 +94,17 @@ impl Denial {
     pub fn with(mut self, sentence: impl Into<String>) -> Self {
         let sentence = sentence.into();
         match &mut self {
-            Self::Server { detail: Some(detail), .. } => *detail = format!("{detail} {sentence}"),
+            Self::Server { detail: Some(detail), .. } => {
+                // The one before may be another system's, which need not end in a full stop.
+                let stop = if detail.ends_with(char::is_alphanumeric)
+                    && sentence.starts_with(char::is_uppercase)
+                {
+                    "."
+                } else {
+                    ""
+                };
+                *detail = format!("{detail}{stop} {sentence}");
+            }
             Self::Server { detail, .. } => *detail = Some(sentence),
             Self::Input(problems) => {
                 if let Some(Problem { demand, .. }) = problems.last_mut() {

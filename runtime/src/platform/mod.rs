@@ -6,6 +6,10 @@ pub mod memory;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+#[cfg(feature = "commands")]
+#[cfg_attr(unix, path = "keeper.rs")]
+#[cfg_attr(windows, path = "job.rs")]
+mod tether;
 pub mod threads;
 
 pub use command::own_command;
@@ -13,6 +17,8 @@ pub use folders::{configuration_folder, home_folder, packaged_configuration_fold
 #[cfg(feature = "http")]
 pub use os::raise_open_file_limit;
 pub use os::{take_stdio, termination};
+#[cfg(feature = "commands")]
+pub use tether::{Tether, spawn_tethered};
 
 use crate::util::variable;
 use std::fs::{DirBuilder, File, OpenOptions};

@@ -1,8 +1,10 @@
-//! What does a definition's work: a handler, an HTTP request, steps, or the spec's own text.
+//! What does a definition's work: a handler, an HTTP request, SQL, a command, steps, or the spec's own text.
 //!
 //! A source knows nothing of limits, confirmation or the protocol. The gate decides whether it
 //! runs, and checks what it gives.
 
+#[cfg(feature = "commands")]
+mod command;
 mod completer;
 mod fetched;
 #[cfg(feature = "steps")]
@@ -171,6 +173,12 @@ impl Sources {
                 let (database, statement) = (self.database.clone(), statement.clone());
                 Box::new(sql::Query { database, statement, writes, limits: self.limits })
             }
+            #[cfg(feature = "commands")]
+            manifest::Action::Command(command) => Box::new(command::Program {
+                command: (**command).clone(),
+                writes,
+                limits: self.limits,
+            }),
             #[allow(unreachable_patterns, reason = "which kinds there are depends on the features")]
             _ => unreachable!("the build refuses a step whose feature is off"),
         }

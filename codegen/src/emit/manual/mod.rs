@@ -186,6 +186,12 @@ impl Manual<'_> {
                  Connect as a role that has only the rights which these tools need.",
             );
         }
+        if self.spec.commands().next().is_some() {
+            self.out.block(
+                "Nothing can check what a command does. Its effect is its author's word, and it runs \
+                 with all the rights of the user who started the server.",
+            );
+        }
     }
 
     fn reach(&mut self) {

@@ -28,6 +28,7 @@ pub mod schema_portable;
 mod schema_size;
 mod schema_typed;
 mod schema_valid;
+mod script_fixed;
 mod side_effects_stated;
 mod spec_format;
 mod template_variables;
@@ -66,6 +67,7 @@ pub const RULES: &[&Rule] = &[
     &write_confirmed::RULE,
     &question_informative::RULE,
     &method_matches_effect::RULE,
+    &script_fixed::RULE,
     &no_secrets::RULE,
     &no_personal_data::RULE,
     &distribution_stated::RULE,

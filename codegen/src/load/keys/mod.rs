@@ -1,9 +1,11 @@
 //! The keys of the spec format. The loader checks against these tables, and the editor's schema
 //! and the reference are generated from them, so the three cannot disagree.
 
+mod command;
 mod http;
 
 use crate::source::Kind;
+use command::COMMAND;
 use http::API;
 pub use http::{BINDING, STYLE};
 
@@ -283,6 +285,7 @@ const TOOL: &[Key] = &[
     CODES,
     key("http", Object(BINDING), "The API call behind it, in place of a handler."),
     key("sql", SQL, "The statement behind it, in place of a handler: as text, or as a map."),
+    key("command", Object(COMMAND), "The program behind it, in place of a handler."),
     key("steps", List(&Object(STEP)), "Several requests, statements or commands, in place of one."),
     key(
         "result",
@@ -309,6 +312,7 @@ const STEP: &[Key] = &[
     required("name", Text, "What later templates call its answer."),
     key("http", Object(BINDING), "Its API call, which sends only what it spells out."),
     key("sql", SQL, "Its statement, in place of `http`."),
+    key("command", Object(COMMAND), "Its program, in place of `http`."),
     key("when", Text, "An expression. The step is skipped where it is false."),
     key(
         "for_each",
@@ -343,6 +347,7 @@ const RESOURCE: &[Key] = &[
     key("file", Text, "A file within the spec folder that is built in as its content."),
     key("http", Object(BINDING), "The read that fetches its content."),
     key("sql", SQL, "The statement that reads its content."),
+    key("command", Object(COMMAND), "The program that prints its content."),
     key("output", Schema, "The JSON Schema that a fetched content is cut to."),
     OUTPUT_FIT,
     key("list", Flag, "A handler lists the template's instances."),

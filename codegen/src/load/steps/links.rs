@@ -4,8 +4,8 @@
 use crate::finding::{Findings, Span};
 use crate::jinja;
 use crate::load::http::links::check_binding;
-use crate::load::sql;
 use crate::load::templates::{RULE, Visible};
+use crate::load::{command, sql};
 use crate::model::{Action, Step, Tool};
 use crate::tree::{Node, Text};
 use toolcharter_common::manifest::Confirm;
@@ -115,6 +115,7 @@ pub fn check_step(
     match &step.action {
         Action::Http(http) => check_binding(http, visible, &is_given, findings),
         Action::Sql(statement) => sql::check(statement, visible, findings),
+        Action::Command(own) => command::check(own, visible, &is_given, findings),
     }
 }
 
@@ -139,14 +140,25 @@ fn check_what_is_shown(tool: &Tool, visible: Visible, findings: &mut Findings) {
 }
 
 /// A read among the steps runs after the yes, so the person has not seen its answer. Only what
-/// follows the first write cannot be previewed, and so may feed the next.
+/// follows a write cannot be previewed, and so may feed the next; a write that may be skipped does not count.
 fn check_what_feeds_writes(tool: &Tool, names: &[&str], findings: &mut Findings) {
     let steps = tool.steps();
     let Some(first_write) = steps.iter().position(|step| step.writes) else { return };
     // Each step whose answer the yes does not cover, with the early read that it comes from.
     let mut unseen: Vec<(&str, &str)> =
         steps[..first_write].iter().map(|step| (&*step.name, &*step.name)).collect();
+    // The writes, and the reads of their answers.
+    let mut after_a_write: Vec<&str> = Vec::new();
+    let mut has_surely_written = false;
     for step in &steps[first_write..] {
+        if step.writes
+            || inputs(step, names).iter().any(|(name, _)| after_a_write.contains(&&**name))
+        {
+            after_a_write.push(&step.name);
+        } else if !has_surely_written {
+            unseen.push((&step.name, &step.name));
+        }
+        has_surely_written |= step.writes && step.when.is_none() && step.for_each.is_none();
         let in_list: Vec<Use> =
             step.for_each.iter().flat_map(|list| in_node(list, names)).collect();
         for (name, span) in inputs(step, names) {

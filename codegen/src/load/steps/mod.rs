@@ -3,15 +3,17 @@
 pub mod links;
 
 use super::http::binding::{self, Unplaced};
-use super::{sql, text};
+use super::{command, sql, text};
 use crate::finding::Findings;
+use crate::jinja;
 use crate::model::{About, Action, Preview, Step, Tool};
 use crate::tree::{Node, Text};
+use toolcharter_common::manifest::Confirm;
 use toolcharter_common::template::ANSWER;
 use toolcharter_common::text::series;
 
 /// The keys that say what does the work.
-pub const ACTIONS: [&str; 2] = ["http", "sql"];
+pub const ACTIONS: [&str; 3] = ["http", "sql", "command"];
 
 /// Whether a step may write, by where it stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +40,11 @@ pub fn read(tool: &mut Tool, node: &Node, findings: &mut Findings) {
         Some(list) => Some(steps(list, standing, findings)),
         None => alone(node, standing, findings).map(|step| vec![step]),
     };
+    if let Some((Confirm::Question(question), span)) = &tool.confirm {
+        // Only now is it known which of its names are steps.
+        let question = jinja::as_text(&question.text, &tool.step_names());
+        tool.confirm = Some((Confirm::Question(question), *span));
+    }
     tool.details = node.entries_at("details").to_vec();
     tool.result = node.get("result").cloned();
     let codes = tool.all_steps().flat_map(|step| step.action.codes()).cloned().collect();
@@ -98,6 +105,12 @@ fn action(node: &Node, standing: Standing, findings: &mut Findings) -> Option<(A
         }
         let writes = !http.is_read();
         return Some((Action::Http(Box::new(http)), writes));
+    }
+    if let Some(own) = node.get("command") {
+        let command = command::read(own, findings)?;
+        // Nothing can check what a program does. A reading tool's `effect` speaks for its commands.
+        let writes = standing != Standing::InARead && command.only_reads.is_none();
+        return Some((Action::Command(Box::new(command)), writes));
     }
     let sql = sql::read(node.get("sql")?, findings)?;
     // Anywhere else, the database holds it to reading.
@@ -197,6 +210,14 @@ fn check_reads(tool: &Tool, findings: &mut Findings) {
     let of_the_preview =
         tool.preview_steps().iter().map(|step| (step, "a preview", "move it to `steps`"));
     for (step, place, remedy) in of_the_preview.chain(of_a_read).filter(|(step, ..)| step.writes) {
+        if let Action::Command(command) = &step.action {
+            findings
+                .malformed(
+                    command.span(),
+                    format!("{place} runs without a yes, and a command may write"),
+                )
+                .help(format!("{remedy}, or say under `only_reads` why it changes nothing"));
+        }
         let Some(method) = step.action.http().map(|http| &http.method) else { continue };
         findings
             .malformed(method.span, format!("{place} runs without a yes, and {method} may write"))

@@ -2,6 +2,7 @@
 //! is a request without a preview.
 
 mod action;
+mod missing;
 mod plan;
 mod question;
 mod step;
@@ -14,6 +15,7 @@ use crate::call::{Call, Content, Contract, Denial, Ledger, Preview};
 use crate::settings::Settings;
 use crate::util::BoxFuture;
 use plan::Plan;
+use question::Question;
 use serde_json::{Map, Value};
 use std::sync::Arc;
 use step::Step;
@@ -21,14 +23,14 @@ use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{self, Confirm, PreviewBy, Tool};
 use toolcharter_common::schema::Position;
-use toolcharter_common::template::{Template, TextTemplate};
+use toolcharter_common::template::Template;
 use toolcharter_common::text::counted;
 use walk::{Outcome, Walk};
 
 pub struct Steps {
     preview: Vec<Step>,
     steps: Vec<Step>,
-    question: Option<TextTemplate>,
+    question: Option<Question>,
     details: Vec<(String, Template)>,
     result: Option<Template>,
     writes: bool,
@@ -106,10 +108,7 @@ impl Steps {
         action_of: impl Fn(&manifest::Step) -> Box<dyn Action>,
     ) -> Self {
         let make = |steps: &[manifest::Step]| {
-            steps
-                .iter()
-                .map(|step| Step { declared: step.clone(), action: action_of(step) })
-                .collect()
+            steps.iter().map(|step| Step::new(step, action_of(step))).collect()
         };
         Self {
             preview: if let Some(PreviewBy::Steps(steps)) = &tool.preview {
@@ -119,7 +118,7 @@ impl Steps {
             },
             steps: make(&tool.steps),
             question: if let Confirm::Question(text) = &tool.confirm {
-                Some(text.clone())
+                Some(Question::new(text))
             } else {
                 None
             },
@@ -139,7 +138,7 @@ impl Steps {
         action: Box<dyn Action>,
         settings: Arc<Settings>,
     ) -> Self {
-        let steps = vec![Step { declared: step.clone(), action }];
+        let steps = vec![Step::new(step, action)];
         let (preview, question, details, result) = Default::default();
         Self {
             preview,
@@ -192,7 +191,7 @@ impl Steps {
         drop(walk);
         let shown = self.with_answers(Values::new(&masked, &[], &self.settings), &answers).scope;
         let question =
-            self.question.as_ref().map(|text| question::question(text, &shown)).transpose()?;
+            self.question.as_ref().map(|question| question.filled(&shown)).transpose()?;
         let details =
             self.details.iter().map(|(label, template)| question::detail(label, template, &shown));
         let details = details.collect::<Result<_, _>>()?;

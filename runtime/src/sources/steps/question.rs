@@ -1,5 +1,6 @@
 //! Fills in what the person is shown, from the arguments and the preview.
 
+use super::missing::{self, Probe};
 use crate::call::{Denial, Detail};
 use serde_json::Value;
 use toolcharter_common::codes::BuiltIn;
@@ -12,8 +13,23 @@ fn unshowable(what: &str, Failed(kind): Failed) -> Denial {
     Denial::built_in(BuiltIn::UpstreamError).with(reason)
 }
 
-pub fn question(template: &TextTemplate, scope: &Scope) -> Result<String, Denial> {
-    scope.question(template).map_err(|failed| unshowable("The question", failed))
+pub struct Question {
+    text: TextTemplate,
+    probe: Probe,
+}
+
+impl Question {
+    pub fn new(text: &TextTemplate) -> Self {
+        Self { text: text.clone(), probe: Probe::of_text(text) }
+    }
+
+    pub fn filled(&self, scope: &Scope) -> Result<String, Denial> {
+        let filled = match self.probe.lacking(scope, true) {
+            Some(lacking) => Err(Failed(format!("it has {}", missing::words(&lacking)))),
+            None => scope.question(&self.text),
+        };
+        filled.map_err(|failed| unshowable("The question", failed))
+    }
 }
 
 /// A lone expression may give a list. What is absent gives no value.

@@ -1,6 +1,7 @@
 //! One step: whether it runs, for which items, and until when.
 
 use super::action::{Action, StepAnswer, Values};
+use super::missing::{self, Probe};
 use crate::call::{Call, Denial};
 use serde_json::Value;
 use std::time::Duration;
@@ -14,9 +15,31 @@ const LONGEST_DESCRIPTION: usize = 80;
 pub struct Step {
     pub declared: manifest::Step,
     pub action: Box<dyn Action>,
+    when: Option<Test>,
+    until: Option<Test>,
+}
+
+struct Test {
+    key: &'static str,
+    condition: Condition,
+    probe: Probe,
 }
 
 impl Step {
+    pub fn new(declared: &manifest::Step, action: Box<dyn Action>) -> Self {
+        let test = |key, condition: &Condition| Test {
+            key,
+            condition: condition.clone(),
+            probe: Probe::of_condition(condition),
+        };
+        Self {
+            when: declared.when.as_ref().map(|when| test("when", when)),
+            until: declared.until.as_ref().map(|until| test("until", &until.condition)),
+            declared: declared.clone(),
+            action,
+        }
+    }
+
     pub fn name(&self) -> &str {
         &self.declared.name
     }
@@ -36,13 +59,46 @@ impl Step {
         reads.filter_map(Lookup::local).any(|name| name == ITEM)
     }
 
-    fn holds(&self, key: &str, condition: &Condition, values: &Values) -> Result<bool, Denial> {
+    /// Whether its `item` comes from another step, and not from the caller.
+    fn has_fetched_items(&self) -> bool {
+        self.declared
+            .for_each
+            .iter()
+            .flat_map(|list| list.reads())
+            .any(|read| read.local().is_some())
+    }
+
+    fn holds(
+        &self,
+        Test { key, condition, probe }: &Test,
+        values: &Values,
+    ) -> Result<bool, Denial> {
         let failed = |Failed(kind)| self.cannot(format_args!("cannot decide its `{key}` ({kind})"));
-        values.scope.holds(condition).map_err(failed)
+        if !values.scope.holds(condition).map_err(failed)? {
+            return Ok(false);
+        }
+        // A misspelt field differs from everything, so `!=` would hold for every item.
+        match probe.lacking(&values.scope, self.has_fetched_items()) {
+            Some(lacking) => Err(failed(Failed(format!("there is {}", missing::words(&lacking))))),
+            None => Ok(true),
+        }
     }
 
     pub fn is_wanted(&self, values: &Values) -> Result<bool, Denial> {
-        self.declared.when.as_ref().map_or(Ok(true), |when| self.holds("when", when, values))
+        self.when.as_ref().map_or(Ok(true), |when| self.holds(when, values))
+    }
+
+    /// Without the id that a lookup did not find, a request could hit everything.
+    fn check_nothing_lacks(&self, turn: &Values) -> Result<(), Denial> {
+        let (scope, has_fetched_items) = (turn.scope_with_secrets(), self.has_fetched_items());
+        let lacking = |template| missing::lacking(template, &scope, has_fetched_items);
+        match self.action.templates().into_iter().find_map(lacking) {
+            Some(lacking) => {
+                Err(self
+                    .cannot(format_args!("cannot be made: there is {}", missing::words(&lacking))))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The values of each item of `for_each`, or else just `values`, whatever `when` says.
@@ -85,6 +141,7 @@ impl Step {
     /// Names one write for a refusal, and refuses one that cannot be made.
     pub fn describe(&self, turn: &Values) -> Result<String, Denial> {
         let words = self.action.describe(turn).map_err(|denial| self.blame(denial, turn))?;
+        self.check_nothing_lacks(turn)?;
         Ok(format!("`{}` ({})", self.name(), excerpt(&words, LONGEST_DESCRIPTION)))
     }
 
@@ -95,16 +152,15 @@ impl Step {
         turn: &Values<'_>,
         on_repeat: impl Fn(u32),
     ) -> Result<Box<dyn StepAnswer>, Denial> {
+        self.check_nothing_lacks(turn)?;
         let mut repeats = 0;
         loop {
             let answer =
                 self.action.perform(call, turn).await.map_err(|denial| self.blame(denial, turn))?;
-            let Some(until) = &self.declared.until else { return Ok(answer) };
-            if self.holds(
-                "until",
-                &until.condition,
-                &turn.with(self.name(), Some(answer.value()?.0)),
-            )? {
+            let Some((until, test)) = self.declared.until.as_ref().zip(self.until.as_ref()) else {
+                return Ok(answer);
+            };
+            if self.holds(test, &turn.with(self.name(), Some(answer.value()?.0)))? {
                 return Ok(answer);
             }
             drop(answer);

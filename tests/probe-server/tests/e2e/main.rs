@@ -14,6 +14,7 @@ mod interleaving;
 mod memory;
 mod pages;
 mod previews;
+mod programs;
 mod protocol;
 mod question_text;
 mod requests;

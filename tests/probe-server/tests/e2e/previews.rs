@@ -189,3 +189,52 @@ steps:
     assert_starts(&shop.client(&[]).call_answering("act", json!({}), yes()), CHANGED);
     assert!(shop.writes().is_empty());
 }
+
+#[test]
+fn what_a_lookup_did_not_find_never_widens_a_write() {
+    let tool = |keys: &str| {
+        format!(
+            "effect: destructive\ninput: {{ properties: {{ name: {{ type: string }} }} }}\n\
+             preview: [{{ name: keys, http: {{ method: GET, path: /keys }} }}]\n{keys}"
+        )
+    };
+    let found = "(keys | selectattr('name', 'eq', name) | first)";
+    let delete = |id: &str| {
+        format!("http: {{ method: DELETE, path: /keys, query: {{ id: \"{{{{ {id} }}}}\" }} }}")
+    };
+    let each = |when: &str| {
+        format!(
+            "steps: [{{ name: gone, for_each: '{{{{ keys }}}}', when: \"{{{{ {when} }}}}\", {} }}]",
+            delete("item.id")
+        )
+    };
+    for (keys, expected) in [
+        (delete(&format!("{found}.id")), Err("there is no such value in `keys`")),
+        (
+            format!("confirm: \"Delete {{{{ {found}.name }}}}?\"\n{}", delete("1")),
+            Err("nobody was asked"),
+        ),
+        (each("item.ownr != 'ann'"), Err("there is no `ownr` in `item`")),
+        (each("item.owner == 'ann'"), Ok(&["DELETE /keys?id=1"][..])),
+        (each("item.owner | default('') != 'ann'"), Ok(&["DELETE /keys?id=2"])),
+        (each("not item.owner"), Ok(&["DELETE /keys?id=2"])),
+    ] {
+        let listed = json!([{ "id": 1, "name": "a", "owner": "ann" }, { "id": 2, "name": "b" }]);
+        let (shop, _) = shop_with(&tool(&keys), listed);
+        let (mut client, arguments) = (shop.client(&[]), json!({ "name": "none" }));
+        match expected {
+            Err(cause) => assert_has(&client.call("act", arguments), cause),
+            Ok(_) => drop(client.call_answering("act", arguments, yes())),
+        }
+        assert_eq!(shop.writes(), expected.unwrap_or_default(), "{keys}");
+    }
+}
+
+#[test]
+fn a_write_that_may_be_skipped_lets_no_unseen_lookup_through() {
+    let tool = "effect: write\ninput: { properties: { first: { type: boolean } } }\nsteps:\n\
+        - { name: maybe, when: '{{ first }}', http: { method: POST, path: /first } }\n\
+        - { name: key, http: { method: GET, path: /newest } }\n\
+        - { name: gone, http: { method: DELETE, path: '/keys/{key.id}' } }";
+    assert_has(&shop_with(tool, key()).0.errors(), "depends on `key`, which is read after the yes");
+}
