@@ -81,7 +81,9 @@ fn names_from_the_root(code: &str, depth: usize) -> Vec<&str> {
     for (text, way) in ways {
         for (at, _) in text.match_indices(&way) {
             // `$crate::` in a macro is resolved in the user's crate, through public names.
-            if text[..at].ends_with('$') {
+            // In backticks, it is advice on the user's own code.
+            let is_advice = text[..at].rsplit('\n').next().unwrap().matches('`').count() % 2 == 1;
+            if text[..at].ends_with('$') || is_advice {
                 continue;
             }
             let path = &text[at + way.len()..];

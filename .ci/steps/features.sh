@@ -4,7 +4,7 @@ set -euo pipefail
 
 # A workspace build turns on every feature that any member needs, and so hides a missing one.
 cargo clippy -p toolcharter-runtime -p toolcharter --no-default-features -- -D warnings
-for feature in http api sqlite postgres commands; do
+for feature in http api sqlite postgres commands tasks formats; do
     cargo clippy -p toolcharter-runtime --features "$feature" -- -D warnings
 done
 
@@ -17,6 +17,6 @@ links() {
     [ "$found" = "$expected" ] || { echo "$* links \"$found\", not \"$expected\"" >&2; exit 1; }
 }
 links "" -p webhooks
-links "" -p repo-context
+links "" -p incidents
 links libsqlite3-sys -p toolcharter-runtime --features sqlite
 links tokio-postgres -p toolcharter-runtime --features postgres

@@ -24,6 +24,8 @@ pub struct Limits {
     pub waiting_confirmations: usize,
     pub http_sessions: usize,
     pub page_size: usize,
+    pub tasks: usize,
+    pub task_seconds: usize,
 }
 
 impl Default for Limits {
@@ -39,6 +41,8 @@ impl Default for Limits {
             http_sessions: 10_000,
             // Some hosts read only the first page.
             page_size: 500,
+            tasks: 1000,
+            task_seconds: 3600,
         }
     }
 }
@@ -51,6 +55,18 @@ pub struct ToolLimits {
     pub calls_per_second: Option<usize>,
     pub result_bytes: Option<usize>,
     pub result_tokens: Option<usize>,
+}
+
+impl ToolLimits {
+    /// Each with its key.
+    pub fn named(&self) -> [(&'static str, Option<usize>); 4] {
+        [
+            ("call_seconds", self.call_seconds),
+            ("calls_per_second", self.calls_per_second),
+            ("result_bytes", self.result_bytes),
+            ("result_tokens", self.result_tokens),
+        ]
+    }
 }
 
 impl Limits {

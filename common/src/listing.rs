@@ -1,6 +1,6 @@
 //! Definitions as the list methods publish them.
 
-use crate::manifest::{Effect, Prompt, Resource, Tool};
+use crate::manifest::{Appearance, Effect, Prompt, Resource, Tool};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -10,10 +10,25 @@ pub struct Shape {
     pub annotations: bool,
     pub titles: bool,
     pub output_schemas: bool,
+    pub icons: bool,
 }
 
 impl Shape {
-    pub const FULL: Self = Self { annotations: true, titles: true, output_schemas: true };
+    pub const FULL: Self =
+        Self { annotations: true, titles: true, output_schemas: true, icons: true };
+}
+
+#[derive(Serialize)]
+struct ListedAppearance<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    icons: Option<&'a RawValue>,
+    /// In every revision, since hosts of older ones show apps too.
+    #[serde(rename = "_meta", skip_serializing_if = "Option::is_none")]
+    meta: Option<&'a RawValue>,
+}
+
+fn appearance(Appearance { icons, meta }: &Appearance, shape: Shape) -> ListedAppearance<'_> {
+    ListedAppearance { icons: icons.as_deref().filter(|_| shape.icons), meta: meta.as_deref() }
 }
 
 #[derive(Serialize)]
@@ -28,6 +43,8 @@ pub struct ListedTool<'a> {
     output_schema: Option<&'a RawValue>,
     #[serde(skip_serializing_if = "Option::is_none")]
     annotations: Option<Annotations<'a>>,
+    #[serde(flatten)]
+    appearance: ListedAppearance<'a>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +64,7 @@ pub fn tool(tool: &Tool, shape: Shape) -> ListedTool<'_> {
     let output = tool.output.as_ref().filter(|_| shape.output_schemas);
     ListedTool {
         name: &tool.name,
+        appearance: appearance(&tool.appearance, shape),
         title: shape.titles.then_some(&tool.title),
         description: &tool.description,
         input_schema: &tool.published_input,
@@ -74,6 +92,8 @@ pub struct ListedResource<'a> {
     description: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     mime_type: Option<&'a str>,
+    #[serde(flatten)]
+    appearance: ListedAppearance<'a>,
 }
 
 /// A fixed resource, or a template.
@@ -83,6 +103,7 @@ pub fn resource(resource: &Resource, shape: Shape) -> ListedResource<'_> {
         uri: fixed.then_some(&resource.uri),
         uri_template: (!fixed).then_some(&resource.uri),
         name: &resource.name,
+        appearance: appearance(&resource.appearance, shape),
         title: shape.titles.then_some(&resource.title),
         description: &resource.description,
         mime_type: resource.mime_type.as_deref(),
@@ -113,6 +134,8 @@ pub struct ListedPrompt<'a> {
     title: Option<&'a str>,
     description: &'a str,
     arguments: Vec<ListedArgument<'a>>,
+    #[serde(flatten)]
+    appearance: ListedAppearance<'a>,
 }
 
 #[derive(Serialize)]
@@ -131,6 +154,7 @@ pub fn prompt(prompt: &Prompt, shape: Shape) -> ListedPrompt<'_> {
     });
     ListedPrompt {
         name: &prompt.name,
+        appearance: appearance(&prompt.appearance, shape),
         title: shape.titles.then_some(&prompt.title),
         description: &prompt.description,
         arguments: arguments.collect(),

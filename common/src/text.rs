@@ -65,13 +65,18 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let name = plain(name);
     let scored = known.into_iter().filter_map(|candidate| {
         let other = plain(candidate);
-        let distance = strsim::damerau_levenshtein(&name, &other);
+        let distance = edit_distance(&name, &other);
         let shorter = name.len().min(other.len());
         let overlaps = shorter >= 3 && (name.contains(&other) || other.contains(&name));
         (overlaps || distance <= name.len().max(other.len()).div_ceil(3))
             .then_some((distance, candidate))
     });
     scored.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// How many characters must be added, removed, changed or swapped to turn one text into the other.
+pub fn edit_distance(one: &str, other: &str) -> usize {
+    strsim::damerau_levenshtein(one, other)
 }
 
 /// "a", "a or b", "a, b or c".

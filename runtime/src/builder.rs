@@ -1,17 +1,20 @@
 //! Sets up a server.
 
+use crate::call::Fault;
 use crate::cli;
 use crate::engines::Engines;
+use crate::gate::{CallInfo, Outcome};
 use crate::server::{Blueprint, Choices, Origin, Server};
-use crate::sources::handler::Dispatch;
+use crate::sources::handler::{Dispatch, Refusal};
 use crate::util::StartError;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 /// Sets up a server in code. The generated `builder()` makes one, with the settings `S` and the
-/// handlers `H`. Each method stands for a flag of the command line.
+/// handlers `H`. Beside the hooks, each method stands for a flag of the command line.
 #[must_use]
 pub struct Builder<S, H> {
     generated: Generated,
@@ -96,6 +99,34 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
         self
     }
 
+    /// Runs `hook` on each call's valid arguments, before any preview, question or handler. It can
+    /// refuse the call. It cannot approve one: a write that it lets pass still needs its yes.
+    pub fn before_call<F>(
+        mut self,
+        hook: impl Fn(CallInfo, Value) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<(), Refusal>> + Send + 'static,
+    {
+        self.choices.hooks.before.push(Arc::new(move |call, arguments| {
+            let verdict = hook(call, arguments);
+            Box::pin(async move { verdict.await.map_err(Refusal::into_denial) })
+        }));
+        self
+    }
+
+    /// Tells `hook` how each call ended. The answer waits for it, so it should not block.
+    pub fn after_call(mut self, hook: impl Fn(&CallInfo, Outcome) + Send + Sync + 'static) -> Self {
+        self.choices.hooks.after.push(Arc::new(hook));
+        self
+    }
+
+    /// Gives `hook` each error and panic that the caller sees only as `internal_error`.
+    pub fn on_error(mut self, hook: impl Fn(&CallInfo, &Fault) + Send + Sync + 'static) -> Self {
+        self.choices.hooks.on_error.push(Arc::new(hook));
+        self
+    }
+
     /// Resolves the settings, and has `start` make the handlers from them.
     pub async fn build(
         self,
@@ -108,14 +139,34 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
         Ok(server)
     }
 
-    /// Runs the command line. Flags narrow or override what was set here.
+    /// Runs the command line, on an async runtime of its own. Flags narrow or override what was set
+    /// here.
     pub fn run(self, start: impl AsyncFnOnce(S) -> Result<H, StartError>) -> ExitCode {
-        let dispatcher = self.dispatcher;
+        let program = Self::program(self.dispatcher, start);
+        cli::main(self.generated.blueprint(self.choices), program)
+    }
+
+    /// Like [`Self::run`], on the tokio runtime that awaits it, as in `#[tokio::main]`.
+    pub async fn run_async(self, start: impl AsyncFnOnce(S) -> Result<H, StartError>) -> ExitCode {
+        let program = Self::program(self.dispatcher, start);
+        cli::main_async(self.generated.blueprint(self.choices), program).await
+    }
+
+    fn program<'a>(
+        dispatcher: fn(H) -> Box<dyn Dispatch>,
+        start: impl AsyncFnOnce(S) -> Result<H, StartError> + 'a,
+    ) -> cli::Program<'a>
+    where
+        S: 'a,
+        H: 'a,
+    {
         let make_handlers: cli::MakeHandlers = Box::new(move |settings| {
             Box::pin(async move { Ok(dispatcher(start(S::deserialize(settings)?).await?)) })
         });
-        let arguments = std::env::args_os().skip(1).collect();
-        let program = cli::Program { arguments, make_handlers, watch: None };
-        cli::main(self.generated.blueprint(self.choices), program)
+        cli::Program {
+            arguments: std::env::args_os().skip(1).collect(),
+            make_handlers,
+            watch: None,
+        }
     }
 }

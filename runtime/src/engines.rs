@@ -1,8 +1,10 @@
 //! The regex and template engines, which together are over a third of a server's binary. The gate
 //! reaches them only through here, so the linker drops one that the generated code does not name.
 
+use crate::own_types::OwnTypes;
 use serde_json::Value;
-use toolcharter_common::schema::Schemas;
+use toolcharter_common::manifest::{Manifest, Tool};
+use toolcharter_common::schema::{Formats, Schemas};
 use toolcharter_common::template::{Failed, Scope, TextTemplate};
 
 /// Renders a template over arguments and settings.
@@ -14,12 +16,17 @@ pub struct Engines {
     pub(crate) new_schemas: fn() -> Schemas,
     pub(crate) prose: Render,
     pub(crate) question: Render,
+    pub(crate) own_types: OwnTypes,
 }
 
 impl Engines {
     /// Neither engine.
-    pub const NONE: Self =
-        Self { new_schemas: Schemas::without_patterns, prose: unlinked, question: unlinked };
+    pub const NONE: Self = Self {
+        new_schemas: Schemas::without_patterns,
+        prose: unlinked,
+        question: unlinked,
+        own_types: OwnTypes::NONE,
+    };
 
     /// Links the regex engine.
     pub fn with_patterns(self) -> Self {
@@ -33,6 +40,21 @@ impl Engines {
             question: |text, arguments, settings| Scope::new(arguments, settings).question(text),
             ..self
         }
+    }
+
+    /// Has the gate try arguments on the author's own types.
+    pub fn with_own_types(self, own_types: OwnTypes) -> Self {
+        Self { own_types, ..self }
+    }
+}
+
+/// What `format` means in a tool's arguments. In a result it means nothing.
+pub fn formats_of_arguments(tool: &Tool, manifest: &Manifest) -> Formats {
+    let has_handler = tool.http.is_none() && tool.steps.is_empty();
+    match (manifest.checks_formats, has_handler) {
+        (true, _) => Formats::Checked,
+        (false, true) => Formats::Ignored,
+        (false, false) => Formats::NeverBlank,
     }
 }
 

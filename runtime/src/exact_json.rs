@@ -59,7 +59,7 @@ impl<'a> Scanned<'a> {
     }
 
     /// How many `Value`s [`Self::parse`] makes of the text.
-    #[cfg(feature = "api")]
+    #[cfg(any(feature = "api", feature = "commands"))]
     pub fn copies(&self) -> usize {
         if self.inexact.is_empty() { 1 } else { 2 }
     }

@@ -30,7 +30,9 @@
 //! | `api` | Tools bound to an HTTP API, and the module `api` |
 //! | `sqlite`, `postgres` | Tools that run SQL |
 //! | `commands` | Tools that run a program |
-//! | `redis` | Confirmations that complete on any replica |
+//! | `formats`, or some of `format-dates`, `format-email`, `format-hostname`, `format-uri` and `format-uuid` | `formats: check` |
+//! | `tasks` | `task` on a tool |
+//! | `redis` | Confirmations and tasks that any replica answers for |
 //! | `sampling-and-roots` | Two deprecated questions in [`ask`] |
 
 #![deny(unsafe_code)]
@@ -69,17 +71,22 @@ mod signer;
 mod values;
 
 mod log;
+mod own_types;
 mod platform;
 
 mod util;
 
 pub use builder::Builder;
-pub use call::{Announcer, Confirmed, Content, LogLevel, Message, ResourceContent};
+pub use call::{
+    Announcer, Confirmed, Content, Fault, Kind as CallKind, LogLevel, Message, ResourceContent,
+};
+pub use gate::{CallInfo, Outcome};
 pub use platform::state_folder;
 pub use serde_json;
 pub use server::Server;
 pub use sources::handler::{
-    Completing, Context, Details, NoCode, ProblemCode, ReadContext, Refusal, ask, join_within,
+    Completing, Context, Details, NoCode, OrInternal, ProblemCode, ReadContext, Refusal, ask,
+    join_within,
 };
 #[cfg(feature = "api")]
 pub use sources::http::client as api;

@@ -16,7 +16,7 @@
 //! ```
 
 use crate::call::{
-    self, Answer, CompletionOf, Content, Denial, FormAnswer, Message, Query, Request,
+    self, Answer, CompletionOf, Content, Denial, Fault, FormAnswer, Message, Query, Request,
     ResourceContent,
 };
 use crate::gate::Respondent;
@@ -76,11 +76,12 @@ impl Reply {
     }
 }
 
-/// A refusal, as a client would get it.
-#[derive(Clone, Debug)]
+/// A refusal, as a client would get it. `unwrap` also shows the cause of an `internal_error`.
+#[derive(Clone)]
 pub struct Refused {
     text: String,
     code: Option<String>,
+    fault: Option<Box<Fault>>,
 }
 
 impl Refused {
@@ -93,6 +94,18 @@ impl Refused {
     pub fn code(&self) -> Option<&str> {
         self.code.as_deref()
     }
+
+    /// What lies behind an `internal_error`, which no real client sees.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_deref()
+    }
+}
+
+impl fmt::Debug for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        self.fault().map_or(Ok(()), |fault| write!(f, "\n{}", fault.report()))
+    }
 }
 
 impl fmt::Display for Refused {
@@ -101,7 +114,11 @@ impl fmt::Display for Refused {
     }
 }
 
-impl std::error::Error for Refused {}
+impl std::error::Error for Refused {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.fault()?)
+    }
+}
 
 impl Client {
     /// A client of `server`.
@@ -195,6 +212,7 @@ impl Client {
         outcome.map_err(|denial: Denial| Refused {
             text: denial.text(&edition.manifest),
             code: denial.code().map(str::to_owned),
+            fault: denial.fault().cloned().map(Box::new),
         })
     }
 }

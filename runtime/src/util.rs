@@ -1,9 +1,11 @@
 //! Small helpers that several layers use.
 
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use std::pin::{Pin, pin};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
+use toolcharter_common::schema::equal;
 
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
@@ -37,6 +39,10 @@ pub fn random_token() -> std::io::Result<String> {
     Ok(hex(&bytes))
 }
 
+pub fn unix_milliseconds() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}
+
 /// A variable of the environment, where empty is as good as unset.
 pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
@@ -52,4 +58,18 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<T>, D::Error> {
     T::deserialize(from).map(Some)
+}
+
+/// An object includes a subset of its fields, and a list a subset of its items, in order.
+pub fn includes(actual: &Value, expected: &Value) -> bool {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(expected)) => expected
+            .iter()
+            .all(|(key, part)| actual.get(key).is_some_and(|own| includes(own, part))),
+        (Value::Array(actual), Value::Array(expected)) if !expected.is_empty() => {
+            let mut rest = actual.iter();
+            expected.iter().all(|part| rest.any(|own| includes(own, part)))
+        }
+        _ => equal(actual, expected),
+    }
 }

@@ -13,7 +13,7 @@ pub type Map<V> = std::collections::BTreeMap<String, V>;
 /// assert_eq!(format!("{key} {key:?}"), "[redacted] [redacted]");
 /// assert_eq!(key.expose(), "hunter2");
 /// ```
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Secret(String);
 
@@ -56,7 +56,7 @@ impl fmt::Debug for Secret {
 /// assert_eq!(Nullable::Value(3).into_option(), Some(3));
 /// assert_eq!(Nullable::<u8>::from(None), Nullable::Null);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Nullable<T> {
     /// The field is left out.
     #[default]

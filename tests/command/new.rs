@@ -16,6 +16,14 @@ fn a_new_project_has_no_finding_and_its_output_is_fresh() {
 }
 
 #[test]
+fn it_starts_a_repository_unless_it_is_in_one() {
+    let project = Project::with_demo();
+    project.expect(0, "new demo/inner");
+    assert!(project.path("demo/.git/HEAD").exists());
+    assert!(!project.path("demo/inner/.git").exists());
+}
+
+#[test]
 fn a_git_source_reaches_the_manifest_and_the_workflow() {
     let project = Project::empty();
     assert_holds(&project.expect(0, "new local"), &["from this machine"]);

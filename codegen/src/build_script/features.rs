@@ -3,6 +3,8 @@
 use super::{Error, failure};
 use crate::jinja;
 use crate::model::{Content, Spec};
+use crate::schema_tree::formats_in;
+use std::collections::BTreeSet;
 use toolcharter_common::manifest::{DatabaseKind, Transport};
 
 /// Each feature's name, with the reason why the spec needs it.
@@ -14,6 +16,7 @@ pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
         (calls_api, ("api", "calls an API")),
         (serves_http, ("http", "serves HTTP")),
         (spec.commands().next().is_some(), ("commands", "runs a command")),
+        (spec.tools.iter().any(|tool| tool.task.is_some()), ("tasks", "has a task")),
     ];
     let of_databases =
         database_kinds(spec).into_iter().map(|kind| (kind.feature(), "has a database"));
@@ -21,7 +24,15 @@ pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
         .into_iter()
         .filter_map(|(needed, feature)| needed.then_some(feature))
         .chain(of_databases)
+        .chain(format_features(spec).into_iter().map(|feature| (feature, "checks formats")))
         .collect()
+}
+
+/// Those of the formats that some argument is held to.
+fn format_features(spec: &Spec) -> BTreeSet<&'static str> {
+    let tools = spec.tools.iter().filter(|_| spec.server.checks_formats);
+    let formats = tools.flat_map(|tool| formats_in(spec.view(&tool.input)));
+    formats.filter_map(|found| found.format.feature()).collect()
 }
 
 /// The kind that the address or its setting's default names, or else both.

@@ -70,7 +70,8 @@ fn form(of: Form) -> Node {
         Form::Schema => Node::map([("allOf", Node::list([subschema()]))]),
         Form::Anything => Node::map([]),
         Form::Object(keys) => {
-            match REPEATED.iter().find(|(_, own)| own[0].meaning == keys[0].meaning) {
+            let names = |keys: &'static [Key]| keys.iter().map(|key| key.name);
+            match REPEATED.iter().find(|(_, own)| names(own).eq(names(keys))) {
                 Some((name, _)) => {
                     let reference = Node::map([("$ref", format!("#/definitions/{name}").into())]);
                     Node::map([("allOf", Node::list([reference]))])

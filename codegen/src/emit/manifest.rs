@@ -3,7 +3,7 @@
 use super::binding::{api, binding};
 use super::steps::{Work, step, work};
 use crate::jinja;
-use crate::model::{About, Argument, Content, Resource, Spec, Tool};
+use crate::model::{About, Appearance, Argument, Content, Resource, Spec, Tool};
 use crate::schema_tree::{strip_prose, walk};
 use crate::tree::{Node, Text};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -44,6 +44,7 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
     };
     let prompt = |prompt: &crate::model::Prompt| data::Prompt {
         name: prompt.about.name.to_string(),
+        appearance: appearance(&prompt.about.appearance),
         title: prompt.about.title().into(),
         description: prompt.about.description().into(),
         arguments: prompt.arguments.iter().map(argument).collect(),
@@ -57,6 +58,7 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
         name: server.name.to_string(),
         title: string(&server.title).unwrap_or_else(|| server.name.to_string()),
         description: string(&server.description).unwrap_or_default(),
+        icons: appearance(&server.appearance).icons,
         audience: string(&server.audience),
         instructions: string(&server.instructions),
         transports: server.transports.clone(),
@@ -78,6 +80,11 @@ pub fn of(spec: &Spec) -> Result<data::Manifest> {
         resources: spec.resources.iter().map(resource).collect::<Result<_>>()?,
         prompts: spec.prompts.iter().map(prompt).collect(),
     })
+}
+
+fn appearance(own: &Appearance) -> data::Appearance {
+    let raw = |json| RawValue::from_string(json).ok();
+    data::Appearance { icons: own.icons_json().and_then(raw), meta: own.meta_json().and_then(raw) }
 }
 
 fn reach(about: &About) -> data::Reach {
@@ -107,6 +114,7 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
         contains: example.contains.as_ref().map(Text::to_string),
         output: value(&example.output),
         refusal: string(&example.refusal),
+        requests: example.requests.as_ref().map(|(requests, _)| requests.clone()),
     };
     let is_excepted_read = !tool.writes() && spec.takes_confirmed(tool);
     let Work { http, preview, details, steps, result } = work(tool, spec.view(&tool.input));
@@ -131,7 +139,8 @@ fn tool(spec: &Spec, tool: &Tool) -> Result<data::Tool> {
         steps,
         result,
         limits: tool.limits,
-        is_task: tool.is_task,
+        task: tool.task,
+        appearance: appearance(&tool.about.appearance),
         examples: tool.examples.iter().map(example).collect(),
     })
 }
@@ -153,6 +162,7 @@ fn resource(resource: &Resource) -> Result<data::Resource> {
     let output = resource.output.as_ref().map(bare).transpose()?;
     Ok(data::Resource {
         name: resource.about.name.to_string(),
+        appearance: appearance(&resource.about.appearance),
         title: resource.about.title().into(),
         description: resource.about.description().into(),
         reach: reach(&resource.about),

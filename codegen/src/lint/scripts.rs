@@ -154,7 +154,7 @@ impl Interpreter {
                     return Some(word);
                 }
                 is_script_next = true;
-            } else if is_script_next && !is_option || !is_option && !has_script {
+            } else if !is_option && (is_script_next || !has_script) {
                 if is_chosen(word) {
                     return Some(word);
                 }

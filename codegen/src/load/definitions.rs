@@ -1,13 +1,15 @@
 //! Reads tools, resources and prompts.
 
 use super::http::binding::{self, Unplaced};
-use super::{Assets, check_name, flag, server, steps, subschemas, text, texts};
+use super::{
+    Assets, appearance, check_name, examples, flag, server, steps, subschemas, text, texts,
+};
 use crate::finding::Findings;
 use crate::jinja;
-use crate::model::{About, Action, Argument, Binding, Content, Example, Prompt, Resource, Tool};
+use crate::model::{About, Action, Appearance, Argument, Binding, Content, Prompt, Resource, Tool};
 use crate::source::Kind;
 use crate::tree::{Node, Text};
-use toolcharter_common::manifest::{Confirm, Effect, Fit, Role};
+use toolcharter_common::manifest::{Confirm, Effect, Fit, Role, TaskMode};
 use toolcharter_common::uri_template::UriTemplate;
 
 pub fn about(name: Text, node: &Node, http: Option<&Binding>) -> About {
@@ -24,6 +26,7 @@ pub fn about(name: Text, node: &Node, http: Option<&Binding>) -> About {
         use_cases: distinct(texts(node, "use_cases")),
         permissions: distinct(texts(node, "permissions")),
         refusals: distinct(refusals),
+        appearance: Appearance::default(),
     }
 }
 
@@ -58,7 +61,10 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
     let aliases = texts(node, "aliases");
     aliases.iter().for_each(|alias| check_name(Kind::Tool, alias, findings));
     let mut tool = Tool {
-        about: about(name, node, http.as_ref()),
+        about: About {
+            appearance: appearance::read(node, findings),
+            ..about(name, node, http.as_ref())
+        },
         effect,
         side_effects: texts(node, "side_effects")
             .into_iter()
@@ -76,13 +82,30 @@ pub fn tool(name: Text, node: &Node, findings: &mut Findings) -> Tool {
             .get("limits")
             .map(|own| server::tool_limits(own, findings))
             .unwrap_or_default(),
-        is_task: flag(node, "task"),
+        app: text(node, "app"),
         aliases,
-        examples: node.items_at("examples").iter().map(example).collect(),
+        examples: node
+            .items_at("examples")
+            .iter()
+            .map(|each| examples::read(each, findings))
+            .collect(),
         ..Tool::default()
     };
     steps::read(&mut tool, node, findings);
+    tool.task = node.get("task").and_then(|task| task_mode(task, tool.has_handler(), findings));
     tool
+}
+
+fn task_mode(task: &Node, has_handler: bool, findings: &mut Findings) -> Option<TaskMode> {
+    match task.as_str() {
+        Some("required") => Some(TaskMode::Required),
+        Some("from_handler") if has_handler => Some(TaskMode::FromHandler),
+        Some("from_handler") => {
+            findings.malformed(task.span, "this tool has no handler").help("write `task: true`");
+            None
+        }
+        _ => (task.as_bool() == Some(true)).then_some(TaskMode::WhereOffered),
+    }
 }
 
 fn root_schema(node: &Node, key: &str, findings: &mut Findings) -> Option<Node> {
@@ -130,16 +153,6 @@ fn check_binding_suits_tool(
     }
 }
 
-fn example(node: &Node) -> Example {
-    let expect = node.get("expect");
-    Example {
-        arguments: node.get("arguments").cloned().unwrap_or_else(|| Node::map([]).at(node.span)),
-        contains: expect.and_then(|expect| text(expect, "contains")),
-        output: expect.and_then(|expect| expect.get("output")).cloned(),
-        refusal: expect.and_then(|expect| text(expect, "refusal")),
-    }
-}
-
 pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings) -> Resource {
     let uri = node.get("uri").and_then(Node::as_text);
     let variables = uri.as_ref().map_or(Vec::new(), |uri| variables(uri, node, findings));
@@ -183,7 +196,8 @@ pub fn resource(name: Text, node: &Node, assets: Assets, findings: &mut Findings
             .malformed(list.span, "only a template has instances to list")
             .help("remove `list`");
     }
-    let mut about = about(name, node, http);
+    let mut about =
+        About { appearance: appearance::read(node, findings), ..about(name, node, http) };
     if let Content::Step(step) = &content {
         steps::add_codes(&mut about, step.action.codes().into_iter().cloned().collect());
     }
@@ -261,14 +275,14 @@ pub fn argument((name, node): &(Text, Node)) -> Argument {
     }
 }
 
-pub fn prompt(name: Text, node: &Node) -> Prompt {
+pub fn prompt(name: Text, node: &Node, findings: &mut Findings) -> Prompt {
     let message = |message: &Node| {
         let role =
             if message.str_at("role") == Some("assistant") { Role::Assistant } else { Role::User };
         Some((role, message.get("text")?.as_text()?))
     };
     Prompt {
-        about: about(name, node, None),
+        about: About { appearance: appearance::read(node, findings), ..about(name, node, None) },
         arguments: node.entries_at("arguments").iter().map(argument).collect(),
         messages: node.get("messages").map(|all| all.items().iter().filter_map(message).collect()),
     }

@@ -4,7 +4,7 @@ use super::http::is_header_name;
 use super::http::links::{check_api, check_binding};
 use super::subschemas::RULE;
 use super::templates::Visible;
-use super::{sql, steps};
+use super::{examples, sql, steps};
 use crate::finding::Findings;
 use crate::model::{Argument, Content, Knowledge, Server, Spec, Tool};
 use crate::schema_tree::publish::{Cycles, Published, TooLarge, publish};
@@ -121,6 +121,7 @@ impl Links<'_> {
         if tool.confirm.is_some() || !tool.has_handler() {
             self.check_templates(tool, input, findings);
         }
+        examples::check(tool, self.server, findings);
         let output = tool.output.as_ref().map(|output| self.spec.view(output));
         let (strict, loose) = match tool.output_fit {
             Fit::Strict => (output, None),
@@ -141,7 +142,8 @@ impl Links<'_> {
             if tool.pages().is_some() {
                 added_fields::declare_next_cursor(output);
             }
-            let may_be_cut = !tool.writes() && self.spec.server.limits.result_tokens > 0;
+            let may_be_cut =
+                !tool.writes() && self.spec.server.limits.with(tool.limits).result_tokens > 0;
             if may_be_cut || tool.pages().is_some() {
                 added_fields::allow_left_out(output);
             }

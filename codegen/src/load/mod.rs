@@ -1,7 +1,9 @@
 //! From the trees of a spec to its model. One broken definition does not hide the others' errors.
 
+mod appearance;
 mod command;
 mod definitions;
+mod examples;
 pub mod form;
 mod http;
 pub mod keys;
@@ -9,6 +11,7 @@ mod links;
 #[cfg(feature = "cli")]
 pub mod listing;
 mod references;
+mod rust;
 mod server;
 mod sql;
 mod steps;
@@ -79,6 +82,8 @@ pub fn load(sources: &Sources, assets: Assets, findings: &mut Findings) -> Spec 
     http::pages::add_cursors(&mut spec, findings);
     values::check(&mut spec, &unsound, findings);
     links::check(&mut spec, findings);
+    appearance::link_apps(&mut spec, findings);
+    rust::check_names(&spec, findings);
     findings.subject = None;
     for finding in &mut findings.list {
         if let Some(file) = sources.files.get(finding.span.file as usize) {
@@ -120,7 +125,7 @@ fn read(spec: &mut Spec, kind: Kind, mut node: Node, assets: Assets, findings: &
         Kind::Resource => {
             spec.resources.push(definitions::resource(name.clone(), &node, assets, findings))
         }
-        Kind::Prompt => spec.prompts.push(definitions::prompt(name.clone(), &node)),
+        Kind::Prompt => spec.prompts.push(definitions::prompt(name.clone(), &node, findings)),
     }
     spec.documents.push(Definition { kind, name, node });
 }

@@ -1,6 +1,6 @@
 //! Reads `server.yaml`.
 
-use super::{flag, http, text, texts};
+use super::{appearance, flag, http, rust, text, texts};
 use crate::finding::{Findings, Span};
 use crate::model::date;
 use crate::model::{Code, Demands, Distribution, Exception, Labelled, Server};
@@ -29,6 +29,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
         license: text(node, "license"),
         title: text(node, "title"),
         description: text(node, "description"),
+        appearance: appearance::read(node, findings),
         audience: text(node, "audience"),
         instructions: text(node, "instructions"),
         transports: transports(node),
@@ -57,6 +58,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
         database: text(section("database"), "url"),
         limits: limits(section("limits"), findings),
         checks_formats: node.has("formats"),
+        rust: rust::read(section("rust"), findings),
         demands: Demands {
             hosts: texts(section("lint"), "hosts").iter().map(Text::to_string).collect(),
             token_budget: budget("token_budget"),
@@ -205,6 +207,8 @@ fn limits(node: &Node, findings: &mut Findings) -> Limits {
             "calls_per_second" => (&mut limits.calls_per_second, 0),
             "waiting_confirmations" => (&mut limits.waiting_confirmations, 1),
             "http_sessions" => (&mut limits.http_sessions, 1),
+            "tasks" => (&mut limits.tasks, 1),
+            "task_seconds" => (&mut limits.task_seconds, 1),
             _ => (&mut limits.page_size, 1),
         };
         *limit = value.as_f64().unwrap_or(0.0) as usize;

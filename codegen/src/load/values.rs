@@ -4,10 +4,10 @@ use super::subschemas::RULE;
 use crate::finding::Findings;
 use crate::model::{Spec, Tool};
 use crate::schema_tree::{SharedTypes, View, for_each_child_mut, walk};
-use crate::tree::Node;
+use crate::tree::{Node, Text};
 use std::collections::HashSet;
 use std::rc::Rc;
-use toolcharter_common::schema::{Document, Numbers, Problem, Schemas, Types};
+use toolcharter_common::schema::{Document, Formats, Numbers, Problem, Schemas, Types};
 
 pub fn check(spec: &mut Spec, unsound: &HashSet<Rc<str>>, findings: &mut Findings) {
     let types = spec.types.clone();
@@ -26,14 +26,33 @@ pub fn check(spec: &mut Spec, unsound: &HashSet<Rc<str>>, findings: &mut Finding
         }
     }
     let mut checker = Checker { types: &spec.types, schemas: Schemas::default(), findings };
-    for (name, schema) in spec.schemas().filter(|(name, _)| !unsound.contains(&name.value)) {
-        checker.findings.subject = Some(name.value.clone());
-        checker.check_schema(schema);
+    let checked = with_checked_formats(spec);
+    let sound = spec.schemas().filter(|(name, _)| !unsound.contains(&name.value));
+    let (inputs, others): (Vec<_>, Vec<_>) =
+        sound.partition(|(_, schema)| checked.contains(&spec.view(schema).identity()));
+    checker.check_schemas(&others);
+    if spec.server.checks_formats {
+        // A build that lacks a format's feature goes on to name it.
+        checker.schemas.set_formats(Formats::CheckedWhereBuilt);
     }
+    checker.check_schemas(&inputs);
     for tool in spec.tools.iter().filter(|tool| !unsound.contains(&tool.about.name.value)) {
         checker.findings.subject = Some(tool.about.name.value.clone());
         checker.check_examples(tool);
     }
+}
+
+/// The identities of the schemas whose formats are checked: the inputs, and all that they reach.
+fn with_checked_formats(spec: &Spec) -> HashSet<usize> {
+    let tools = spec.tools.iter().filter(|_| spec.server.checks_formats);
+    let mut pending: Vec<_> = tools.map(|tool| spec.view(&tool.input)).collect();
+    let mut reached = HashSet::new();
+    while let Some(schema) = pending.pop() {
+        if reached.insert(schema.identity()) {
+            pending.extend(schema.references());
+        }
+    }
+    reached
 }
 
 /// Reads `1.10` and `true` as typed wherever a schema's own values must be strings.
@@ -90,6 +109,13 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn compile(&mut self, schema: &Node) -> Document {
         self.schemas.add(&schema.to_value(), &|name| self.types.get(name).map(Node::to_value))
+    }
+
+    fn check_schemas(&mut self, schemas: &[(&Text, &Node)]) {
+        for (name, schema) in schemas {
+            self.findings.subject = Some(name.value.clone());
+            self.check_schema(schema);
+        }
     }
 
     fn check_schema(&mut self, schema: &Node) {

@@ -4,6 +4,7 @@ mod command;
 pub mod date;
 pub mod host_limits;
 mod http;
+pub mod rust;
 mod sql;
 mod steps;
 
@@ -20,7 +21,9 @@ use crate::tree::{Node, Text};
 use date::Date;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::{Limits, ToolLimits};
-use toolcharter_common::manifest::{Confirm, Effect, Fit, Prefixes, Role, Setting, Transport};
+use toolcharter_common::manifest::{
+    Confirm, Effect, ExpectedRequest, Fit, Prefixes, Role, Setting, TaskMode, Transport,
+};
 
 #[derive(Default)]
 pub struct Spec {
@@ -61,6 +64,7 @@ pub struct Server {
     pub license: Option<Text>,
     pub title: Option<Text>,
     pub description: Option<Text>,
+    pub appearance: Appearance,
     pub audience: Option<Text>,
     pub instructions: Option<Text>,
     pub transports: Vec<Transport>,
@@ -76,6 +80,7 @@ pub struct Server {
     pub database: Option<Text>,
     pub limits: Limits,
     pub checks_formats: bool,
+    pub rust: rust::RustOptions,
     pub demands: Demands,
     pub exceptions: Vec<Exception>,
 }
@@ -133,6 +138,24 @@ pub struct About {
     pub permissions: Vec<Text>,
     /// The problem codes that it may return.
     pub refusals: Vec<Text>,
+    pub appearance: Appearance,
+}
+
+/// A definition's `icons` and `_meta`, as they are published.
+#[derive(Default)]
+pub struct Appearance {
+    pub icons: Vec<Node>,
+    pub meta: Option<Node>,
+}
+
+impl Appearance {
+    pub fn icons_json(&self) -> Option<String> {
+        (!self.icons.is_empty()).then(|| Node::list(self.icons.clone()).to_json())
+    }
+
+    pub fn meta_json(&self) -> Option<String> {
+        self.meta.as_ref().map(Node::to_json)
+    }
 }
 
 impl About {
@@ -169,7 +192,9 @@ pub struct Tool {
     /// Each line's label and template.
     pub details: Vec<(Text, Node)>,
     pub limits: ToolLimits,
-    pub is_task: bool,
+    pub task: Option<TaskMode>,
+    /// The name of the resource that hosts show for it.
+    pub app: Option<Text>,
     pub aliases: Vec<Text>,
     pub examples: Vec<Example>,
 }
@@ -211,6 +236,8 @@ pub struct Example {
     pub contains: Option<Text>,
     pub output: Option<Node>,
     pub refusal: Option<Text>,
+    /// With the place of the key.
+    pub requests: Option<(Vec<ExpectedRequest>, Span)>,
 }
 
 pub struct Resource {

@@ -3,6 +3,7 @@
 
 pub mod added_fields;
 mod anchors;
+mod formats;
 mod graph;
 pub mod keywords;
 mod loosen;
@@ -12,6 +13,7 @@ pub mod publish;
 mod view;
 mod walk;
 
+pub use formats::{FormatUse, formats_in};
 pub use graph::Graph;
 #[cfg(feature = "cli")]
 pub use loosen::restored;

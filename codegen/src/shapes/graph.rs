@@ -62,7 +62,7 @@ fn reachable(
 }
 
 impl TypeForm {
-    fn members(&self) -> Vec<&Ty> {
+    pub(super) fn members(&self) -> Vec<&Ty> {
         match self {
             Self::Struct { fields, .. } => fields.iter().map(|field| &field.ty).collect(),
             Self::Union(variants) => variants.iter().map(|(_, ty)| ty).collect(),
@@ -83,7 +83,7 @@ impl Ty {
     }
 
     /// The named type that this holds in any way.
-    fn anywhere(&self) -> Option<usize> {
+    pub(super) fn anywhere(&self) -> Option<usize> {
         match self {
             Self::Named(index) | Self::Boxed(index) => Some(*index),
             Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) => inner.anywhere(),

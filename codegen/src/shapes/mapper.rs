@@ -3,6 +3,7 @@
 
 use super::conjunction::{Conjunction, Union};
 use super::names::{Case, Namer, convert, distinct};
+use super::own::OwnTypes;
 use super::{Named, Ty, TypeForm, Untyped};
 use crate::schema_tree::View;
 use std::collections::HashMap;
@@ -17,13 +18,14 @@ const KINDS: [Types; 5] =
     [Types::BOOLEAN, Types::NUMBER, Types::STRING, Types::ARRAY, Types::OBJECT];
 
 /// What a named type is made from: the names of its JSON types, and the schemas that shape them.
-type TypeKey = (Vec<&'static str>, Vec<usize>);
+pub type TypeKey = (Vec<&'static str>, Vec<usize>);
 
 #[derive(Default)]
 pub struct Mapper {
     pub types: Vec<Named>,
     pub untyped: Vec<Untyped>,
     pub namer: Namer,
+    pub own: OwnTypes,
     /// The definition being mapped, and the start of its local types' names.
     subject: (Rc<str>, String),
     made: HashMap<TypeKey, usize>,
@@ -49,7 +51,7 @@ impl<'a> Hint<'a> {
     }
 }
 
-fn key_of(all: &Conjunction, types: Types) -> TypeKey {
+pub fn shape_of(all: &Conjunction, types: Types) -> TypeKey {
     let kinds = KINDS.into_iter().filter(|kind| types.meets(*kind));
     let shaping = kinds.flat_map(|kind| all.narrowed(kind).key(kind));
     ((types - Types::NULL).names(), shaping.collect())
@@ -61,15 +63,26 @@ impl Mapper {
         self.types_before = self.types.len();
     }
 
+    /// The shape, and the author's types among the variants of a value of several JSON types.
+    fn key_of(&self, all: &Conjunction, types: Types) -> TypeKey {
+        let mut key = shape_of(all, types);
+        let kinds: Vec<_> = KINDS.into_iter().filter(|kind| types.meets(*kind)).collect();
+        if kinds.len() > 1 {
+            let own = kinds.iter().filter_map(|&kind| self.own.of_kind(all, kind & types));
+            key.1.extend(own.map(|path| Rc::as_ptr(path).addr()));
+        }
+        key
+    }
+
     /// Sets `name` aside for the type of a shared schema.
     pub fn reserve(&mut self, view: View, name: &str) {
         let all = Conjunction::of(&[view]);
-        let (types, key) = (all.types(), key_of(&all, all.types()));
+        let (types, key) = (all.types(), self.key_of(&all, all.types()));
         let is_alias = view.node.has("$ref")
             && view
                 .target()
-                .is_some_and(|target| key_of(&Conjunction::of(&[target]), types) == key);
-        if !key.1.is_empty() && !is_alias {
+                .is_some_and(|target| self.key_of(&Conjunction::of(&[target]), types) == key);
+        if !key.1.is_empty() && !is_alias && !self.own.replaces(view.identity()) {
             self.reserved.entry(key).or_insert((name.into(), all.description()));
         }
     }
@@ -77,6 +90,11 @@ impl Mapper {
     pub fn map(&mut self, views: &[View], hint: Hint) -> Ty {
         let all = Conjunction::of(views);
         let types = all.types();
+        if let Some(path) = self.own.shared(&all, types - Types::NULL) {
+            let own = Ty::Own(path.clone());
+            let is_nullable = types.meets(Types::NULL) && types != Types::ALL;
+            return if is_nullable { Ty::Nullable(Box::new(own)) } else { own };
+        }
         if types == Types::ALL || types == Types::NONE {
             let has_members =
                 all.parts.iter().any(|part| part.node.has_any(&["properties", "items"]));
@@ -122,7 +140,7 @@ impl Mapper {
         hint: Hint,
         form: impl FnOnce(&mut Self, &str) -> TypeForm,
     ) -> Ty {
-        let mut key = key_of(all, types);
+        let mut key = self.key_of(all, types);
         if !self.reserved.contains_key(&key)
             && (hint.closed || key.1.is_empty() && types == Types::OBJECT)
         {
@@ -149,7 +167,7 @@ impl Mapper {
         kind: Types,
         ty: impl FnOnce(&mut Self) -> Ty,
     ) -> Ty {
-        let key = key_of(all, kind);
+        let key = self.key_of(all, kind);
         if self.containers.contains(&key) {
             return self.give_up(all, "give it an object with fields to recur through");
         }
@@ -165,6 +183,9 @@ impl Mapper {
     }
 
     fn map_kind(&mut self, all: &Conjunction, kind: Types, hint: Hint) -> Ty {
+        if let Some(path) = self.own.of_kind(all, kind) {
+            return Ty::Own(path.clone());
+        }
         let all = &all.narrowed(kind);
         match kind {
             Types::BOOLEAN => Ty::Bool,
@@ -224,7 +245,7 @@ impl Mapper {
             };
             TypeForm::Union(kinds.iter().map(variant).collect())
         };
-        if !key_of(all, types).1.is_empty() {
+        if !self.key_of(all, types).1.is_empty() {
             return self.named(all, types, hint, variants);
         }
         // Nothing but its types shapes it, so one name serves everywhere, whatever the bounds.

@@ -7,11 +7,14 @@ mod mapper;
 mod methods;
 pub mod names;
 mod objects;
+mod own;
+mod traits;
 
 pub use methods::{Codes, Method, Returns, Target};
 
 use crate::finding::Span;
 use crate::model::Spec;
+use crate::model::rust::RustPath;
 use crate::tree::Node;
 use std::rc::Rc;
 
@@ -26,6 +29,7 @@ pub struct Shapes {
 impl Shapes {
     pub fn of(spec: &Spec) -> Self {
         let mut mapper = mapper::Mapper::default();
+        mapper.own = own::OwnTypes::of(spec);
         let methods = methods::collect(spec, &mut mapper);
         let mut shapes = Self { types: mapper.types, methods, untyped: mapper.untyped };
         graph::settle(&mut shapes);
@@ -50,6 +54,8 @@ pub enum Ty {
     /// An index into [`Shapes::types`].
     Named(usize),
     Boxed(usize),
+    /// A type of the author's choice.
+    Own(Rc<RustPath>),
 }
 
 pub struct Named {
@@ -60,6 +66,17 @@ pub struct Named {
     pub in_input: bool,
     /// Whether it helps to tell a union's variants apart, so that it must read strictly.
     pub in_union: bool,
+}
+
+impl Named {
+    /// The type of a struct's undeclared fields, if it keeps them.
+    pub fn kept_fields(&self) -> Option<&Ty> {
+        match &self.form {
+            TypeForm::Struct { rest: Undeclared::Declared(ty), .. } => Some(ty),
+            TypeForm::Struct { rest: Undeclared::Tolerated, .. } if self.in_input => Some(&Ty::Any),
+            _ => None,
+        }
+    }
 }
 
 pub enum TypeForm {

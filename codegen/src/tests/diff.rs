@@ -127,7 +127,7 @@ fn spec(text: &str) -> Spec {
 
 #[test]
 fn each_edit_of_a_spec_has_its_impact() {
-    let cases: [(&str, &str, Impact, &str); 37] = [
+    let cases: [(&str, &str, Impact, &str); 40] = [
         ("version: 1.2.0", "version: 1.3.0", Changed, "has the version `1.3.0`"),
         ("license: MIT", "", Changed, "no longer states its licence"),
         ("minLength: 1 }", "minLength: 1 }\n    z: { $ref: Place }", Added, "output `z` is new"),
@@ -158,8 +158,16 @@ fn each_edit_of_a_spec_has_its_impact() {
         ("env: SHELF_KEY", "env: KEY", Breaking, "setting `key` is now read from `KEY`"),
         ("type: integer, default: 3", "type: integer", Breaking, "`depth` is now required"),
         ("call_seconds: 30", "call_seconds: 9", Breaking, "limit `call_seconds` is now 9"),
+        ("call_seconds: 60, ", "", Breaking, "`call_seconds` is now 30, and was 60"),
+        (", calls_per_second: 5", "", Changed, "`calls_per_second` is now 0, and was 5"),
+        ("per_second: 5", "per_second: 5, result_tokens: 9", Breaking, "is now 9, and was 20000"),
         ("shelf://rules", "shelf://terms", Breaking, "is no longer at `shelf://rules`"),
-        ("application/json", "text/plain", Breaking, "is no longer `application/json`"),
+        (
+            "_type: application/json",
+            "_type: text/plain",
+            Breaking,
+            "is no longer `application/json`",
+        ),
         ("The tone. }", "The tone., required: true }", Breaking, "`tone` is now required"),
         ("  base_url: /v2", "  base_url: /v3", WidensReach, "to another address"),
         ("  credentials: []\n", "", WidensReach, "sends other credentials"),
@@ -180,6 +188,14 @@ fn each_edit_of_a_spec_has_its_impact() {
         let notes = report::markdown(&changes);
         assert!(notes.contains(phrase) && changes[0].impact == impact, "{to}: {notes}");
     }
+}
+
+#[test]
+fn the_manual_shows_how_a_tool_runs() {
+    let analysis = analyse_files(files(FULL));
+    let output = crate::emit::all(&analysis.spec, &analysis.shapes).unwrap();
+    let (_, manual) = output.iter().find(|(path, _)| path == "README.md").unwrap();
+    assert!(manual.contains("- Its own `call_seconds`: 60\n- Its own `calls_per_second`: 5\n"));
 }
 
 #[test]

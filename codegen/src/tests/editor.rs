@@ -49,5 +49,5 @@ fn unknown_keys_are_rejected_at_every_level() {
             tried += 1;
         }
     }
-    assert_eq!(tried, 28);
+    assert_eq!(tried, 29);
 }

@@ -12,7 +12,7 @@ pub const NEXT_CURSOR: &str = "next_cursor";
 /// Templates by the name that their value is sent under.
 pub type Parameters = BTreeMap<String, Template>;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Api {
     pub base_url: TextTemplate,
     pub base_path: Option<String>,
@@ -28,7 +28,7 @@ pub struct Api {
 }
 
 /// One way to prove who calls.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Credential {
     /// Whether a request that names no credentials carries it.
     pub is_default: bool,

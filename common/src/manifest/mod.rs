@@ -1,11 +1,13 @@
 //! The data that the generator hands to the runtime: everything in a spec but its Rust types.
 
 mod command;
+mod example;
 mod http;
 mod sql;
 mod steps;
 
 pub use command::*;
+pub use example::*;
 pub use http::*;
 pub use sql::*;
 pub use steps::*;
@@ -27,11 +29,13 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub name: String,
     pub title: String,
     pub description: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub icons: Option<Json>,
     pub audience: Option<String>,
     pub instructions: Option<String>,
     pub transports: Vec<Transport>,
@@ -113,7 +117,7 @@ impl Default for Prefixes {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Code {
     pub message: String,
     pub not_found: bool,
@@ -168,6 +172,34 @@ impl SettingKind {
     }
 }
 
+/// That of a resource which hosts with the Apps extension show.
+pub const APP_MEDIA_TYPE: &str = "text/html;profile=mcp-app";
+
+/// A definition's `icons` and `_meta`, as they are published.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Appearance {
+    pub icons: Option<Json>,
+    pub meta: Option<Json>,
+}
+
+impl Appearance {
+    fn is_plain(&self) -> bool {
+        self.icons.is_none() && self.meta.is_none()
+    }
+}
+
+/// When a call becomes a task.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskMode {
+    /// At its start, if the client has the extension.
+    WhereOffered,
+    /// At its start. A client without the extension is refused.
+    Required,
+    /// When its handler says so.
+    FromHandler,
+}
+
 /// The use cases and permissions that a definition reaches.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reach {
@@ -200,6 +232,8 @@ impl Effect {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tool {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Appearance::is_plain")]
+    pub appearance: Appearance,
     pub title: String,
     /// As published, side effects included.
     pub description: String,
@@ -227,9 +261,22 @@ pub struct Tool {
     pub result: Option<Template>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub limits: ToolLimits,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub is_task: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<TaskMode>,
     pub examples: Vec<Example>,
+}
+
+impl Tool {
+    /// Whether its work and its preview are requests to the API, and nothing else.
+    pub fn only_sends_requests(&self) -> bool {
+        let previewing = match &self.preview {
+            Some(PreviewBy::Handler) => return false,
+            Some(PreviewBy::Steps(steps)) => &steps[..],
+            None => &[],
+        };
+        (self.http.is_some() || !self.steps.is_empty())
+            && previewing.iter().chain(&self.steps).all(|step| step.action.http().is_some())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -279,16 +326,10 @@ pub struct HeaderArgument {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Example {
-    pub arguments: Value,
-    pub contains: Option<String>,
-    pub output: Option<Value>,
-    pub refusal: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Resource {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Appearance::is_plain")]
+    pub appearance: Appearance,
     pub title: String,
     pub description: String,
     pub reach: Reach,
@@ -333,9 +374,11 @@ pub struct Argument {
     pub complete: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Prompt {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Appearance::is_plain")]
+    pub appearance: Appearance,
     pub title: String,
     pub description: String,
     pub arguments: Vec<Argument>,

@@ -2,7 +2,8 @@
 //! one is passed over here.
 
 use super::{
-    Count, Id, Pattern, Schemas, Subschema, Types, compare, equal, integer_format, pointer_step,
+    Count, Format, Id, Pattern, Schemas, Subschema, Types, compare, equal, integer_format,
+    pointer_step,
 };
 use crate::uri_template::decode;
 use serde_json::{Map, Number, Value};
@@ -164,6 +165,11 @@ impl Compiler<'_> {
             "minLength" => node.length.least = count(value),
             "maxLength" => node.length.most = count(value),
             "pattern" => node.pattern = value.as_str().map(|text| self.pattern(text)),
+            "format" => {
+                node.format = value.as_str().map(Box::from);
+                let known = value.as_str().and_then(Format::named);
+                node.checked_format = known.filter(|format| self.schemas.formats.checks(*format));
+            }
             "minItems" => node.item_count.least = count(value),
             "maxItems" => node.item_count.most = count(value),
             "uniqueItems" => node.unique_items = value == true,

@@ -2,6 +2,7 @@
 //! where no string is allowed, and `null` sent for a field that is optional but not nullable.
 //! Among arguments, `""` and `"null"` also stand for an optional field that is not set.
 
+use super::blanks::BLANKS;
 use super::{Budget, Id, Memo, Schemas, Types};
 use serde_json::Value;
 
@@ -16,7 +17,7 @@ impl Schemas {
 
     /// Blanks go only when nothing else helps, so that they never sway the choice of a branch.
     pub(super) fn convert_arguments(&self, id: Id, value: &mut Value) {
-        let (budget, blanks) = (&mut Budget::new(), &["", "null"]);
+        let (budget, blanks) = (&mut Budget::new(), BLANKS);
         self.convert_within(id, value, budget);
         if !self.accepts(id, value) {
             Conversion { schemas: self, budget, memo: Memo::new(), blanks }.convert(id, value);

@@ -1,13 +1,15 @@
 //! JSON Schema 2020-12: validation, and the edits that a schema directs.
 //!
 //! `$ref` takes `#/pointer`, `#anchor` or the name of a shared type. `format` is an annotation,
-//! except for the integer widths in [`integer_format`].
+//! except for the integer widths in [`integer_format`], and as [`Formats`] says.
 
+mod blanks;
 mod budget;
 mod closure;
 mod compile;
 mod complete;
 mod convert;
+mod format;
 mod mask;
 mod memo;
 mod node;
@@ -24,6 +26,7 @@ mod validate;
 pub use closure::closure;
 pub use compile::{Document, TypeSource};
 pub use complete::Numbers;
+pub use format::{Format, Formats};
 pub use mask::MASK;
 pub use number::{compare, equal, integer_format, survives_parsing};
 pub use pattern::Pattern;
@@ -48,12 +51,22 @@ pub struct Schemas {
     nodes: Vec<Subschema>,
     shared: HashMap<String, Id>,
     engine: pattern::Engine,
+    formats: Formats,
 }
 
 impl Schemas {
     /// For schemas without patterns, so that no regex engine is linked. Any would match nothing.
     pub fn without_patterns() -> Self {
-        Self { nodes: Vec::new(), shared: HashMap::new(), engine: pattern::Engine::ABSENT }
+        let (nodes, shared, formats) = Default::default();
+        Self { nodes, shared, formats, engine: pattern::Engine::ABSENT }
+    }
+
+    /// Sets what `format` means in the schemas that are added from now on.
+    pub fn set_formats(&mut self, formats: Formats) {
+        if std::mem::replace(&mut self.formats, formats) != formats {
+            // The shared types were compiled with the former meaning.
+            self.shared.clear();
+        }
     }
 
     /// Converts what hosts commonly garble, validates, and applies defaults.
@@ -64,6 +77,9 @@ impl Schemas {
             if !problems.is_empty() {
                 return Err(problems);
             }
+        }
+        if self.formats == Formats::NeverBlank {
+            self.drop_blank_formats(id, value);
         }
         self.complete(id, value, numbers)
     }

@@ -1,6 +1,6 @@
 //! One compiled subschema.
 
-use super::{Id, Pattern, Types};
+use super::{Format, Id, Pattern, Types};
 use serde_json::{Number, Value};
 use std::collections::BTreeMap;
 
@@ -22,6 +22,9 @@ pub struct Subschema {
 
     pub length: Count,
     pub pattern: Option<Pattern>,
+    pub format: Option<Box<str>>,
+    /// The format, if a string must fit it.
+    pub checked_format: Option<Format>,
 
     pub item_count: Count,
     pub unique_items: bool,

@@ -36,7 +36,11 @@ impl<'a> Position<'a> {
         self.branches().flat_map(|node| node.properties.keys()).map(String::as_str).collect()
     }
 
-    fn branches(&self) -> impl Iterator<Item = &'a Subschema> {
+    pub fn formats(&self) -> impl Iterator<Item = &'a str> {
+        self.branches().filter_map(|node| node.format.as_deref())
+    }
+
+    pub(super) fn branches(&self) -> impl Iterator<Item = &'a Subschema> {
         self.ids.iter().flat_map(|&id| self.schemas.closure(id, Subschema::in_place))
     }
 }

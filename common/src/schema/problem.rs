@@ -22,12 +22,12 @@ impl Problem {
     }
 
     /// The same problem, seen from the object that holds it under `key`.
-    pub(super) fn under_key(self, key: &str) -> Self {
+    pub fn under_key(self, key: &str) -> Self {
         self.under(excerpt(key, 80))
     }
 
     /// The same problem, seen from the array that holds it at `index`.
-    pub(super) fn under_index(self, index: usize) -> Self {
+    pub fn under_index(self, index: usize) -> Self {
         self.under(format!("[{index}]"))
     }
 

@@ -1,9 +1,11 @@
 //! Whoever made a call.
 
-use super::{Answer, Asked, Denial, Query};
+use super::{Answer, Asked, Call, Denial, Extensions, Query, Script};
+use crate::util::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// The other end of a call: a client of some revision, the shell, or a test.
 pub trait Caller: Send + Sync {
@@ -19,25 +21,64 @@ pub trait Caller: Send + Sync {
     fn keep(&self, key: &str, value: Value);
     /// Answers in place of a handler that blocks its thread past the time limit.
     fn give_up(&self, denial: Denial);
+
+    #[cfg_attr(not(feature = "http"), expect(dead_code, reason = "only HTTP has any"))]
+    fn extensions(&self) -> Option<&Extensions> {
+        None
+    }
+
+    /// An example's stand-in for the API. With one, the call sends no request.
+    fn script(&self) -> Option<&Script> {
+        None
+    }
+
+    /// Answers the request with a task, if tool and caller allow that, so `call` goes on without it.
+    fn become_task<'a>(&'a self, _call: &'a Arc<Call>) -> BoxFuture<'a, Result<(), Denial>> {
+        Box::pin(async { Ok(()) })
+    }
+
+    fn task(&self) -> Option<&dyn Task> {
+        None
+    }
+}
+
+/// A call that has outlived its request.
+pub trait Task: Send + Sync {
+    /// What its caller reads on asking how it stands.
+    fn say(&self, message: String);
+    /// Notes, where a crash cannot lose it, that its write begins and may take `longest`.
+    fn begin_write(&self, longest: Duration) -> BoxFuture<'_, Result<(), Denial>>;
 }
 
 /// Tells callers apart. A yes, a session and a share of each limit belong to one principal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Principal(Option<Arc<str>>);
+pub struct Principal(Option<Arc<Remote>>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Remote {
+    id: String,
+    lasting_id: String,
+}
 
 impl Principal {
     /// The user who started the process.
     pub const LOCAL: Self = Self(None);
 
-    /// Someone on the network. `id` is not empty, and holds no credential.
+    /// Someone on the network. Neither id is empty, or holds a credential.
     #[cfg(feature = "http")]
-    pub fn remote(id: impl Into<Arc<str>>) -> Self {
-        Self(Some(id.into()))
+    pub fn remote(id: String, lasting_id: String) -> Self {
+        Self(Some(Arc::new(Remote { id, lasting_id })))
     }
 
     /// Empty for the local user.
     pub fn as_str(&self) -> &str {
-        self.0.as_deref().unwrap_or("")
+        self.0.as_ref().map_or("", |remote| &remote.id)
+    }
+
+    /// The same in every process, whatever its signing key. Empty for the local user.
+    #[cfg(feature = "records")]
+    pub fn lasting_id(&self) -> &str {
+        self.0.as_ref().map_or("", |remote| &remote.lasting_id)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a definition takes and gives.
 
+use crate::own_types::InputType;
 use serde_json::Value;
 use toolcharter_common::manifest::Fit;
 use toolcharter_common::schema::{Id, Schemas};
@@ -9,6 +10,8 @@ pub struct Contract {
     pub schemas: Schemas,
     /// `None` where the arguments are strings that the server itself read from the request.
     pub input: Option<Id>,
+    /// The handler's type for them, if it holds one of the author's own.
+    pub input_type: Option<InputType>,
     /// `None` where the result is not structured.
     pub output: Option<Id>,
     pub fit: Fit,
@@ -16,7 +19,13 @@ pub struct Contract {
 
 impl Contract {
     pub fn without_schemas() -> Self {
-        Self { schemas: Schemas::without_patterns(), input: None, output: None, fit: Fit::Strict }
+        Self {
+            schemas: Schemas::without_patterns(),
+            input: None,
+            input_type: None,
+            output: None,
+            fit: Fit::Strict,
+        }
     }
 
     /// Like [`Self::mask_secrets`], but returns each string and number within those values.

@@ -1,14 +1,15 @@
 //! Every way in which a call ends without its result.
 
-use super::Ability;
+use super::{Ability, Fault};
 use crate::log::{self, Level};
 use crate::redact::Redactor;
 use std::borrow::Cow;
 use toolcharter_common::codes::BuiltIn;
-use toolcharter_common::manifest::Manifest;
+use toolcharter_common::manifest::{Manifest, Prefixes};
 use toolcharter_common::schema::Problem;
 use toolcharter_common::text::{excerpt, nearest};
 
+const CANCELLED: &str = "cancelled";
 const LONGEST_DETAIL: usize = 4000;
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub enum Denial {
         detail: Option<String>,
         /// A write had begun, and may have happened all the same.
         is_outcome_unknown: bool,
+        /// For the author alone: no text for a caller holds it.
+        fault: Option<Box<Fault>>,
     },
     /// There is no such tool, prompt or template.
     Unknown(String),
@@ -39,7 +42,8 @@ pub enum Denial {
 
 impl Denial {
     pub fn of_code(code: impl Into<Cow<'static, str>>) -> Self {
-        Self::Server { code: code.into(), message: None, detail: None, is_outcome_unknown: false }
+        let (message, detail, is_outcome_unknown, fault) = Default::default();
+        Self::Server { code: code.into(), message, detail, is_outcome_unknown, fault }
     }
 
     pub fn built_in(code: BuiltIn) -> Self {
@@ -124,6 +128,17 @@ impl Denial {
         self
     }
 
+    pub fn caused_by(mut self, cause: Fault) -> Self {
+        if let Self::Server { fault, .. } = &mut self {
+            *fault = Some(Box::new(cause));
+        }
+        self
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        if let Self::Server { fault, .. } = self { fault.as_deref() } else { None }
+    }
+
     /// For a write that was cut short, so that the caller checks before it tries again.
     pub fn with_unknown_outcome(mut self) -> Self {
         if let Self::Server { is_outcome_unknown, .. } = &mut self {
@@ -138,6 +153,20 @@ impl Denial {
     /// failed write would write again.
     pub fn after_a_successful_write(self) -> Self {
         self.with("The change itself was made: do not repeat it.")
+    }
+
+    /// [`Self::Cancelled`], in a form that can say which writes were made.
+    #[cfg(feature = "steps")]
+    pub fn cancelled_halfway() -> Self {
+        Self::of_code(CANCELLED).with_message("The call was cancelled.")
+    }
+
+    #[cfg(feature = "tasks")]
+    pub fn is_cancellation(&self) -> bool {
+        matches!(
+            self,
+            Self::Cancelled | Self::Server { code: Cow::Borrowed(CANCELLED), message: Some(_), .. }
+        )
     }
 
     pub fn is_outcome_unknown(&self) -> bool {
@@ -157,9 +186,12 @@ impl Denial {
                     redactor.redact(demand);
                 }
             }
-            Self::Server { message, detail, .. } => {
+            Self::Server { message, detail, fault, .. } => {
                 for text in [message, detail].into_iter().flatten() {
                     redactor.redact(text);
+                }
+                if let Some(fault) = fault {
+                    fault.redact(redactor);
                 }
             }
             _ => {}
@@ -169,7 +201,13 @@ impl Denial {
 
     /// What the caller reads. Its prefix says whose move it is.
     pub fn text(&self, manifest: &Manifest) -> String {
-        let prefixes = &manifest.prefixes;
+        // The author's code comes first, since a later release may add a built-in one of its name.
+        let declared = self.code().and_then(|code| manifest.codes.get(code));
+        self.worded(&manifest.prefixes, declared.map(|declared| &*declared.message))
+    }
+
+    /// `declared` is the message that the spec gives its code.
+    pub fn worded(&self, prefixes: &Prefixes, declared: Option<&str>) -> String {
         let (prefix, body) = match self {
             Self::Input(problems) => (&prefixes.input, list_problems(problems)),
             Self::Unknown(text) => (&prefixes.input, text.clone()),
@@ -188,22 +226,16 @@ impl Denial {
                     .into(),
             ),
             Self::Server { code, message, detail, .. } => {
-                let message = message.as_deref().unwrap_or_else(|| message_of(code, manifest));
+                let message =
+                    message.as_deref().or(declared).or(BuiltIn::named(code).map(BuiltIn::message));
+                let message = message.map(|message| format!(" {message}")).unwrap_or_default();
                 let detail: String =
                     detail.as_deref().unwrap_or("").chars().take(LONGEST_DETAIL).collect();
-                (&prefixes.server, format!("{code}: {message} {detail}").trim_end().into())
+                (&prefixes.server, format!("{code}:{message} {detail}").trim_end().into())
             }
-            Self::Cancelled => (&prefixes.server, "cancelled: The call was cancelled.".into()),
+            Self::Cancelled => (&prefixes.server, format!("{CANCELLED}: The call was cancelled.")),
         };
         format!("{prefix} {body}")
-    }
-}
-
-/// The author's code comes first, since a later release may add a built-in one of the same name.
-fn message_of<'a>(code: &str, manifest: &'a Manifest) -> &'a str {
-    match manifest.codes.get(code) {
-        Some(declared) => &declared.message,
-        None => BuiltIn::named(code).map_or("", BuiltIn::message),
     }
 }
 

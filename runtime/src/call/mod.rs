@@ -6,22 +6,32 @@ mod caller;
 mod content;
 mod contract;
 mod denial;
+mod extensions;
+mod fault;
 mod ledger;
 mod preview;
 mod query;
 mod request;
+mod script;
 mod state;
 
 pub use announcer::{Announcer, Change, Listener};
+#[cfg(feature = "tasks")]
+pub use caller::Task;
 pub use caller::{Caller, LogLevel, Principal};
 pub(crate) use content::{Block, Format};
 pub use content::{Content, Message, ResourceContent};
 pub use contract::Contract;
 pub use denial::Denial;
+pub use extensions::Extensions;
+pub use fault::Fault;
 pub use ledger::Ledger;
 pub use preview::{Detail, Preview, WriteCount};
 pub use query::{Ability, Answer, Asked, Decision, FormAnswer, Query, QueryKind, Wording};
 #[cfg(feature = "sampling-and-roots")]
 pub use query::{Root, Sampled};
 pub use request::{CompletionOf, Instance, Kind, Reply, Request};
+pub use script::Script;
+#[cfg(feature = "api")]
+pub use script::{SentBody, SentRequest};
 pub use state::{Call, Confirmed, Stop, VALIDITY};

@@ -65,6 +65,8 @@ pub enum QueryKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ability {
     Forms,
+    /// To follow a call as a task.
+    Tasks,
     #[cfg(feature = "sampling-and-roots")]
     Sampling,
     #[cfg(feature = "sampling-and-roots")]
@@ -120,6 +122,7 @@ impl Ability {
     pub fn name(self) -> &'static str {
         match self {
             Self::Forms => "elicitation",
+            Self::Tasks => "io.modelcontextprotocol/tasks",
             #[cfg(feature = "sampling-and-roots")]
             Self::Sampling => "sampling",
             #[cfg(feature = "sampling-and-roots")]

@@ -35,13 +35,19 @@ pub enum CompletionOf {
     Resource(String),
 }
 
-/// The kinds of [`Request`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a call is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
+    /// To run a tool.
     Tool,
+    /// To read a resource.
     Resource,
+    /// To list the instances of the resource templates.
     Instances,
+    /// To get a prompt.
     Prompt,
+    /// To complete an argument or a variable.
     Completion,
 }
 

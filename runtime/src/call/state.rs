@@ -1,6 +1,6 @@
 //! One call in flight, and the reasons for which it stops early.
 
-use super::{Caller, Denial, Ledger};
+use super::{Caller, Content, Denial, Ledger};
 use crate::util::{lock, unless};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -22,8 +22,12 @@ pub struct Call<C: ?Sized = dyn Caller> {
     waits: AtomicU32,
     /// The milliseconds that it took to get the person's yes.
     waited_ms: AtomicU32,
+    /// Its `call_seconds`.
+    limit_seconds: AtomicU32,
     /// For a call that makes several writes.
     ledger: Mutex<Option<Box<Ledger>>>,
+    /// What a handler adds to its result.
+    pub attachments: Mutex<Vec<Content>>,
     pub caller: C,
 }
 
@@ -80,9 +84,26 @@ impl<C: Caller> Call<C> {
             is_writing: AtomicBool::new(false),
             waits: AtomicU32::new(0),
             waited_ms: AtomicU32::new(0),
+            limit_seconds: AtomicU32::new(0),
             ledger: Mutex::new(None),
+            attachments: Mutex::default(),
             caller,
         })
+    }
+}
+
+impl Call {
+    /// Waits before a request is repeated. An example's canned answers need no time.
+    #[cfg(feature = "steps")]
+    pub async fn pause(&self, duration: Duration) {
+        if self.caller.script().is_none() {
+            tokio::time::sleep(duration).await;
+        }
+    }
+
+    #[cfg(feature = "http")]
+    pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
+        self.caller.extensions()?.0.get()
     }
 }
 
@@ -159,6 +180,21 @@ impl<C: ?Sized> Call<C> {
         self.began
             .elapsed()
             .saturating_sub(Duration::from_millis(self.waited_ms.load(SeqCst).into()))
+    }
+
+    pub fn set_time_limit(&self, limit: Duration) {
+        self.limit_seconds.store(limit.as_secs().try_into().unwrap_or(u32::MAX), SeqCst);
+    }
+
+    #[cfg(any(feature = "api", feature = "tasks"))]
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_secs(self.limit_seconds.load(SeqCst).into())
+    }
+
+    /// What its limit leaves of its [`Self::working_time`].
+    #[cfg(feature = "api")]
+    pub fn time_left(&self) -> Duration {
+        self.time_limit().saturating_sub(self.working_time())
     }
 
     pub fn is_waiting_for_the_person(&self) -> bool {

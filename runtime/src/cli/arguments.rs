@@ -145,7 +145,10 @@ fn subcommands() -> [Command; 6] {
             .about("Show each write that waits for a yes, and ask y/N")
             .arg(Arg::new("id").value_name("ID").help("Only the write with this id")),
         Command::new("test")
-            .about("Run the examples in the spec; a write runs only after a yes on the terminal"),
+            .about(
+                "Run the examples in the spec; a real write runs only after a yes on the terminal",
+            )
+            .arg(flag("deny-skipped", "Fail if an example is skipped")),
         Command::new("install")
             .about(
                 "Add this server to a host's configuration, with the settings and flags given here",

@@ -1,7 +1,7 @@
 //! `call`: one call from the shell.
 
 use super::{Outcome, shell, terminal};
-use crate::call::{Block, Content};
+use crate::call::{Block, Content, Denial};
 use crate::exact_json::Scanned;
 use crate::server::Server;
 use crate::util::without_bom;
@@ -19,7 +19,7 @@ pub async fn run(server: &Server, matches: &ArgMatches) -> Outcome {
     let arguments = serde_json::from_slice(without_bom(json.as_bytes()))
         .map_err(|error| format!("the arguments are not JSON: {error}\n{QUOTING}"))?;
     let tool = matches.get_one::<String>("tool").map_or("", String::as_str);
-    let outcome = shell::call_tool(server, tool, arguments).await;
+    let outcome = shell::call_tool(server, tool, arguments, None).await;
     crate::log::flush();
     terminal::print(&match &outcome {
         Ok(result) => {
@@ -32,6 +32,9 @@ pub async fn run(server: &Server, matches: &ArgMatches) -> Outcome {
         }
         Err(denial) => denial.text(&server.0.edition().manifest),
     });
+    if let Some(fault) = outcome.as_ref().err().and_then(Denial::fault) {
+        terminal::note(&fault.report());
+    }
     Ok(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -1,13 +1,13 @@
 //! Without a command: serving, on the transport that the flags choose.
 
-use super::{Launcher, Outcome, terminal};
+use super::{Launcher, Next, terminal};
 use crate::transport::stdio;
+use crate::util::StartError;
 use clap::ArgMatches;
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use toolcharter_common::manifest::Transport;
 
-pub fn run(launcher: Launcher, matches: &ArgMatches) -> Outcome {
+pub async fn run(launcher: Launcher<'_>, matches: &ArgMatches) -> Result<Next, StartError> {
     crate::platform::memory::keep_little();
     let declared = &launcher.blueprint.manifest.transports;
     let mut with_flags = [Transport::Http, Transport::Sse].into_iter();
@@ -24,13 +24,17 @@ pub fn run(launcher: Launcher, matches: &ArgMatches) -> Outcome {
     // The build refuses these transports where their feature is off.
     #[cfg(feature = "http")]
     if transport != Transport::Stdio {
-        return serve_http(launcher, transport, matches);
+        return serve_http(launcher, transport, matches).await;
     }
-    serve_stdio(launcher)
+    serve_stdio(launcher).await
 }
 
 #[cfg(feature = "http")]
-fn serve_http(launcher: Launcher, transport: Transport, matches: &ArgMatches) -> Outcome {
+async fn serve_http(
+    launcher: Launcher<'_>,
+    transport: Transport,
+    matches: &ArgMatches,
+) -> Result<Next, StartError> {
     use super::arguments::list;
     use crate::transport::http::{Options, listen};
 
@@ -44,19 +48,18 @@ fn serve_http(launcher: Launcher, transport: Transport, matches: &ArgMatches) ->
     let host = matches.get_one::<String>("host").map_or("127.0.0.1", String::as_str);
     let port = matches.get_one("port").copied().unwrap_or(8080);
     let (address, options) = listen::resolve(host, port, options)?;
-    let runtime = launcher.runtime;
-    runtime.block_on(listen::serve(launcher.launch_and_watch()?.0, transport, address, options))?;
-    Ok(ExitCode::SUCCESS)
+    listen::serve(launcher.launch_and_watch().await?.0, transport, address, options).await?;
+    Ok(Next::Exit(std::process::ExitCode::SUCCESS))
 }
 
-fn serve_stdio(launcher: Launcher) -> Outcome {
+async fn serve_stdio(launcher: Launcher<'_>) -> Result<Next, StartError> {
     let is_started_by_hand = io::stdin().is_terminal();
-    let runtime = launcher.runtime.handle().clone();
+    let runtime = tokio::runtime::Handle::current();
     let (name, command) =
         (launcher.blueprint.manifest.name.clone(), launcher.blueprint.command().to_owned());
     // Taken before the author's code runs, since that may print too.
     let streams = crate::platform::take_stdio()?;
-    let server = launcher.launch_and_watch()?;
+    let server = launcher.launch_and_watch().await?;
     if is_started_by_hand {
         terminal::note(&format!(
             "{name} is waiting for an MCP host to send JSON-RPC on stdin. Ctrl-C stops it.\n\
@@ -64,6 +67,5 @@ fn serve_stdio(launcher: Launcher) -> Outcome {
              and `{command} --help` lists the rest."
         ));
     }
-    stdio::serve(server.0, streams, runtime)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Next::Block(Box::new(move || stdio::serve(server.0, streams, runtime))))
 }

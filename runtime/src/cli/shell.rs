@@ -1,10 +1,11 @@
 //! The shell as a caller, for `call` and `test`. Its person is whoever is at the terminal.
 
 use super::terminal;
-use crate::call::{Answer, Content, Denial, Query, Request};
+use crate::call::{Answer, Content, Denial, Query, Request, Script};
 use crate::gate::Respondent;
 use crate::server::Server;
 use serde_json::Value;
+use std::sync::Arc;
 
 /// What a tool returned.
 pub struct ToolResult {
@@ -17,16 +18,23 @@ pub async fn call_tool(
     server: &Server,
     name: &str,
     arguments: Value,
+    script: Option<Arc<Script>>,
 ) -> Result<ToolResult, Denial> {
     let request = Request::Tool { name: name.into(), arguments };
-    let reply = server.0.edition().gate.answer_in_process(request, PersonAtTheTerminal).await?;
+    let reply = server.0.edition().gate.answer_in_process(request, Shell { script }).await?;
     let (content, structure) = reply.into_tool_result().map_err(|_| Denial::mismatched_output())?;
     Ok(ToolResult { content, structure })
 }
 
-struct PersonAtTheTerminal;
+struct Shell {
+    script: Option<Arc<Script>>,
+}
 
-impl Respondent for PersonAtTheTerminal {
+impl Respondent for Shell {
+    fn script(&self) -> Option<&Script> {
+        self.script.as_deref()
+    }
+
     fn can_answer(&self, query: &Query) -> bool {
         matches!(query, Query::Confirmation(_)) && terminal::is_attended()
     }

@@ -18,7 +18,7 @@ use crate::call::{Call, Contract, Denial, Preview, Principal, Query};
 use crate::engines::Engines;
 use crate::settings::Settings;
 use crate::signer::{SIGNING_KEY, Signer, Sorted, shared_key};
-use crate::store::{Folder, Memory, Store};
+use crate::store::{Folder, Memory, REDIS_URL, Store};
 use crate::util::{StartError, random_token, variable};
 use in_host::InHost;
 use outside::Outside;
@@ -30,7 +30,6 @@ use toolcharter_common::template::TextTemplate;
 
 const SHORTEST_SIGNING_KEY: usize = 32;
 const PREVIEW_KEY: &str = "preview";
-const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
 
 /// The ways to ask. They hold what waits for an answer, so they outlast a change to the spec.
 pub struct Channels {
@@ -94,9 +93,10 @@ impl Channels {
     pub fn new(manifest: &Manifest, signer: Signer) -> Result<Self, StartError> {
         let most = manifest.limits.waiting_confirmations;
         let tickets = match variable(REDIS_URL) {
-            Some(url) => {
-                shared_store(&url, manifest).map_err(|why| format!("{REDIS_URL}: {why}"))?
-            }
+            #[cfg(feature = "redis")]
+            Some(url) => Store::new(crate::store::Redis::new(&url, &manifest.name)?, most),
+            #[cfg(not(feature = "redis"))]
+            Some(_) => return Err(crate::store::NO_REDIS.into()),
             None => Store::new(Memory::default(), most),
         };
         Ok(Self {
@@ -182,17 +182,6 @@ impl Confirmations {
         }
         notice.without_passwords_of(settings)
     }
-}
-
-#[cfg(feature = "redis")]
-fn shared_store(url: &str, manifest: &Manifest) -> Result<Store, &'static str> {
-    let redis = crate::store::Redis::new(url, &manifest.name)?;
-    Ok(Store::new(redis, manifest.limits.waiting_confirmations))
-}
-
-#[cfg(not(feature = "redis"))]
-fn shared_store(_: &str, _: &Manifest) -> Result<Store, &'static str> {
-    Err("this server was built without the `redis` feature of toolcharter-runtime")
 }
 
 /// What stands for `principal` in a stored key.

@@ -3,7 +3,7 @@
 
 use super::page::Pages;
 use super::{Covered, Notice, WaitingWrites, owner_of};
-use crate::call::{Call, Denial, Principal};
+use crate::call::{Call, Denial, Principal, VALIDITY};
 use crate::signer::Signer;
 use crate::store::{Folder, Key, Status, Store, StoreError};
 use crate::util::random_token;
@@ -48,7 +48,17 @@ impl Outside {
         if !self.pages.show(&self.writes, &key).await {
             return Err(Denial::Confirmation(not_yet_approved(notice, command, &key, false)));
         }
-        let is_answered = self.wait_for_a_click(call, &key).await?;
+        let longest = match call.caller.task() {
+            Some(task) => {
+                task.say(format!(
+                    "{} It waits for the person's yes in their browser.",
+                    notice.summary()
+                ));
+                VALIDITY - WAIT_FOR_A_CLICK
+            }
+            None => WAIT_FOR_A_CLICK,
+        };
+        let is_answered = self.wait_for_a_click(call, &key, longest).await?;
         if self.writes.redeem(&key).await? {
             Ok(())
         } else if is_answered {
@@ -110,10 +120,15 @@ impl Outside {
     }
 
     /// Returns whether the person answered in time.
-    async fn wait_for_a_click(&self, call: &Call, key: &Key) -> Result<bool, Denial> {
+    async fn wait_for_a_click(
+        &self,
+        call: &Call,
+        key: &Key,
+        longest: Duration,
+    ) -> Result<bool, Denial> {
         let began = Instant::now();
         while self.writes.is_waiting(key).await? {
-            if began.elapsed() >= WAIT_FOR_A_CLICK {
+            if began.elapsed() >= longest {
                 return Ok(false);
             }
             let pause = tokio::time::sleep(POLL_INTERVAL);

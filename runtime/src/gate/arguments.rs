@@ -35,6 +35,11 @@ impl Validator {
             .schemas
             .admit(input, &mut attempt.arguments, source.numbers())
             .map_err(Denial::Input)?;
+        if let Some(input_type) = &contract.input_type {
+            input_type
+                .check(&contract.schemas, input, &attempt.arguments)
+                .map_err(Denial::Input)?;
+        }
         Ok(Valid(attempt))
     }
 }

@@ -84,7 +84,7 @@ impl Catalog {
     }
 
     /// What the spec declares of the tool with this name or alias.
-    #[cfg(feature = "http")]
+    #[cfg(any(feature = "http", feature = "tasks"))]
     pub fn declared_tool(&self, name: &str) -> Option<&toolcharter_common::manifest::Tool> {
         Some(&self.manifest.tools[*self.tool_names.get(name)?])
     }

@@ -8,6 +8,7 @@ use crate::redact::Redactor;
 use crate::sources::Output;
 use std::sync::Arc;
 use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::limits::ToolLimits;
 
 pub struct Checker {
     /// The limit `result_bytes`.
@@ -19,16 +20,31 @@ pub struct Checker {
 impl Checker {
     pub fn check(&self, finished: Finished) -> Result<Reply, Denial> {
         let (definition, output) = finished.into_parts();
-        self.reply(definition, output).map_err(|denial| {
+        let own = self.with_limits_of(definition);
+        own.as_ref().unwrap_or(self).reply(definition, output).map_err(|denial| {
             if definition.subject.writes { denial.after_a_successful_write() } else { denial }
+        })
+    }
+
+    /// `None` where the definition sets no size of its own.
+    fn with_limits_of(&self, definition: &Definition) -> Option<Self> {
+        let ToolLimits { result_bytes, result_tokens, .. } = definition.limits;
+        result_bytes.or(result_tokens).map(|_| Self {
+            most_bytes: result_bytes.unwrap_or(self.most_bytes),
+            most_tokens: TokenLimit(result_tokens.unwrap_or(self.most_tokens.0)),
+            redactor: self.redactor.clone(),
         })
     }
 
     fn reply(&self, definition: &Definition, output: Output) -> Result<Reply, Denial> {
         match (&definition.output_kind, output) {
-            (OutputKind::Structure { wrapper }, Output::Json(json)) => {
+            (OutputKind::Structure { wrapper }, Output::Json { json, mut beside }) => {
                 let json = self.own_json(definition, json, wrapper.as_deref())?;
-                Ok(Reply::Structured { json, beside: Vec::new() })
+                if !beside.is_empty() {
+                    self.check_size(json.len() + beside.iter().map(Content::size).sum::<usize>())?;
+                    self.check_blocks(beside.iter_mut())?;
+                }
+                Ok(Reply::Structured { json, beside })
             }
             (OutputKind::Structure { wrapper }, Output::Fetched(mut fetched)) => {
                 let json = self.tool_result(definition, &mut fetched, wrapper.as_deref())?;

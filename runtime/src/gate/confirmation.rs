@@ -30,6 +30,9 @@ impl Confirmer {
         match &definition.confirmation {
             ConfirmationRule::NotNeeded => return Ok(Permitted(attempt, None, preview)),
             ConfirmationRule::Waived => {}
+            // An example whose requests are all canned changes nothing, so there is nothing to approve.
+            ConfirmationRule::AskThePerson(tool)
+                if call.caller.script().is_some() && tool.only_sends_requests() => {}
             ConfirmationRule::AskThePerson(tool) => {
                 definition.source.dry_run(arguments)?;
                 let asked = Instant::now();

@@ -1,11 +1,16 @@
 //! A tool, resource, prompt or completion, in the one form that the stages work on.
 
+use super::rate::RateLimit;
 use super::record::Subject;
 use crate::call::{Contract, Kind};
+use crate::engines::{Engines, formats_of_arguments};
 use crate::sources::{Source, Sources};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
-use toolcharter_common::manifest::{Confirm, Fit, Json, Manifest, Prompt, Reach, Resource, Tool};
+use toolcharter_common::limits::ToolLimits;
+use toolcharter_common::manifest::{
+    Confirm, Fit, Json, Manifest, Prompt, Reach, Resource, TaskMode, Tool,
+};
 use toolcharter_common::schema::{Id, Schemas};
 
 /// A request that has found its definition.
@@ -24,6 +29,11 @@ pub struct Definition {
     pub preview: Option<Arc<Subject>>,
     pub confirmation: ConfirmationRule,
     pub output_kind: OutputKind,
+    /// Those that take the place of the server's.
+    pub limits: ToolLimits,
+    /// Its own `calls_per_second`.
+    pub rate: RateLimit,
+    pub starts_as_task: bool,
     pub source: Box<dyn Source>,
 }
 
@@ -69,6 +79,9 @@ impl Definition {
             preview: None,
             confirmation: ConfirmationRule::NotNeeded,
             output_kind,
+            limits: ToolLimits::default(),
+            rate: RateLimit::new(0),
+            starts_as_task: false,
             source,
         }
     }
@@ -81,7 +94,7 @@ impl Definition {
             subject: subject(tool.effect.writes()),
             preview: source.has_preview().then(|| subject(false)),
             reach: Some(tool.reach.clone()),
-            contract: tool_contract(tool, manifest, (sources.engines.new_schemas)()),
+            contract: tool_contract(tool, manifest, &sources.engines),
             confirmation: match tool.confirm {
                 Confirm::Never => ConfirmationRule::NotNeeded,
                 Confirm::Waived => ConfirmationRule::Waived,
@@ -93,6 +106,9 @@ impl Definition {
                 Some(output) => OutputKind::Structure { wrapper: output.wrapper.clone() },
                 None => OutputKind::Content,
             },
+            limits: tool.limits,
+            starts_as_task: tool.task.is_some_and(|mode| mode != TaskMode::FromHandler),
+            rate: RateLimit::new(tool.limits.calls_per_second.unwrap_or(0)),
             source,
         }
     }
@@ -110,7 +126,10 @@ impl Definition {
         let Some((schema, fit)) = &resource.output else { return read };
         let mut schemas = (sources.engines.new_schemas)();
         let output = Some(compile(schema, manifest, &mut schemas));
-        Self { contract: Contract { schemas, input: None, output, fit: *fit }, ..read }
+        Self {
+            contract: Contract { schemas, output, fit: *fit, ..Contract::without_schemas() },
+            ..read
+        }
     }
 
     pub fn of_prompt(prompt: &Prompt, sources: &Sources) -> Self {
@@ -131,11 +150,14 @@ fn compile(schema: &Json, manifest: &Manifest, schemas: &mut Schemas) -> Id {
     schemas.add(&parse(schema), &|name| manifest.types.get(name).map(parse)).root
 }
 
-fn tool_contract(tool: &Tool, manifest: &Manifest, mut schemas: Schemas) -> Contract {
-    let input = compile(&tool.input, manifest, &mut schemas);
+fn tool_contract(tool: &Tool, manifest: &Manifest, engines: &Engines) -> Contract {
+    let mut schemas = (engines.new_schemas)();
     let output = tool.output.as_ref().map(|output| compile(&output.schema, manifest, &mut schemas));
+    schemas.set_formats(formats_of_arguments(tool, manifest));
+    let input = compile(&tool.input, manifest, &mut schemas);
+    let input_type = engines.own_types.input_of(&tool.name);
     let fit = tool.output.as_ref().map_or(Fit::Strict, |output| output.fit);
-    Contract { input: Some(schemas.closed(input)), output, fit, schemas }
+    Contract { input: Some(schemas.closed(input)), input_type, output, fit, schemas }
 }
 
 /// A prompt's arguments are strings.
@@ -151,5 +173,5 @@ fn prompt_contract(prompt: &Prompt) -> Contract {
     let mut schemas = Schemas::without_patterns();
     let schema = json!({ "properties": properties, "required": required });
     let input = schemas.add(&schema, &|_| None).root;
-    Contract { input: Some(schemas.closed(input)), output: None, fit: Fit::Strict, schemas }
+    Contract { input: Some(schemas.closed(input)), schemas, ..Contract::without_schemas() }
 }

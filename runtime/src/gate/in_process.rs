@@ -2,7 +2,7 @@
 
 use super::Gate;
 use crate::call::{
-    Answer, Asked, Call, Caller, Denial, LogLevel, Principal, Query, Reply, Request,
+    Answer, Asked, Call, Caller, Denial, LogLevel, Principal, Query, Reply, Request, Script,
 };
 use crate::util::unless;
 use serde_json::Value;
@@ -14,6 +14,11 @@ pub trait Respondent: Send + Sync + 'static {
     fn can_answer(&self, query: &Query) -> bool;
     /// `None` where it cannot answer this one.
     fn answer(&self, key: &str, query: &Query) -> Option<Answer>;
+
+    /// An example's stand-in for the API.
+    fn script(&self) -> Option<&Script> {
+        None
+    }
 }
 
 impl Gate {
@@ -65,6 +70,10 @@ impl<R: Respondent> Caller for InProcess<R> {
     }
 
     fn keep(&self, _: &str, _: Value) {}
+
+    fn script(&self) -> Option<&Script> {
+        self.respondent.script()
+    }
 
     fn give_up(&self, denial: Denial) {
         // Nobody listens once the call has returned.

@@ -9,6 +9,7 @@ mod catalog;
 mod check;
 mod confirmation;
 mod definition;
+mod hooks;
 mod in_process;
 mod preview;
 mod rate;
@@ -20,6 +21,7 @@ mod structure;
 mod timekeeper;
 
 pub use catalog::Catalog;
+pub use hooks::{CallInfo, Hooks, Outcome};
 pub use in_process::Respondent;
 pub use scope::Scope;
 pub use timekeeper::Timekeeper;
@@ -47,6 +49,7 @@ pub struct Gate {
     pub scope: Scope,
     rate: RateLimit,
     validator: Validator,
+    hooks: Hooks,
     previewer: Previewer,
     confirmer: Confirmer,
     runner: Runner,
@@ -56,14 +59,20 @@ pub struct Gate {
 impl Gate {
     /// Answers one request, and logs its outcome. No refusal leaves with a secret in it.
     pub async fn answer(&self, call: &Arc<Call>, request: Request) -> Result<Reply, Denial> {
-        let unknown = Subject::unknown(request.kind());
+        let kind = request.kind();
+        let unknown;
         let (subject, outcome) = match self.catalog.find(request, &self.scope) {
-            Ok(attempt) => (&*attempt.definition.subject, self.pass(call, attempt).await),
-            Err(denial) => (&unknown, Err(denial)),
+            Ok(attempt) => (&attempt.definition.subject, self.pass(call, attempt).await),
+            Err(denial) => {
+                unknown = Arc::new(Subject::unknown(kind));
+                (&unknown, Err(denial))
+            }
         };
+        let outcome = outcome.map_err(|denial| denial.redacted(&self.checker.redactor));
         record::outcome(subject, call, outcome.as_ref().err());
+        self.hooks.report(subject, call, outcome.as_ref().err());
         memory::release_when_quiet();
-        outcome.map_err(|denial| denial.redacted(&self.checker.redactor))
+        outcome
     }
 
     /// The stages, in order. The first to refuse ends the call.
@@ -79,8 +88,18 @@ impl Gate {
         // it comes before the person sees them.
         let valid = self.validator.validate(within_rate)?;
 
+        // Does one of the author's hooks refuse it? They come before anything is fetched or asked,
+        // and letting a call pass is no yes.
+        let screened = self.hooks.screen(&self.runner, call, valid).await?;
+
+        // Is it a task? Then its request is answered here, so that only a valid call is stored, and
+        // all that may take long comes after.
+        if screened.starts_as_task() {
+            call.caller.become_task(call).await?;
+        }
+
         // What will a write hit? Only a tool with a preview looks. If that is refused, nobody is asked.
-        let previewed = self.previewer.preview(call, valid).await?;
+        let previewed = self.previewer.preview(call, screened).await?;
 
         // For a write, has a person said yes to exactly this call? A read passes, and so does
         // a write that the spec exempts. Asking may end the request, for the caller to repeat it
@@ -99,18 +118,23 @@ impl Gate {
         self.checker.check(finished)
     }
 
-    /// For `test`: has each source check itself against its system, which changes nothing. Gives
-    /// the names of the definition and the step with each outcome.
-    pub async fn examine(&self) -> Vec<(&str, &str, Result<(), Denial>)> {
-        let mut outcomes = Vec::new();
+    /// For `test`: how each source checks itself against its system, which changes nothing. Each
+    /// comes with the names of the definition and the step, and does nothing until it is awaited.
+    pub fn examinations(&self) -> Vec<(&str, &str, impl Future<Output = Result<(), Denial>>)> {
+        let mut all = Vec::new();
         for definition in self.catalog.on_offer(&self.scope) {
             for (step, examination) in definition.source.examinations(&definition.contract) {
-                let outcome =
-                    examination.await.map_err(|denial| denial.redacted(&self.checker.redactor));
-                outcomes.push((&*definition.subject.name, step, outcome));
+                let redacted = async {
+                    examination.await.map_err(|denial| denial.redacted(&self.checker.redactor))
+                };
+                all.push((&*definition.subject.name, step, redacted));
             }
         }
-        outcomes
+        all
+    }
+
+    pub fn with_hooks(self, hooks: Hooks) -> Self {
+        Self { hooks, ..self }
     }
 
     pub fn new(
@@ -129,6 +153,7 @@ impl Gate {
             scope,
             rate: RateLimit::new(limits.calls_per_second),
             validator: Validator { ignored: ignored_arguments },
+            hooks: Hooks::default(),
             confirmer: Confirmer(confirmations),
             previewer: Previewer { runner: runner.clone(), redactor: redactor.clone() },
             runner,

@@ -1,9 +1,9 @@
 //! The two stages that look at what a write will hit: before the person is asked, and again after
 //! their yes.
 
-use super::arguments::Valid;
 use super::confirmation::Permitted;
 use super::definition::{Attempt, ConfirmationRule};
+use super::hooks::Screened;
 use super::run::Runner;
 use crate::call::{Call, Confirmed, Denial, Preview};
 use crate::redact::Redactor;
@@ -36,9 +36,9 @@ impl Previewer {
     pub async fn preview<'a>(
         &self,
         call: &Arc<Call>,
-        valid: Valid<'a>,
+        screened: Screened<'a>,
     ) -> Result<Previewed<'a>, Denial> {
-        let attempt = valid.into_attempt();
+        let attempt = screened.into_attempt();
         if attempt.definition.preview.is_none() {
             return Ok(Previewed(attempt, None));
         }

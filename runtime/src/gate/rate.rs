@@ -35,11 +35,14 @@ impl RateLimit {
     }
 
     pub fn admit<'a>(&self, in_scope: InScope<'a>, now: Instant) -> Result<WithinRate<'a>, Denial> {
-        if self.per_second == 0 || self.take_token(now) {
-            Ok(WithinRate(in_scope.into_attempt()))
-        } else {
-            Err(Denial::limited("calls_per_second", self.per_second))
+        let attempt = in_scope.into_attempt();
+        // The tool's own comes first, so that a flood of one tool does not use up the server's.
+        for rate in [&attempt.definition.rate, self] {
+            if rate.per_second > 0 && !rate.take_token(now) {
+                return Err(Denial::limited("calls_per_second", rate.per_second));
+            }
         }
+        Ok(WithinRate(attempt))
     }
 
     fn take_token(&self, now: Instant) -> bool {

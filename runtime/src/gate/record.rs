@@ -1,5 +1,6 @@
 //! Writes each call's line in the log: names, outcomes, codes and durations, and never a value.
 
+use super::Outcome;
 use crate::call::{Call, Denial, Kind};
 use crate::log::{self, Level};
 use std::borrow::Cow;
@@ -36,25 +37,15 @@ pub fn outcome(subject: &Subject, call: &Call, denial: Option<&Denial>) {
         Kind::Prompt => "prompt",
         Kind::Completion => "completion",
     };
-    let outcome = denial.map_or("ok".into(), describe);
-    let ms = call.began.elapsed().as_millis();
-    log::write(level, format_args!("{kind}={name} write={writes} outcome={outcome} ms={ms}"));
-}
-
-fn describe(denial: &Denial) -> String {
-    match denial {
-        Denial::Server { code, message, is_outcome_unknown, .. } => {
-            let outcome = if *is_outcome_unknown { "unknown" } else { "refused" };
-            // A code that came with a message of its own is the API's text.
-            let is_from_the_api = matches!(code, Cow::Owned(_)) && message.is_some();
-            format!("{outcome} code={}", if is_from_the_api { "(the API's)" } else { code })
+    let outcome = Outcome::of(denial).as_str();
+    let code = match denial {
+        // A code that came with a message of its own is the API's text.
+        Some(Denial::Server { code: Cow::Owned(_), message: Some(_), .. }) => {
+            " code=(the API's)".into()
         }
-        Denial::Input(_)
-        | Denial::Unknown(_)
-        | Denial::UnknownResource
-        | Denial::MissingAbility(_) => "needs".into(),
-        Denial::Confirmation(_) | Denial::BadState => "needs_confirmation".into(),
-        Denial::NextRound => "asked".into(),
-        Denial::Cancelled => "cancelled".into(),
-    }
+        Some(Denial::Server { code, .. }) => format!(" code={code}"),
+        _ => String::new(),
+    };
+    let ms = call.began.elapsed().as_millis();
+    log::write(level, format_args!("{kind}={name} write={writes} outcome={outcome}{code} ms={ms}"));
 }

@@ -4,7 +4,7 @@ use super::definition::{Attempt, Definition};
 use super::preview::Unchanged;
 use super::record::Subject;
 use super::timekeeper::{Timekeeper, denial_for};
-use crate::call::{Call, Denial, Preview, Stop};
+use crate::call::{Call, Denial, Fault, Preview, Stop};
 use crate::sources::{Output, Work};
 use crate::util::BoxFuture;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,7 +17,7 @@ use toolcharter_common::codes::BuiltIn;
 #[derive(Clone)]
 pub struct Runner {
     pub timekeeper: Arc<Timekeeper>,
-    /// The limit `call_seconds`.
+    /// The server's `call_seconds`.
     pub time_limit: Duration,
 }
 
@@ -39,9 +39,16 @@ impl Runner {
         let (Attempt { definition, arguments }, confirmed, preview) = unchanged.into_parts();
         let (contract, previewed) = (&definition.contract, preview.as_deref());
         let spent = previewed.map(|_| call.working_time());
+        let limit = self.set_time_limit(call, definition);
+        if let Some(task) = call.caller.task().filter(|_| definition.subject.writes) {
+            task.begin_write(limit).await?;
+        }
         let running =
             definition.source.run(Work { call, arguments, confirmed, previewed, contract });
-        Ok(Finished(definition, self.supervise(call, &definition.subject, spent, running).await?))
+        Ok(Finished(
+            definition,
+            self.supervise(call, &definition.subject, limit, spent, running).await?,
+        ))
     }
 
     /// A preview is a read, whatever its tool is: it has no [`Confirmed`](crate::call::Confirmed).
@@ -53,9 +60,36 @@ impl Runner {
         let Definition { source, contract, preview, .. } = attempt.definition;
         let subject = preview.as_ref().ok_or_else(Denial::mismatched_output)?;
         let arguments = attempt.arguments.clone();
+        let limit = self.set_time_limit(call, attempt.definition);
         let running =
             source.preview(Work { call, arguments, confirmed: None, previewed: None, contract });
-        self.supervise(call, subject, Some(call.working_time()), running).await
+        self.supervise(call, subject, limit, Some(call.working_time()), running).await
+    }
+
+    fn set_time_limit(&self, call: &Call, definition: &Definition) -> Duration {
+        let own = definition.limits.call_seconds.map(|seconds| Duration::from_secs(seconds as u64));
+        let limit = own.unwrap_or(self.time_limit);
+        call.set_time_limit(limit);
+        limit
+    }
+
+    /// A hook is a read too, so one that hangs or panics leaves no doubt about the write.
+    pub async fn run_hook(
+        &self,
+        call: &Arc<Call>,
+        definition: &Definition,
+        running: BoxFuture<'_, Result<(), Denial>>,
+    ) -> Result<(), Denial> {
+        let Subject { kind, name, .. } = &*definition.subject;
+        let subject = Arc::new(Subject { kind: *kind, name: name.clone(), writes: false });
+        self.supervise(
+            call,
+            &subject,
+            self.set_time_limit(call, definition),
+            Some(call.working_time()),
+            running,
+        )
+        .await
     }
 
     /// Cancellation drops a read, but not a write that has begun: half a change is worse than a whole.
@@ -63,26 +97,31 @@ impl Runner {
         &self,
         call: &Arc<Call>,
         subject: &Arc<Subject>,
+        limit: Duration,
         spent: Option<Duration>,
         mut running: BoxFuture<'_, Result<T, Denial>>,
     ) -> Result<T, Denial> {
         let writes = subject.writes;
-        let _timed = self.timekeeper.start(call, subject, self.time_limit, spent)?;
+        let _timed = self.timekeeper.start(call, subject, limit, spent)?;
         let mut stopped =
             pin!(call.until_stopped_by(if writes { Stop::DEADLINES } else { Stop::ALL }));
         std::future::poll_fn(|cx| {
-            let Ok(progress) = catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(cx))) else {
-                return Poll::Ready(Err(call.cut_short(Denial::built_in(BuiltIn::InternalError))));
+            let progress = match catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(cx))) {
+                Ok(progress) => progress,
+                Err(panic) => {
+                    let denial = call.cut_short(Denial::built_in(BuiltIn::InternalError));
+                    return Poll::Ready(Err(denial.caused_by(Fault::of_panic(&*panic))));
+                }
             };
             let Poll::Ready(outcome) = progress else {
                 return stopped
                     .as_mut()
                     .poll(cx)
-                    .map(|reason| Err(denial_for(reason, call, self.time_limit)));
+                    .map(|reason| Err(denial_for(reason, call, limit)));
             };
             // A read that returns after its deadline may have seen it and given up halfway.
             Poll::Ready(match call.stopped_by(Stop::DEADLINES) {
-                Some(reason) if !writes => Err(denial_for(reason, call, self.time_limit)),
+                Some(reason) if !writes => Err(denial_for(reason, call, limit)),
                 _ => outcome,
             })
         })

@@ -3,7 +3,7 @@
 use super::check::Checker;
 use super::definition::Definition;
 use super::shorten::Rest;
-use crate::call::Denial;
+use crate::call::{Denial, Fault};
 use crate::exact_json::Scanned;
 use crate::sources::Fetched;
 use serde_json::Value;
@@ -20,26 +20,33 @@ impl Checker {
         wrapper: Option<&str>,
     ) -> Result<String, Denial> {
         // Only the count is logged: a problem's path may hold a key that is itself a value.
-        let invalid = |problems: usize| {
+        let invalid = |problems: usize, fault: Fault| {
             let tool = &definition.subject.name;
             Denial::internal(format_args!("event=invalid_output tool={tool} problems={problems}"))
                 .with("Its result does not fit the tool's output schema.")
+                .caused_by(fault)
         };
-        let mut json = json.map_err(|_| invalid(0))?;
+        let no_json = |error: serde_json::Error| invalid(0, Fault::of_error(&error));
+        let unfit = |problems: Vec<Problem>| {
+            let listed: Vec<String> = problems.iter().map(Problem::to_string).collect();
+            let message = format!("the result breaks `output`: {}", listed.join("; "));
+            invalid(problems.len(), Fault::new(message))
+        };
+        let mut json = json.map_err(no_json)?;
         if self.must_shorten(definition, json.len()) {
-            let parsed = Scanned::new(&json).parse().map_err(|_| invalid(0))?;
-            validate(definition, &parsed.value).map_err(|problems| invalid(problems.len()))?;
+            let parsed = Scanned::new(&json).parse().map_err(no_json)?;
+            validate(definition, &parsed.value).map_err(unfit)?;
             return self.tool_result(definition, &mut parsed.into(), wrapper);
         }
         self.check_size(json.len())?;
-        let mut value: Value = serde_json::from_str(&json).map_err(|_| invalid(0))?;
+        let mut value: Value = serde_json::from_str(&json).map_err(no_json)?;
         // The text is searched too, since parsing drops all but the last of a repeated key.
         if self.redactor.may_find(&json)
             && (self.redactor.redact_json(&mut value) || self.redactor.finds_in_json_text(&json))
         {
             json = value.to_string();
         }
-        validate(definition, &value).map_err(|problems| invalid(problems.len()))?;
+        validate(definition, &value).map_err(unfit)?;
         Ok(wrapped(wrapper, json))
     }
 

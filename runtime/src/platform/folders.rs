@@ -56,7 +56,8 @@ pub(super) fn state_home(system: System) -> io::Result<PathBuf> {
 }
 
 /// Where the server of this name keeps its state for the current user: under `XDG_STATE_HOME`, or
-/// else the system's usual place. The folder may not exist yet, and `confirmations` in it is taken.
+/// else the system's usual place. The folder may not exist yet. In it, `confirmations` and the names
+/// that start with `toolcharter-` are taken.
 ///
 /// ```
 /// assert!(toolcharter_runtime::state_folder("notes")?.ends_with("notes"));

@@ -5,7 +5,7 @@ use super::message::{Incoming, salvage_id};
 use super::revision::Revision;
 use super::wire::{INVALID_REQUEST, Outgoing, RpcError};
 use super::{Connection, Job, Outlet};
-use crate::call::Denial;
+use crate::call::{Denial, Extensions};
 use crate::util::lock;
 use serde_json::value::RawValue;
 use std::sync::{Arc, Mutex};
@@ -15,6 +15,7 @@ pub fn receive(
     connection: &Arc<Connection>,
     edition: &Arc<Edition>,
     messages: &[&RawValue],
+    extensions: &Extensions,
     outlet: &Arc<dyn Outlet>,
     jobs: &mut Vec<Job>,
 ) -> bool {
@@ -41,7 +42,7 @@ pub fn receive(
         gathered: Mutex::new(Collected { due, bytes: Vec::new() }),
     });
     for member in members {
-        connection.receive(member, edition, &collector, jobs);
+        connection.receive(member, extensions, edition, &collector, jobs);
     }
     due > 0
 }

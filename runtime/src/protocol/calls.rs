@@ -9,7 +9,7 @@ use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
 use super::wire::{Fields, Outgoing, RpcError};
 use super::{Edition, content, lists};
-use crate::call::{Call, CompletionOf, Denial, Instance, Kind, Reply, Request};
+use crate::call::{Call, Caller, CompletionOf, Denial, Instance, Kind, Reply, Request};
 use crate::log::{self, Level};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
@@ -52,12 +52,12 @@ pub fn start(
     Ok(Served::Later(Some(Box::pin(async move {
         let exchange = &call.caller;
         let outcome = exchange.edition.gate.answer(&(call.clone() as Arc<Call>), request).await;
-        exchange.finish(match outcome {
+        match outcome {
             // The protocol gives a cancelled request no answer.
-            _ if call.is_cancelled() => None,
-            Ok(reply) => Some(write_reply(exchange, reply, page)),
-            Err(denial) => Some(denied(exchange, &denial)),
-        });
+            _ if call.is_cancelled() && exchange.task().is_none() => exchange.finish(None),
+            Ok(reply) => exchange.conclude(write_reply(exchange, reply, page), None),
+            Err(denial) => exchange.give_up(denial),
+        }
     }))))
 }
 
@@ -134,8 +134,13 @@ fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
                 .field("messages", &messages.collect::<Value>());
         }
         Reply::Resource(resource) => {
-            let contents = [content::resource(&exchange.name, resource)];
-            fields.field("contents", &contents).cacheable(revision, 0);
+            let mut contents = content::resource(&exchange.name, resource);
+            // Hosts read an app's policy from here.
+            let declared = edition.gate.catalog.declared_resource(&exchange.name);
+            if let Some(meta) = declared.and_then(|declared| declared.appearance.meta.as_ref()) {
+                contents["_meta"] = json!(meta);
+            }
+            fields.field("contents", &[contents]).cacheable(revision, 0);
         }
         Reply::Instances(instances) => {
             write_resources(&mut fields, edition, revision, instances, page)

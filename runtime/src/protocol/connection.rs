@@ -6,7 +6,7 @@ use super::revision::{Abilities, Revision};
 use super::subscriptions::Subscriptions;
 use super::wire::{RpcError, Verdict};
 use super::{Edition, Endpoint, Outlet, batch, methods};
-use crate::call::{Call, LogLevel, Principal, Stop};
+use crate::call::{Call, Caller, Extensions, LogLevel, Principal, Stop};
 use crate::util::{BoxFuture, lock};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -36,6 +36,8 @@ pub(super) struct ConnectionState {
     pub session: Option<(Revision, Abilities)>,
     pub log_level: Option<LogLevel>,
     calls: Vec<Arc<Call<Exchange>>>,
+    /// Requests about tasks that have not been answered yet.
+    errands: usize,
     /// Whether this connection's request is counted in the shared limit.
     is_counted: bool,
     /// The questions that wait for the client's reply, by their id.
@@ -74,6 +76,7 @@ impl Connection {
     pub fn receive(
         self: &Arc<Self>,
         message: Incoming,
+        extensions: &Extensions,
         edition: &Arc<Edition>,
         outlet: &Arc<dyn Outlet>,
         jobs: &mut Vec<Job>,
@@ -87,6 +90,7 @@ impl Connection {
                     method: &method,
                     params: &params,
                     outlet,
+                    extensions,
                 };
                 match request.serve() {
                     Ok(methods::Served::Now(answer)) => outlet.finish(Some(answer)),
@@ -102,7 +106,7 @@ impl Connection {
                 outlet.finish(Some(failure.answering(id)));
             }
             Incoming::Batch(messages) => {
-                return batch::receive(self, edition, &messages, outlet, jobs);
+                return batch::receive(self, edition, &messages, extensions, outlet, jobs);
             }
             Incoming::Notification { method, params } => {
                 if method == "notifications/cancelled"
@@ -135,6 +139,29 @@ impl Connection {
             state.calls.push(call.clone());
         }
         has_room
+    }
+
+    /// Counts a request that is answered later but is no call, until the result is dropped.
+    #[cfg(feature = "tasks")]
+    pub(super) fn errand(
+        self: &Arc<Self>,
+        edition: &Edition,
+    ) -> Result<impl Send + use<>, RpcError> {
+        struct Errand(Arc<Connection>);
+        impl Drop for Errand {
+            fn drop(&mut self) {
+                lock(&self.0.state).errands -= 1;
+            }
+        }
+        let (mut state, most) = (lock(&self.state), edition.manifest.limits.calls_in_flight);
+        if state.errands >= most.saturating_mul(LINGERING_FACTOR) {
+            return Err(RpcError::denied(
+                edition,
+                &crate::call::Denial::limited("calls_in_flight", most),
+            ));
+        }
+        state.errands += 1;
+        Ok(Errand(self.clone()))
     }
 
     pub(super) fn leave_shared_limit(&self) {
@@ -181,7 +208,7 @@ impl Connection {
         applies: fn(Revision) -> bool,
     ) {
         let mut state = lock(&self.state);
-        for call in &state.calls {
+        for call in state.unanswered_calls() {
             if applies(call.caller.revision) && chosen(&call.caller.id, &call.caller.outlet) {
                 call.stop(Stop::Cancelled);
             }
@@ -215,7 +242,7 @@ impl Connection {
     /// The client is gone.
     #[cfg(feature = "http")]
     pub fn close(&self) {
-        for call in &lock(&self.state).calls {
+        for call in lock(&self.state).unanswered_calls() {
             call.stop(Stop::Cancelled);
         }
         self.close_input();
@@ -223,7 +250,7 @@ impl Connection {
 
     /// The server is stopping. Only the writes that have begun are still answered.
     pub fn close_but_for_writes(&self) {
-        for call in &lock(&self.state).calls {
+        for call in lock(&self.state).unanswered_calls() {
             if !call.is_writing() {
                 call.stop(Stop::Cancelled);
             }
@@ -232,7 +259,8 @@ impl Connection {
     }
 
     pub fn is_idle(&self) -> bool {
-        lock(&self.state).calls.is_empty()
+        let state = lock(&self.state);
+        state.calls.is_empty() && state.errands == 0
     }
 
     #[cfg(feature = "http")]
@@ -242,6 +270,11 @@ impl Connection {
 }
 
 impl ConnectionState {
+    /// A task is no longer its connection's to cancel.
+    fn unanswered_calls(&self) -> impl Iterator<Item = &Arc<Call<Exchange>>> {
+        self.calls.iter().filter(|call| call.caller.task().is_none())
+    }
+
     fn has_room_for_a_call(&self, most: usize) -> bool {
         // The client takes a call for over once it is cancelled or answered, and may at once make
         // another. Only a write runs on after that.

@@ -2,8 +2,7 @@
 
 use super::exchange::Exchange;
 use super::wire::{
-    Fields, INVALID_PARAMS, INVALID_REQUEST, MISSING_CAPABILITY, Outgoing, RESOURCE_NOT_FOUND,
-    RpcError, Verdict,
+    Fields, INVALID_PARAMS, INVALID_REQUEST, Outgoing, RESOURCE_NOT_FOUND, RpcError,
 };
 use crate::call::{Denial, Kind};
 use serde_json::json;
@@ -19,13 +18,7 @@ pub fn denied(exchange: &Exchange, denial: &Denial) -> Outgoing {
     match denial {
         Denial::NextRound => return exchange.input_required(),
         Denial::MissingAbility(ability) if revision.is_stateless() => {
-            let data = json!({ "requiredCapabilities": { ability.name(): {} } });
-            failure = RpcError {
-                code: MISSING_CAPABILITY,
-                data: Some(data),
-                verdict: Verdict::BadRequest,
-                ..failure
-            };
+            failure = RpcError::missing(edition, *ability);
         }
         Denial::MissingAbility(_) => failure.code = INVALID_REQUEST,
         Denial::Unknown(_) | Denial::BadState => failure.code = INVALID_PARAMS,

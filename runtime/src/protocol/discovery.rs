@@ -4,9 +4,10 @@ use super::Edition;
 use super::methods::RpcRequest;
 use super::revision::Revision;
 use super::wire::{Fields, Outgoing};
+use crate::call::Ability;
 use serde_json::{Value, json};
 use toolcharter_common::instructions::Instructions;
-use toolcharter_common::manifest::Confirm;
+use toolcharter_common::manifest::{APP_MEDIA_TYPE, Confirm, Resource};
 
 /// The result of `initialize` or `server/discover`.
 pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
@@ -30,6 +31,9 @@ pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
     let mut info = json!({ "name": manifest.name, "version": edition.version });
     if revision.shape().titles {
         info["title"] = manifest.title.as_str().into();
+    }
+    if let Some(icons) = manifest.icons.as_ref().filter(|_| revision.shape().icons) {
+        info["icons"] = json!(icons);
     }
     let mut fields = Fields::new(request.id, 2048);
     fields
@@ -60,6 +64,14 @@ fn capabilities(edition: &Edition, revision: Revision) -> Value {
     }
     if (has_resources || has_prompts) && revision >= Revision::Mar2025 {
         capabilities["completions"] = json!({});
+    }
+    let is_app = |resource: &Resource| resource.mime_type.as_deref() == Some(APP_MEDIA_TYPE);
+    let extensions = [
+        (Ability::Tasks.name(), edition.declares_tasks()),
+        ("io.modelcontextprotocol/ui", edition.manifest.resources.iter().any(is_app)),
+    ];
+    for (name, _) in extensions.iter().filter(|(_, has)| *has && revision.is_stateless()) {
+        capabilities["extensions"][name] = json!({});
     }
     capabilities
 }

@@ -21,6 +21,7 @@ pub struct Edition {
     pub(super) may_change: bool,
     pub(super) pages: PageCache,
     signature: String,
+    has_tasks: bool,
 }
 
 impl Edition {
@@ -34,7 +35,17 @@ impl Edition {
         let info = json!({ "name": manifest.name, "version": version });
         let signature = format!(r#""_meta":{{"io.modelcontextprotocol/serverInfo":{info}}}"#);
         let pages = PageCache::default();
-        Self { gate: Arc::new(gate), manifest, version, settings, may_change, pages, signature }
+        let has_tasks = manifest.tools.iter().any(|tool| tool.task.is_some());
+        Self {
+            has_tasks,
+            gate: Arc::new(gate),
+            manifest,
+            version,
+            settings,
+            may_change,
+            pages,
+            signature,
+        }
     }
 
     /// The `_meta` field with which a result names its server.
@@ -50,6 +61,10 @@ impl Edition {
     // A client learns the capabilities once, so a server that may gain these declares them now.
     pub(super) fn declares_resources(&self) -> bool {
         self.may_change || !self.manifest.resources.is_empty()
+    }
+
+    pub(super) fn declares_tasks(&self) -> bool {
+        self.may_change || self.has_tasks
     }
 
     pub(super) fn declares_prompts(&self) -> bool {

@@ -16,6 +16,8 @@ pub struct Endpoint {
     /// Times the calls of every edition.
     pub timekeeper: Arc<Timekeeper>,
     pub(super) lone_calls: LoneCalls,
+    #[cfg(feature = "tasks")]
+    pub(super) tasks: super::Tasks,
 }
 
 impl Endpoint {
@@ -24,9 +26,24 @@ impl Endpoint {
         announcer: Announcer,
         signer: Signer,
         timekeeper: Arc<Timekeeper>,
+        #[cfg(feature = "tasks")] tasks: super::Tasks,
     ) -> Self {
         let current = Mutex::new(Arc::new(first));
-        Self { current, announcer, signer, timekeeper, lone_calls: LoneCalls::default() }
+        Self {
+            current,
+            announcer,
+            signer,
+            timekeeper,
+            lone_calls: LoneCalls::default(),
+            #[cfg(feature = "tasks")]
+            tasks,
+        }
+    }
+
+    /// The last thing that a process does, once its calls have had their time.
+    pub async fn close(&self) {
+        #[cfg(feature = "tasks")]
+        self.tasks.close(&self.edition()).await;
     }
 
     /// The edition for a request that arrives now.

@@ -5,12 +5,23 @@ use super::message::{self, parsed};
 use super::methods::RpcRequest;
 use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
+#[cfg(feature = "tasks")]
+use super::tasks;
 use super::wire::{Outgoing, id_value, notification};
 use super::{Connection, Edition, Outlet, questions};
-use crate::call::{Answer, Asked, Caller, Denial, Kind, LogLevel, Principal, Query, QueryKind};
+use crate::call::{
+    Answer, Asked, Caller, Denial, Extensions, Kind, LogLevel, Principal, Query, QueryKind,
+};
 use crate::util::lock;
+#[cfg(feature = "tasks")]
+use crate::{
+    call::{Ability, Call, Task},
+    util::BoxFuture,
+};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex};
+#[cfg(feature = "tasks")]
+use toolcharter_common::manifest::TaskMode;
 
 pub struct Exchange {
     pub connection: Arc<Connection>,
@@ -23,10 +34,14 @@ pub struct Exchange {
     pub name: String,
     pub revision: Revision,
     abilities: Abilities,
+    extensions: Extensions,
     progress_token: Option<Box<str>>,
     /// The level that a stateless request asks for.
     log_level: Option<LogLevel>,
     state: Mutex<ExchangeState>,
+    /// Once the request has been answered with one.
+    #[cfg(feature = "tasks")]
+    task: tokio::sync::OnceCell<Arc<tasks::Running>>,
 }
 
 struct ExchangeState {
@@ -56,8 +71,11 @@ impl Exchange {
             name,
             revision,
             abilities,
+            extensions: request.extensions.clone(),
             progress_token: message::id(request.params.meta.progress_token).map(Box::from),
             log_level: parsed(request.params.meta.log_level),
+            #[cfg(feature = "tasks")]
+            task: Default::default(),
             state: Mutex::new(ExchangeState {
                 is_finished: false,
                 progress: None,
@@ -94,6 +112,39 @@ impl Exchange {
         self.connection.forget(self);
     }
 
+    /// Ends the call with `answer`, which `denial` is the reason for if it is a refusal.
+    #[cfg_attr(not(feature = "tasks"), expect(unused_variables, reason = "it is for a task"))]
+    pub fn conclude(&self, answer: Outgoing, denial: Option<&Denial>) {
+        #[cfg(feature = "tasks")]
+        if let Some(task) = self.task.get() {
+            return tasks::finish(task, answer, denial, &self.edition);
+        }
+        self.finish(Some(answer));
+    }
+
+    #[cfg(feature = "tasks")]
+    async fn start_task(&self, call: &Arc<Call>) -> Result<(), Denial> {
+        let tool = self.edition.gate.catalog.declared_tool(&self.name);
+        let must_end = lock(&self.state).rounds.as_ref().is_some_and(Rounds::has_questions);
+        match tool.filter(|_| self.kind == Kind::Tool).and_then(|tool| tool.task) {
+            Some(_) if self.abilities.has(Ability::Tasks) && !must_end => {}
+            Some(TaskMode::Required) => return Err(Denial::MissingAbility(Ability::Tasks)),
+            _ => return Ok(()),
+        }
+        let mut created = None;
+        let start = async {
+            let tasks = &self.connection.endpoint.tasks;
+            let (task, answer) = tasks.start(call, &self.edition, &self.id).await?;
+            created = Some(answer);
+            Ok::<_, Denial>(task)
+        };
+        self.task.get_or_try_init(|| start).await?;
+        if created.is_some() {
+            self.finish(created.filter(|_| !call.is_cancelled()));
+        }
+        Ok(())
+    }
+
     pub fn input_required(&self) -> Outgoing {
         lock(&self.state).rounds.take().unwrap_or_default().into_outgoing(self)
     }
@@ -115,9 +166,13 @@ impl Exchange {
                 lock(&self.connection.state).questions.remove(&number);
             }
         }
-        // Wherever the sender has been dropped, this ends at once without an answer.
-        Asked::Waiting(Box::pin(async move { questions::read_answer(kind, &reply.await.ok()?) }))
+        waiting(kind, reply)
     }
+}
+
+/// Wherever the sender has been dropped, this ends at once without an answer.
+fn waiting(kind: QueryKind, reply: tokio::sync::oneshot::Receiver<Value>) -> Asked {
+    Asked::Waiting(Box::pin(async move { questions::read_answer(kind, &reply.await.ok()?) }))
 }
 
 impl Caller for Exchange {
@@ -126,6 +181,10 @@ impl Caller for Exchange {
     }
 
     fn progress(&self, done: f64, total: Option<f64>, message: Option<&str>) {
+        #[cfg(feature = "tasks")]
+        if let Some(task) = self.task.get() {
+            return task.report(done, total, message);
+        }
         let Some(token) = &self.progress_token else { return };
         let mut state = lock(&self.state);
         if state.is_finished || state.progress.is_some_and(|last| done <= last) {
@@ -165,6 +224,15 @@ impl Caller for Exchange {
         let question =
             questions::write_query(query, self.revision).filter(|_| self.can_answer(query));
         if let Some(rounds) = &mut lock(&self.state).rounds {
+            #[cfg(feature = "tasks")]
+            if let Some(task) = self.task.get() {
+                return match (rounds.ask(key, query.kind(), None, fits), question) {
+                    (Asked::Unable, Some(question)) => {
+                        waiting(query.kind(), task.ask(key, question))
+                    }
+                    (asked, _) => asked,
+                };
+            }
             return rounds.ask(key, query.kind(), question, fits);
         }
         match question {
@@ -185,7 +253,21 @@ impl Caller for Exchange {
         }
     }
 
+    fn extensions(&self) -> Option<&Extensions> {
+        Some(&self.extensions)
+    }
+
     fn give_up(&self, denial: Denial) {
-        self.finish(Some(denied(self, &denial)));
+        self.conclude(denied(self, &denial), Some(&denial));
+    }
+
+    #[cfg(feature = "tasks")]
+    fn become_task<'a>(&'a self, call: &'a Arc<Call>) -> BoxFuture<'a, Result<(), Denial>> {
+        Box::pin(self.start_task(call))
+    }
+
+    #[cfg(feature = "tasks")]
+    fn task(&self) -> Option<&dyn Task> {
+        Some(&**self.task.get()?)
     }
 }

@@ -151,6 +151,7 @@ fn check_repeated_parts(
     let name = match method {
         "tools/call" | "prompts/get" => text(params.name),
         "resources/read" => text(params.uri),
+        "tasks/get" | "tasks/update" | "tasks/cancel" => text(params.task_id),
         _ => None,
     };
     let Some(name) = name else { return Ok(()) };

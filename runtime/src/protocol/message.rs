@@ -52,6 +52,8 @@ pub struct Params<'a> {
     pub protocol_version: Raw<'a>,
     pub capabilities: Raw<'a>,
     pub request_id: Raw<'a>,
+    #[cfg(any(feature = "http", feature = "tasks"))]
+    pub task_id: Raw<'a>,
     pub level: Raw<'a>,
     pub notifications: Raw<'a>,
     pub r#ref: Raw<'a>,

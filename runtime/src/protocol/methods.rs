@@ -9,7 +9,7 @@ use super::wire::{
     Fields, INVALID_PARAMS, METHOD_NOT_FOUND, Outgoing, RpcError, UNSUPPORTED_VERSION, Verdict,
 };
 use super::{Connection, Job, Outlet, calls, subscriptions};
-use crate::call::{Kind, LogLevel};
+use crate::call::{Extensions, Kind, LogLevel};
 use crate::log::{self, Level};
 use crate::util::lock;
 use serde_json::json;
@@ -24,6 +24,7 @@ pub struct RpcRequest<'a> {
     pub method: &'a str,
     pub params: &'a Params<'a>,
     pub outlet: &'a Arc<dyn Outlet>,
+    pub extensions: &'a Extensions,
 }
 
 pub enum Served {
@@ -89,7 +90,13 @@ impl RpcRequest<'_> {
             "resources/read" => call(Kind::Resource),
             "completion/complete" => call(Kind::Completion),
             "server/discover" if is_stateless => Ok(Served::Now(discovery(self, revision))),
-            "subscriptions/listen" if is_stateless => subscriptions::listen(self),
+            "subscriptions/listen" if is_stateless => subscriptions::listen(self, abilities),
+            #[cfg(feature = "tasks")]
+            "tasks/get" | "tasks/update" | "tasks/cancel"
+                if is_stateless && self.edition.declares_tasks() =>
+            {
+                super::tasks::serve(self, revision, abilities)
+            }
             "ping" if !is_stateless => Ok(self.empty(revision)),
             "logging/setLevel" if !is_stateless => {
                 let level = parsed(self.params.level)

@@ -19,6 +19,8 @@ mod questions;
 mod revision;
 mod rounds;
 mod subscriptions;
+#[cfg(feature = "tasks")]
+mod tasks;
 mod wire;
 
 pub use connection::{Connection, Job};
@@ -27,6 +29,8 @@ pub use endpoint::Endpoint;
 #[cfg(feature = "http")]
 pub use headers::{Header, Headers, Route, check_version, route};
 pub use message::Incoming;
+#[cfg(feature = "tasks")]
+pub use tasks::Tasks;
 pub use wire::{Outgoing, oversized};
 #[cfg(feature = "http")]
 pub use wire::{Verdict, refusal};

@@ -47,6 +47,7 @@ impl Revision {
             annotations: self >= Self::Mar2025,
             titles: self >= Self::Jun2025,
             output_schemas: self >= Self::Jun2025,
+            icons: self >= Self::Nov2025,
         }
     }
 }
@@ -55,6 +56,7 @@ impl Revision {
 #[derive(Clone, Copy, Default)]
 pub struct Abilities {
     forms: bool,
+    tasks: bool,
     #[cfg(feature = "sampling-and-roots")]
     sampling: bool,
     #[cfg(feature = "sampling-and-roots")]
@@ -65,6 +67,7 @@ impl Abilities {
     pub fn has(self, ability: Ability) -> bool {
         match ability {
             Ability::Forms => self.forms,
+            Ability::Tasks => self.tasks,
             #[cfg(feature = "sampling-and-roots")]
             Ability::Sampling => self.sampling,
             #[cfg(feature = "sampling-and-roots")]
@@ -85,6 +88,8 @@ impl Abilities {
         Some(Self {
             forms: revision >= Revision::Jun2025
                 && declared["elicitation"].as_object().is_some_and(has_forms),
+            tasks: revision.is_stateless()
+                && declared["extensions"][Ability::Tasks.name()].is_object(),
             #[cfg(feature = "sampling-and-roots")]
             sampling: declared["sampling"].is_object(),
             #[cfg(feature = "sampling-and-roots")]

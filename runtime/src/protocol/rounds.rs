@@ -10,9 +10,9 @@ use super::{Connection, Edition, questions};
 use crate::call::{Answer, Asked, Denial, Kind, QueryKind, VALIDITY};
 use crate::log::{self, Level};
 use crate::signer::Sorted;
+use crate::util::unix_milliseconds;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use std::time::SystemTime;
 
 #[derive(Default)]
 pub struct Rounds {
@@ -32,7 +32,7 @@ struct Carried {
 }
 
 fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+    unix_milliseconds() / 1000
 }
 
 impl Rounds {
@@ -86,6 +86,12 @@ impl Rounds {
         let Some(question) = question else { return Asked::Unable };
         self.questions.insert(key.into(), question);
         Asked::NextRound
+    }
+
+    /// Whether this round must end, for the client to answer.
+    #[cfg(feature = "tasks")]
+    pub fn has_questions(&self) -> bool {
+        !self.questions.is_empty()
     }
 
     pub fn recall(&self, key: &str) -> Option<Value> {

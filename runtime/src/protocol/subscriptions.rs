@@ -3,10 +3,10 @@
 use super::Edition;
 use super::message::{parsed, text};
 use super::methods::{RpcRequest, Served};
+use super::revision::Abilities;
 use super::wire::{Fields, RpcError, id_value, notification};
 use super::{Connection, Outlet};
-use crate::call::Denial;
-use crate::call::{Change, Listener};
+use crate::call::{Ability, Change, Denial, Listener};
 use crate::util::lock;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -39,6 +39,8 @@ struct Filter {
     prompts_list_changed: bool,
     resources_list_changed: bool,
     resource_subscriptions: BTreeSet<String>,
+    /// Never agreed to: a client polls for a task.
+    task_ids: Option<serde::de::IgnoredAny>,
 }
 
 impl Filter {
@@ -146,7 +148,7 @@ pub fn subscribe(request: &RpcRequest, wanted: bool) -> Result<(), RpcError> {
     Ok(())
 }
 
-pub fn listen(request: &RpcRequest) -> Result<Served, RpcError> {
+pub fn listen(request: &RpcRequest, abilities: Abilities) -> Result<Served, RpcError> {
     let (edition, most) = (request.edition, request.edition.manifest.limits.calls_in_flight);
     let mut filter: Filter = parsed(request.params.notifications)
         .ok_or_else(|| request.needs("`notifications` as an object."))?;
@@ -156,6 +158,9 @@ pub fn listen(request: &RpcRequest) -> Result<Served, RpcError> {
     }
     if lock(&request.connection.state).subscriptions.listens.len() >= most {
         return Err(RpcError::denied(edition, &Denial::limited("calls_in_flight", most)));
+    }
+    if filter.task_ids.is_some() && !abilities.has(Ability::Tasks) {
+        return Err(RpcError::missing(request.edition, Ability::Tasks));
     }
     filter.narrow_to(edition);
     register(request);

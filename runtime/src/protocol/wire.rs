@@ -3,6 +3,7 @@
 use super::Edition;
 use super::message::salvage_id;
 use super::revision::Revision;
+use crate::call::{Ability, Denial};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -15,7 +16,7 @@ pub const INTERNAL_ERROR: i32 = -32603;
 pub const RESOURCE_NOT_FOUND: i32 = -32002;
 #[cfg(feature = "http")]
 pub const HEADER_MISMATCH: i32 = -32020;
-pub const MISSING_CAPABILITY: i32 = -32021;
+const MISSING_CAPABILITY: i32 = -32021;
 pub const UNSUPPORTED_VERSION: i32 = -32022;
 
 /// The answer to one request, or to one batch.
@@ -77,12 +78,26 @@ impl RpcError {
     }
 
     /// The server declines.
-    pub fn denied(edition: &Edition, denial: &crate::call::Denial) -> Self {
+    pub fn denied(edition: &Edition, denial: &Denial) -> Self {
         Self {
             code: INTERNAL_ERROR,
             message: denial.text(&edition.manifest),
             data: None,
             verdict: Verdict::Served,
+        }
+    }
+
+    /// The client must declare a capability, in a stateless revision.
+    pub fn missing(edition: &Edition, ability: Ability) -> Self {
+        let mut required = json!({ ability.name(): {} });
+        if ability == Ability::Tasks {
+            required = json!({ "extensions": required });
+        }
+        Self {
+            code: MISSING_CAPABILITY,
+            data: Some(json!({ "requiredCapabilities": required })),
+            verdict: Verdict::BadRequest,
+            ..Self::denied(edition, &Denial::MissingAbility(ability))
         }
     }
 

@@ -7,7 +7,7 @@ pub use reload::Reloader;
 use crate::call::Announcer;
 use crate::confirm::{Channels, Confirmations, signer_from_environment};
 use crate::engines::Engines;
-use crate::gate::{Gate, Scope, Timekeeper};
+use crate::gate::{Gate, Hooks, Scope, Timekeeper};
 use crate::protocol::{Edition, Endpoint};
 use crate::redact::Redactor;
 use crate::settings::Settings;
@@ -49,6 +49,7 @@ pub struct Choices {
     pub scope: Scope,
     pub confirm_outside: bool,
     pub ignored_arguments: Vec<String>,
+    pub hooks: Hooks,
 }
 
 /// Where a server's spec comes from.
@@ -129,6 +130,8 @@ impl Blueprint {
             shared.announcer.clone(),
             signer,
             shared.timekeeper.clone(),
+            #[cfg(feature = "tasks")]
+            crate::protocol::Tasks::new(crate::store::records::open(&self.manifest.name)?),
         ));
         Ok((Server(endpoint.clone()), Reloader { endpoint, blueprint: self, shared }))
     }
@@ -174,7 +177,8 @@ impl Blueprint {
             confirmations,
             shared.timekeeper.clone(),
             redactor,
-        );
+        )
+        .with_hooks(choices.hooks);
         let is_watched = matches!(origin, Origin::Read { is_watched: true, .. });
         Ok(Edition::new(gate, manifest, version, settings, is_watched))
     }

@@ -71,6 +71,6 @@ impl Source for InstanceLister {
 }
 
 fn variables_in(output: Output) -> Option<Vec<Variables>> {
-    let Output::Json(Ok(json)) = output else { return None };
+    let Output::Json { json: Ok(json), .. } = output else { return None };
     serde_json::from_str(&json).ok()
 }

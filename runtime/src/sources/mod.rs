@@ -38,6 +38,8 @@ use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 use text::{FixedContent, Renderer, TemplatedContent, TemplatedMessages};
+#[cfg(feature = "steps")]
+use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{self, Argument, Prompt, Resource, Tool};
 use toolcharter_common::schema::Numbers;
 
@@ -96,7 +98,10 @@ pub struct Work<'a> {
 #[allow(missing_docs)]
 pub enum Output {
     /// A handler's typed result. If it breaks the schema, the fault is the server's.
-    Json(serde_json::Result<String>),
+    Json {
+        json: serde_json::Result<String>,
+        beside: Vec<Content>,
+    },
     /// Data from another system. If it breaks the schema, the fault is that system's.
     Fetched(Box<Fetched>),
     Content(Vec<Content>),
@@ -111,7 +116,7 @@ pub enum Output {
 impl Output {
     /// A handler's typed result, serialised.
     pub fn json(value: impl Serialize) -> Self {
-        Self::Json(serde_json::to_string(&value))
+        Self::Json { json: serde_json::to_string(&value), beside: Vec::new() }
     }
 
     /// What a step gave a tool as text, as the content of a resource.
@@ -130,7 +135,7 @@ pub struct Sources {
     pub settings: Arc<Settings>,
     pub engines: Engines,
     #[cfg(feature = "steps")]
-    pub limits: toolcharter_common::limits::Limits,
+    pub limits: Limits,
     #[cfg(feature = "sql")]
     pub database: Option<Arc<dyn sql::Database>>,
 }
@@ -146,20 +151,20 @@ impl Sources {
         }
         #[cfg(feature = "steps")]
         if !tool.steps.is_empty() {
-            let action_of = |step: &manifest::Step| self.action(step);
-            return Box::new(steps::Steps::new(
-                tool,
-                self.settings.clone(),
-                &self.limits,
-                action_of,
-            ));
+            let limits = self.limits.with(tool.limits);
+            let action_of = |step: &manifest::Step| self.action(step, limits);
+            return Box::new(steps::Steps::new(tool, self.settings.clone(), &limits, action_of));
         }
         let handler = self.handlers.source(Target::Tool(&tool.name));
         Box::new(if tool.preview.is_some() { handler.with_preview(&tool.name) } else { handler })
     }
 
     #[cfg(feature = "steps")]
-    fn action(&self, step: &manifest::Step) -> Box<dyn steps::Action> {
+    #[cfg_attr(
+        not(any(feature = "sql", feature = "commands")),
+        expect(unused_variables, reason = "a request has the limits of its API and its call")
+    )]
+    fn action(&self, step: &manifest::Step, limits: Limits) -> Box<dyn steps::Action> {
         let writes = step.writes;
         match &step.action {
             #[cfg(feature = "api")]
@@ -171,14 +176,12 @@ impl Sources {
             #[cfg(feature = "sql")]
             manifest::Action::Sql(statement) => {
                 let (database, statement) = (self.database.clone(), statement.clone());
-                Box::new(sql::Query { database, statement, writes, limits: self.limits })
+                Box::new(sql::Query { database, statement, writes, limits })
             }
             #[cfg(feature = "commands")]
-            manifest::Action::Command(command) => Box::new(command::Program {
-                command: (**command).clone(),
-                writes,
-                limits: self.limits,
-            }),
+            manifest::Action::Command(command) => {
+                Box::new(command::Program { command: (**command).clone(), writes, limits })
+            }
             #[allow(unreachable_patterns, reason = "which kinds there are depends on the features")]
             _ => unreachable!("the build refuses a step whose feature is off"),
         }
@@ -200,9 +203,11 @@ impl Sources {
                 self.bound(binding, false, http::Wanted::Resource { mime_type })
             }
             #[cfg(feature = "steps")]
-            manifest::Content::Step(step) => {
-                Box::new(steps::Steps::of_resource(step, self.action(step), self.settings.clone()))
-            }
+            manifest::Content::Step(step) => Box::new(steps::Steps::of_resource(
+                step,
+                self.action(step, self.limits),
+                self.settings.clone(),
+            )),
             _ => Box::new(self.handlers.source(Target::Resource(&resource.name))),
         }
     }

@@ -1,7 +1,7 @@
 //! Resources and prompts whose text is in the spec.
 
 use super::{Output, Source, Work};
-use crate::call::{Content, Denial, Message, ResourceContent};
+use crate::call::{Content, Denial, Fault, Message, ResourceContent};
 use crate::engines::Engines;
 use crate::settings::Settings;
 use crate::util::BoxFuture;
@@ -27,8 +27,9 @@ pub struct Renderer {
 
 impl Renderer {
     fn render(&self, template: &TextTemplate, arguments: &Value) -> Result<String, Denial> {
-        (self.engines.prose)(template, arguments, &self.settings.shown).map_err(|_| {
+        (self.engines.prose)(template, arguments, &self.settings.shown).map_err(|error| {
             Denial::internal(format_args!("event=template_failed definition={}", self.definition))
+                .caused_by(Fault::new(error.0))
         })
     }
 }

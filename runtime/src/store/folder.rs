@@ -103,7 +103,7 @@ fn is_fresh(metadata: &Metadata) -> bool {
 }
 
 /// `None` where the file is not there, as when another process was quicker.
-fn if_found<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+pub(super) fn if_found<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),

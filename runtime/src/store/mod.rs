@@ -5,7 +5,11 @@
 
 mod folder;
 mod key;
+#[cfg(feature = "redis")]
+mod link;
 mod memory;
+#[cfg(feature = "records")]
+pub mod records;
 #[cfg(feature = "redis")]
 mod redis;
 #[cfg(test)]
@@ -24,6 +28,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 use toolcharter_common::codes::BuiltIn;
+
+pub const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
+#[cfg(not(feature = "redis"))]
+pub const NO_REDIS: &str = "TOOLCHARTER_REDIS_URL: this server was built without the `redis` feature of toolcharter-runtime";
 
 /// The most bytes that a store's unanswered entries take.
 pub const MOST_BYTES: usize = 64 << 20;
@@ -78,6 +86,15 @@ impl fmt::Display for StoreError {
 
 impl std::error::Error for StoreError {}
 
+#[cfg(feature = "records")]
+impl StoreError {
+    /// For a request about earlier work, of which it cannot be said that nothing was changed.
+    pub fn of_a_lookup(self) -> Denial {
+        Denial::internal(format_args!("event=store_failed"))
+            .with(format!("It cannot use its store ({self}). Try again later."))
+    }
+}
+
 impl From<StoreError> for Denial {
     fn from(error: StoreError) -> Self {
         match error {
@@ -85,14 +102,14 @@ impl From<StoreError> for Denial {
                 let kind = error.kind();
                 Self::internal(format_args!("event=confirmation_store_failed kind={kind:?}")).with(
                     format!(
-                        "It cannot keep confirmations in its state folder ({kind}), \
+                        "It cannot use its state folder ({kind}), \
                          so it changed nothing."
                     ),
                 )
             }
             #[cfg(feature = "redis")]
             StoreError::RedisUnreachable => Self::internal(format_args!("event=redis_unreachable"))
-                .with("Its store of confirmations (Redis) is down, so it changed nothing."),
+                .with("Its store (Redis) is down, so it changed nothing."),
             StoreError::TooLarge => Self::built_in(BuiltIn::NotPermitted).with(format!(
                 "The writes that wait for a yes may take {MOST_BYTES} bytes in all, and this one \
                  is larger. Nothing was changed."

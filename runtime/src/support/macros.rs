@@ -26,6 +26,15 @@ macro_rules! include_spec {
 #[macro_export]
 macro_rules! string_enum {
     ($name:ident { $($variant:ident = $text:literal),* }) => {
+        $crate::string_enum!($name { $($variant = $text),* }, without Serialize);
+
+        impl $crate::Serialize for $name {
+            fn serialize<S: $crate::serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                to.serialize_str(self.as_str())
+            }
+        }
+    };
+    ($name:ident { $($variant:ident = $text:literal),* }, without Serialize) => {
         impl $name {
             /// The value as the spec spells it.
             pub fn as_str(self) -> &'static str {
@@ -36,12 +45,6 @@ macro_rules! string_enum {
         impl ::std::fmt::Display for $name {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 f.pad(self.as_str())
-            }
-        }
-
-        impl $crate::Serialize for $name {
-            fn serialize<S: $crate::serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                to.serialize_str(self.as_str())
             }
         }
 

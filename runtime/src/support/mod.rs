@@ -5,6 +5,7 @@ mod macros;
 pub mod served;
 
 pub use crate::engines::Engines;
+pub use crate::own_types::{OwnTypes, try_reading};
 pub use crate::sources::Output;
 pub use crate::sources::handler::{Dispatch, Invocation, NoInput, Pending, Target};
 pub use crate::util::present;

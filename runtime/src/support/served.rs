@@ -3,9 +3,10 @@
 pub use crate::cli::Watch;
 pub use crate::server::Reloader;
 
-use super::{Dispatch, Engines, Invocation, Pending};
+use super::{Dispatch, Engines};
 use crate::cli;
 use crate::server::{Blueprint, Choices, Origin};
+use crate::sources::handler::NoHandlers;
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -45,13 +46,5 @@ impl ServedSpec {
         let make_handlers: cli::MakeHandlers =
             Box::new(|_| Box::pin(async { Ok(Box::new(NoHandlers) as Box<dyn Dispatch>) }));
         cli::main(Ok(blueprint), cli::Program { arguments, make_handlers, watch })
-    }
-}
-
-struct NoHandlers;
-
-impl Dispatch for NoHandlers {
-    fn dispatch<'a>(&'a self, call: Invocation<'a>) -> Pending<'a> {
-        call.unhandled()
     }
 }

@@ -7,7 +7,9 @@ use std::time::{Duration, SystemTime};
 use tokio::time::sleep;
 use toolcharter_runtime::ask::{Field, Form, Roots, Sample};
 use toolcharter_runtime::serde_json::json;
-use toolcharter_runtime::{Content, LogLevel, Message, ReadContext, Refusal, ResourceContent};
+use toolcharter_runtime::{
+    Confirmed, Content, Context, LogLevel, Message, ReadContext, Refusal, ResourceContent,
+};
 
 const STEP: Duration = Duration::from_millis(50);
 /// A WAV file of no samples: 8 kHz, mono, 8 bits.
@@ -275,6 +277,47 @@ impl Handlers for Fixtures {
         input: JsonSchema2020_12ToolInput,
     ) -> Blocks {
         say(format!("{input:?}"))
+    }
+
+    async fn greet(&self, _: &ReadContext, input: GreetInput) -> Blocks {
+        say(format!("Hello, {}!", input.name))
+    }
+
+    async fn slow_compute(&self, cx: &ReadContext, input: SlowComputeInput) -> Blocks {
+        for second in 0..input.seconds {
+            cx.progress(second as f64, Some(input.seconds as f64), Some("Waiting"));
+            sleep(Duration::from_secs(1)).await;
+        }
+        say(format!("{} is done.", input.label))
+    }
+
+    async fn failing_job(
+        &self,
+        _: &ReadContext,
+        _: FailingJobInput,
+    ) -> Result<Vec<Content>, Refusal<FailingJobCode>> {
+        Err(FailingJobCode::IntendedFailure.into())
+    }
+
+    async fn protocol_error_job(&self, _: &ReadContext, _: ProtocolErrorJobInput) -> Blocks {
+        panic!("the suite asks for a crash")
+    }
+
+    async fn confirm_delete(&self, _: &Context, _: Confirmed, input: ConfirmDeleteInput) -> Blocks {
+        say(format!("Deleted {}.", input.filename))
+    }
+
+    async fn multi_input(&self, cx: &ReadContext, _: MultiInputInput) -> Blocks {
+        let first = cx.ask("first", text_form("What is your first name?", "name"));
+        let last = cx.ask("last", text_form("What is your last name?", "name"));
+        let names = [first.await?, last.await?].map(|answer| answer.get::<String>("name"));
+        say(names.map(Option::unwrap_or_default).join(" "))
+    }
+
+    async fn test_tool_with_task(&self, cx: &ReadContext, _: TestToolWithTaskInput) -> Blocks {
+        let answer = cx.ask("user_name", text_form("What is your name?", "name")).await?;
+        cx.become_task().await;
+        say(format!("Hello, {}!", answer.get::<String>("name").unwrap_or_default()))
     }
 
     async fn read_data(

@@ -43,6 +43,20 @@ pub fn compare_about(notes: &mut Notes, old: &About, new: &About, are_specs: boo
     if old.description() != new.description() {
         notes.add(Changed, "has a new description");
     }
+    if old.appearance.icons_json() != new.appearance.icons_json() {
+        notes.add(Changed, "has other icons");
+    }
+    let meta = |about: &About| about.appearance.meta.as_ref().map(|meta| meta.to_value());
+    let policy = |about| {
+        meta(about)
+            .map(|meta| [&meta["ui"]["csp"], &meta["ui"]["permissions"]].map(Clone::clone))
+            .unwrap_or_default()
+    };
+    if policy(old).iter().zip(policy(new)).any(|(old, new)| *old != new && !new.is_null()) {
+        notes.add(WidensReach, "has another `csp` or other `permissions` as an app");
+    } else if meta(old) != meta(new) {
+        notes.add(Changed, "has another `app` or `meta`");
+    }
     let lists = [
         (&new.permissions, &old.permissions, WidensReach, "now needs the permission"),
         (&old.permissions, &new.permissions, Changed, "no longer needs the permission"),

@@ -38,6 +38,13 @@ pub fn compare(diff: &mut Diff) {
     for (before, after) in prefixes(old).iter().zip(&prefixes(new)).filter(|(a, b)| a != b) {
         notes.add(Breaking, format!("the prefix {} is now {}", code(before), code(after)));
     }
+    match (old.checks_formats, new.checks_formats) {
+        (false, true) => {
+            notes.add(Breaking, "now refuses arguments that do not fit their `format`")
+        }
+        (true, false) => notes.add(Changed, "no longer checks the `format` of arguments"),
+        _ => {}
+    }
     limits(notes, &old.limits, &new.limits);
     settings(notes, old, new);
     bindings::compare_apis(notes, old.api.as_ref(), new.api.as_ref());
@@ -61,15 +68,21 @@ fn limits(notes: &mut Notes, old: &Limits, new: &Limits) {
             ("calls_per_second", limits.calls_per_second),
             ("waiting_confirmations", limits.waiting_confirmations),
             ("http_sessions", limits.http_sessions),
+            ("tasks", limits.tasks),
+            ("task_seconds", limits.task_seconds),
         ]
     };
     for ((name, before), (_, after)) in named(old).into_iter().zip(named(new)) {
-        // Zero turns a limit off.
-        let is_tighter = after != 0 && (before == 0 || after < before);
-        if before != after {
-            let impact = if is_tighter { Breaking } else { Changed };
-            notes.add(impact, format!("the limit `{name}` is now {after}, and was {before}"));
-        }
+        compare_limit(notes, name, before, after);
+    }
+}
+
+pub fn compare_limit(notes: &mut Notes, name: &str, before: usize, after: usize) {
+    // Zero turns a limit off.
+    let is_tighter = after != 0 && (before == 0 || after < before);
+    if before != after {
+        let impact = if is_tighter { Breaking } else { Changed };
+        notes.add(impact, format!("the limit `{name}` is now {after}, and was {before}"));
     }
 }
 

@@ -2,14 +2,14 @@
 
 use super::Impact::{Added, Breaking, Changed, WidensReach};
 use super::compatibility::{self, Flow};
-use super::{Diff, Notes, bindings, offers, only_in};
+use super::{Diff, Notes, bindings, offers, only_in, server};
 use crate::emit::markdown::code;
 use crate::model::{Spec, Tool};
 use crate::schema_tree::{View, restored};
 use crate::source::Kind;
 use crate::tree::Node;
 use std::collections::{HashMap, HashSet};
-use toolcharter_common::manifest::{Confirm, Effect};
+use toolcharter_common::manifest::{Confirm, Effect, TaskMode};
 
 pub fn compare(diff: &mut Diff) {
     let (old, new, are_specs) = (diff.old, diff.new, diff.are_specs);
@@ -41,6 +41,7 @@ pub fn compare(diff: &mut Diff) {
             compare_conduct(&mut notes, before, after, are_specs);
             if are_specs {
                 bindings::compare_tools(&mut notes, Some((old, before)), (new, after));
+                compare_limits(&mut notes, (old, before), (new, after));
             }
             compare_schemas(&mut notes, (old, before), (new, after), are_specs);
         }
@@ -91,10 +92,32 @@ fn compare_conduct(notes: &mut Notes, old: &Tool, new: &Tool, are_specs: bool) {
         if effects.iter().any(|(these, those)| only_in(these, those).next().is_some()) {
             notes.add(Changed, "has other side effects");
         }
+        match new.task {
+            task if task == old.task => {}
+            Some(TaskMode::Required) => notes.add(Breaking, "now refuses clients without tasks"),
+            Some(_) => notes.add(Changed, "now runs as a task where a client offers that"),
+            None => notes.add(Changed, "no longer runs as a task"),
+        }
         for alias in only_in(&new.aliases, &old.aliases) {
             if alias.value != old.about.name.value {
                 notes.add(Added, format!("now also answers to {}", code(alias)));
             }
+        }
+    }
+}
+
+/// Compares those that either version sets. A change in the others is the server's.
+fn compare_limits(notes: &mut Notes, old: (&Spec, &Tool), new: (&Spec, &Tool)) {
+    let in_force = |(spec, tool): (&Spec, &Tool)| {
+        let limits = spec.server.limits.with(tool.limits);
+        let own_rate = tool.limits.calls_per_second.unwrap_or(0);
+        [limits.call_seconds, own_rate, limits.result_bytes, limits.result_tokens]
+    };
+    let declared = old.1.limits.named().into_iter().zip(new.1.limits.named());
+    let values = in_force(old).into_iter().zip(in_force(new));
+    for (((name, was_set), (_, is_set)), (before, after)) in declared.zip(values) {
+        if was_set != is_set {
+            server::compare_limit(notes, name, before, after);
         }
     }
 }

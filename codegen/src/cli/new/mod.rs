@@ -1,6 +1,7 @@
 //! `toolcharter new`.
 
 mod origin;
+mod repository;
 
 use super::files::create;
 use super::import::NewServer;
@@ -36,6 +37,7 @@ macro_rules! template {
 ///
 /// Where the folder holds a `spec/` already, the project is made around it, and the spec is not
 /// touched. The project depends on the place that this command was installed from. No file is overwritten.
+/// Outside a git repository, it starts one.
 #[derive(clap::Args)]
 pub struct NewArgs {
     /// The project's folder, after which the binary is named
@@ -129,6 +131,9 @@ fn write_project(
     mirror::write(&dir.join("generated"), &emit::all(&analysis.spec, &analysis.shapes)?)?;
     let place = if dir == Path::new(".") { "this folder".into() } else { dir.to_string_lossy() };
     say(&format!("Made `{name}` in {place}. There, `cargo run -- --help` shows what it can do."))?;
+    if let Some(note) = repository::start(dir) {
+        say(&note)?;
+    }
     if origin.is_local() {
         say(
             "note: Cargo.toml and the CI workflow take toolcharter from this machine. For a project \

@@ -4,6 +4,7 @@ use super::fields::field_rows;
 use super::{Manual, codes};
 use crate::emit::markdown::{code, text};
 use crate::model::{About, Argument, Tool};
+use toolcharter_common::manifest::TaskMode;
 
 impl Manual<'_> {
     pub(super) fn tools(&mut self) {
@@ -45,6 +46,15 @@ impl Manual<'_> {
                 .as_ref()
                 .map(|_| "Shows you what it will hit, and holds the write to that".into()),
         );
+        facts.extend(tool.task.map(|mode| match mode {
+            TaskMode::Required => "Runs as a task, and only in a host that has those".into(),
+            _ => "Runs as a task, in a host that has those".into(),
+        }));
+        facts.extend(tool.app.as_ref().map(|app| format!("Shows the app: {}", code(app))));
+        facts.extend(tool.limits.named().into_iter().filter_map(|(name, limit)| {
+            let limit = if limit? == 0 { "off".into() } else { limit?.to_string() };
+            Some(format!("Its own {}: {limit}", code(name)))
+        }));
         facts.extend(tool.steps().iter().map(|step| {
             let request = code(&step.action.label());
             if step.is_alone {

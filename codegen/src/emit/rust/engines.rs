@@ -1,13 +1,45 @@
 //! Which of the runtime's engines a server must link.
 
+use super::syntax;
+use super::tokens::ident;
+use crate::model::Spec;
+use crate::shapes::{Shapes, Target};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::collections::HashSet;
 use toolcharter_common::manifest::{Confirm, Content, Manifest};
 
-pub fn needed_by(manifest: &Manifest) -> TokenStream {
+pub fn needed_by(manifest: &Manifest, has_own_types: bool) -> TokenStream {
     let patterns = may_have_patterns(manifest).then(|| quote!(.with_patterns()));
     let templates = has_templates(manifest).then(|| quote!(.with_templates()));
-    quote!(rt::support::Engines::NONE #patterns #templates)
+    let own_types = has_own_types.then(|| quote!(.with_own_types(OWN_TYPES)));
+    quote!(rt::support::Engines::NONE #patterns #templates #own_types)
+}
+
+/// The constant with the inputs that are among the types `holding_own`, if any is.
+pub fn own_types(
+    spec: &Spec,
+    shapes: &Shapes,
+    holding_own: &HashSet<usize>,
+) -> Option<TokenStream> {
+    let inputs = shapes.methods.iter().filter_map(|method| {
+        let Target::Tool(tool) = &method.target else { return None };
+        let input = method.input.filter(|input| holding_own.contains(input))?;
+        let input = ident(&shapes.types[input].name);
+        Some(quote!((#tool, rt::support::try_reading::<#input>)))
+    });
+    let inputs: Vec<_> = inputs.collect();
+    let formats = spec.server.rust.formats.iter().map(|(name, path)| {
+        let (name, ty) = (&**name, syntax::own(path));
+        quote!((#name, rt::support::try_reading::<#ty>))
+    });
+    (!inputs.is_empty()).then(|| {
+        quote! {
+            /// The types that may refuse what their schemas allow.
+            const OWN_TYPES: rt::support::OwnTypes =
+                rt::support::OwnTypes { inputs: &[#(#inputs),*], formats: &[#(#formats),*] };
+        }
+    })
 }
 
 /// Looks at the text, since a `$ref` can make a schema of anything. A false yes costs only bytes.

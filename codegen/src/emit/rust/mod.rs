@@ -1,5 +1,7 @@
 //! The Rust module of a server: types, one trait, and dispatch. Logic lives in the runtime.
 
+mod defaults;
+mod derives;
 mod engines;
 mod handlers;
 mod settings;
@@ -27,12 +29,14 @@ pub fn module(spec: &Spec, shapes: &Shapes, manifest: &Manifest) -> syn::Result<
     };
     add(syn::parse2(quote! { use toolcharter_runtime as rt; })?);
     add(handlers::declaration(shapes)?);
-    let settings = settings::items(spec, &engines::needed_by(manifest));
-    for item in handlers::dispatch(shapes).into_iter().chain(settings) {
+    let types = types::TypeWriter::new(spec, shapes);
+    let own_types = engines::own_types(spec, shapes, &types.holding_own);
+    let settings = settings::items(spec, &engines::needed_by(manifest, own_types.is_some()));
+    for item in handlers::dispatch(shapes).into_iter().chain(settings).chain(own_types) {
         add(syn::parse2(item)?);
     }
     for index in 0..shapes.types.len() {
-        types::items(shapes, index)?.into_iter().for_each(&mut add);
+        types.items(index)?.into_iter().for_each(&mut add);
     }
     let uris = shapes.methods.iter().filter_map(|method| handlers::uri(shapes, method));
     for item in uris.chain(handlers::codes(spec, shapes)) {

@@ -29,6 +29,14 @@ pub fn items(spec: &Spec, engines: &TokenStream) -> Vec<TokenStream> {
             }
         },
         quote! {
+            /// Like `run`, for a `main` that is in a tokio runtime already.
+            pub async fn run_async<H: Handlers>(
+                start: impl AsyncFnOnce(Settings) -> Result<H, rt::StartError>,
+            ) -> std::process::ExitCode {
+                builder().run_async(start).await
+            }
+        },
+        quote! {
             /// Sets up a server in code: for tests, or to mount it in another program.
             pub fn builder<H: Handlers>() -> rt::Builder<Settings, H> {
                 rt::support::builder(

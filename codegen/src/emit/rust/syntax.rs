@@ -2,6 +2,7 @@
 //! be the slowest step of a build script.
 
 use super::tokens::comment_lines;
+use crate::model::rust::RustPath;
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{
     AngleBracketedGenericArguments, AssocType, AttrStyle, Attribute, Expr, ExprLit, Field, FnArg,
@@ -26,6 +27,12 @@ pub fn path(steps: &[&str], arguments: impl IntoIterator<Item = Type>) -> Type {
         path.segments.push(PathSegment::from(raw.unwrap_or_else(|| word(step))));
     }
     with_arguments(Type::Path(TypePath { attrs: Vec::new(), qself: None, path }), arguments)
+}
+
+/// A path of the author's, which the loader has checked.
+pub fn own(own: &RustPath) -> Type {
+    let steps: Vec<_> = own.steps.iter().map(String::as_str).collect();
+    path(&steps, own.arguments.iter().map(self::own))
 }
 
 /// `ty`, which is a path, with generic `arguments`.
@@ -109,12 +116,7 @@ impl AsyncMethods {
 pub fn field(name: Ident, ty: Type, doc: Option<&str>, options: Option<TokenStream>) -> Field {
     let mut attrs = doc_lines(doc.unwrap_or(""));
     if let Some(tokens) = options {
-        let delimiter = MacroDelimiter::Paren(<_>::default());
-        attrs.push(attribute(Meta::List(MetaList {
-            path: word("serde").into(),
-            delimiter,
-            tokens,
-        })));
+        attrs.push(options_for("serde", tokens));
     }
     Field {
         attrs,
@@ -125,6 +127,12 @@ pub fn field(name: Ident, ty: Type, doc: Option<&str>, options: Option<TokenStre
         ty,
         default: None,
     }
+}
+
+/// `#[name(tokens)]`.
+pub fn options_for(name: &str, tokens: TokenStream) -> Attribute {
+    let delimiter = MacroDelimiter::Paren(<_>::default());
+    attribute(Meta::List(MetaList { path: word(name).into(), delimiter, tokens }))
 }
 
 fn doc_lines(text: &str) -> Vec<Attribute> {

@@ -11,6 +11,8 @@ mod description_informative;
 mod distribution_stated;
 mod effect_matches;
 mod exception_current;
+mod format_checked;
+mod format_known;
 mod hidden_unicode;
 mod host_limits;
 mod injected_instructions;
@@ -88,6 +90,8 @@ pub const RULES: &[&Rule] = &[
     &annotations_consistent::RULE,
     &required_exists::RULE,
     &bounds_satisfiable::RULE,
+    &format_known::RULE,
+    &format_checked::RULE,
     &hidden_unicode::RULE,
     &injected_instructions::RULE,
     &credential_output::RULE,

@@ -1,6 +1,6 @@
 //! The keys of `api` and `http`.
 
-use super::Form::{Anything, Choice, Either, Flag, List, Map, Object, Scalar, Text};
+use super::Form::{Anything, Choice, Count, Either, Flag, List, Map, Object, Scalar, Text};
 use super::{Form, Key, TEXTS, key, required};
 
 const SCALARS: Form = Map(&Scalar);
@@ -40,12 +40,33 @@ const REFUSAL_RULE: &[Key] = &[
     ),
 ];
 
-pub const BINDING: &[Key] = &[
-    required(
-        "method",
-        Choice(&["GET", "HEAD", "QUERY", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]),
-        "The HTTP method.",
+const METHOD: Key = required(
+    "method",
+    Choice(&["GET", "HEAD", "QUERY", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]),
+    "The HTTP method.",
+);
+
+pub const EXPECTED_REQUEST: &[Key] = &[
+    METHOD,
+    required("path", Text, "The path as it is sent, after the API's address."),
+    key(
+        "query",
+        Map(&Either(&Scalar, &List(&Scalar))),
+        "Parameters that it must have; `[]` for one that it must lack.",
     ),
+    key("headers", Map(&Scalar), "Headers that it must have."),
+    key("body", Anything, "A subset of its JSON or of its form's fields, or its whole text."),
+    key("answer", Object(CANNED_ANSWER), "What the API says; 200 without a body by default."),
+];
+
+const CANNED_ANSWER: &[Key] = &[
+    key("status", Count, "200 by default."),
+    key("headers", Map(&Scalar), "Its headers."),
+    key("body", Anything, "Text is sent as it is, and anything else as JSON."),
+];
+
+pub const BINDING: &[Key] = &[
+    METHOD,
     key("only_reads", Text, "A sentence on why this POST changes nothing. It may then be a read."),
     key(
         "base_url",

@@ -6,7 +6,7 @@ mod http;
 
 use crate::source::Kind;
 use command::COMMAND;
-use http::API;
+use http::{API, EXPECTED_REQUEST};
 pub use http::{BINDING, STYLE};
 
 pub struct Key {
@@ -69,6 +69,7 @@ const SERVER: &[Key] = &[
     ),
     key("title", Text, "The name that people see."),
     key("description", Text, "What the server does."),
+    ICONS,
     key("audience", Text, "Whom the server is for."),
     key("instructions", Text, "Text added to the generated instructions."),
     key(
@@ -188,6 +189,8 @@ const LIMITS: &[Key] = &[
     ),
     key("waiting_confirmations", Count, "Writes that wait for a yes; 1,000 by default."),
     key("http_sessions", Count, "Sessions of older HTTP clients; 10,000 by default."),
+    key("tasks", Count, "One caller's tasks that run or are kept; 1,000 by default."),
+    key("task_seconds", Count, "How long a task is kept after its end; 3,600 by default."),
     key("page_size", Count, "Entries on one page of a list; 500 by default."),
 ];
 
@@ -235,6 +238,17 @@ const NAME: Key =
 const USE_CASES: Key = key("use_cases", TEXTS, "The ids of its use cases.");
 const PERMISSIONS: Key = key("permissions", TEXTS, "The ids of the permissions that it needs.");
 const CODES: Key = key("refusals", TEXTS, "The problem codes that it may return.");
+
+const ICONS: Key = key("icons", List(&Object(ICON)), "Pictures that a host may show for it.");
+const META: Key = key("meta", Map(&Anything), "Published as the protocol's `_meta`.");
+
+const ICON: &[Key] = &[
+    required("src", Text, "An `https://` address, or a `data:image/` URI."),
+    key("mime_type", Text, "Its media type, such as `image/png`."),
+    key("mimeType", Text, "The same, as the protocol spells it."),
+    key("sizes", TEXTS, "Each as `48x48`, or `any`."),
+    key("theme", Choice(&["light", "dark"]), "The background that it is made for."),
+];
 
 const OUTPUT_FIT: Key = key(
     "output_fit",
@@ -303,7 +317,14 @@ const TOOL: &[Key] = &[
         "Further lines that the person sees, as templates over the preview.",
     ),
     key("limits", Object(TOOL_LIMITS), "Its own limits."),
-    key("task", Flag, "It runs as a task for a client that offers the tasks extension."),
+    key(
+        "task",
+        Either(&Choice(&["required", "from_handler"]), &Flag),
+        "It runs as a task for a client that offers the tasks extension.",
+    ),
+    key("app", Text, "The name of a `ui://` resource, which hosts with the Apps extension show."),
+    ICONS,
+    META,
     key("aliases", TEXTS, "Former names: callable, not listed."),
     key("examples", List(&Object(EXAMPLE)), "Calls for the manual, and for `test`."),
 ];
@@ -325,6 +346,11 @@ const STEP: &[Key] = &[
 
 const EXAMPLE: &[Key] = &[
     key("arguments", Map(&Anything), "The call's arguments."),
+    key(
+        "requests",
+        List(&Object(EXPECTED_REQUEST)),
+        "What the call must send, in order, with canned answers. It then never reaches the API.",
+    ),
     key("expect", Object(EXPECT), "What must come back; by default, any success."),
 ];
 
@@ -352,6 +378,8 @@ const RESOURCE: &[Key] = &[
     OUTPUT_FIT,
     key("list", Flag, "A handler lists the template's instances."),
     CODES,
+    ICONS,
+    META,
 ];
 
 const DESCRIPTION: Key = key("description", Text, "What it is.");
@@ -368,6 +396,8 @@ const PROMPT: &[Key] = &[
     key("arguments", Map(&Object(ARGUMENT)), "Each argument by name."),
     key("messages", List(&Object(MESSAGE)), "Its messages, in place of a handler."),
     CODES,
+    ICONS,
+    META,
 ];
 
 const MESSAGE: &[Key] = &[

@@ -36,11 +36,13 @@ impl Schemas {
     /// What a value of this schema is, in a few words.
     fn describe(&self, id: Id) -> Option<String> {
         let parts = self.closure(id, |node| node.all_of.iter().copied());
-        match parts.iter().find_map(|node| node.allowed.as_ref()) {
-            Some(allowed) => Some(choices(allowed)),
-            None => {
-                Some(self.node(id).reach).filter(|&reach| reach != Types::ALL).map(Types::describe)
-            }
+        if let Some(allowed) = parts.iter().find_map(|node| node.allowed.as_ref()) {
+            return Some(choices(allowed));
+        }
+        match (self.node(id).reach, parts.iter().find_map(|node| node.checked_format)) {
+            (Types::STRING, Some(format)) => Some(format.form().into()),
+            (Types::ALL, _) => None,
+            (reach, _) => Some(reach.describe()),
         }
     }
 }

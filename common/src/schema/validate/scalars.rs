@@ -30,7 +30,13 @@ impl Validator<'_> {
     }
 
     pub(super) fn check_string(&mut self, node: &Subschema, text: &str) -> bool {
-        let valid = self.check_count(node.length, || text.chars().count(), "character");
+        let mut valid = self.check_count(node.length, || text.chars().count(), "character");
+        if let Some(format) = node.checked_format
+            && self.goes_on(valid)
+            && !format.fits(text)
+        {
+            valid = self.fail(|| format!("must be {}", format.form()));
+        }
         match &node.pattern {
             Some(pattern) if self.goes_on(valid) && !pattern.matches(text) => {
                 self.fail(|| format!("must match the pattern {}", excerpt(pattern.source(), 200)))

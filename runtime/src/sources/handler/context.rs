@@ -1,7 +1,8 @@
 //! What a handler can do besides return.
 
 use super::Services;
-use crate::call::{Announcer, Call, LogLevel, Stop};
+use crate::call::{Announcer, Call, Content, LogLevel, Stop};
+use crate::util::lock;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::ops::Deref;
@@ -82,6 +83,28 @@ impl Context {
             // The runtime is shutting down, and drops this call too.
             Err(Err(_)) => std::future::pending().await,
         }
+    }
+
+    /// Adds an image, a link or other content to a tool's result, after its output. It is dropped
+    /// if the handler refuses, or is no tool's.
+    pub fn attach(&self, content: Content) {
+        lock(&self.call.attachments).push(content);
+    }
+
+    /// A value that the embedding app has put into the request's extensions, such as the user that
+    /// its middleware found.
+    #[cfg(feature = "http")]
+    pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
+        self.call.extension()
+    }
+
+    /// For a tool with `task: from_handler`: answers the request with a task, and goes on within it.
+    ///
+    /// Returns whether the call is a task now. It stays a plain call if the client lacks the
+    /// extension, or if the task cannot be stored.
+    #[cfg(feature = "tasks")]
+    pub async fn become_task(&self) -> bool {
+        self.call.caller.become_task(&self.call).await.is_ok() && self.call.caller.task().is_some()
     }
 
     /// Announces changed resources.

@@ -16,6 +16,15 @@ pub trait Dispatch: Send + Sync + 'static {
     fn dispatch<'a>(&'a self, call: Invocation<'a>) -> Pending<'a>;
 }
 
+/// For a server that runs none of an author's code.
+pub struct NoHandlers;
+
+impl Dispatch for NoHandlers {
+    fn dispatch<'a>(&'a self, call: Invocation<'a>) -> Pending<'a> {
+        call.unhandled()
+    }
+}
+
 /// A method that has been started.
 pub struct Pending<'a>(pub(super) BoxFuture<'a, Result<Output, Denial>>);
 

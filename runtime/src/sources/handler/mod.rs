@@ -13,14 +13,14 @@ mod sampling_and_roots;
 
 pub use context::{Completing, Context, ReadContext};
 pub use details::Details;
-pub use dispatch::{Dispatch, Invocation, NoInput, Pending, Target};
+pub use dispatch::{Dispatch, Invocation, NoHandlers, NoInput, Pending, Target};
 pub use paths::join_within;
-pub use refusal::{NoCode, ProblemCode, Refusal};
+pub use refusal::{NoCode, OrInternal, ProblemCode, Refusal};
 
 use super::{Output, Source, Work};
 use crate::call::{Announcer, Denial, Preview};
 use crate::redact::Redactor;
-use crate::util::BoxFuture;
+use crate::util::{BoxFuture, lock};
 use input::Input;
 use serde_json::Value;
 use std::sync::Arc;
@@ -130,6 +130,11 @@ impl Handler {
             input: Input(input),
             confirmed: work.confirmed,
         };
-        dispatcher.dispatch(invocation).0.await
+        let mut output = dispatcher.dispatch(invocation).0.await?;
+        let mut attached = std::mem::take(&mut *lock(&work.call.attachments));
+        if let Output::Json { beside: blocks, .. } | Output::Content(blocks) = &mut output {
+            blocks.append(&mut attached);
+        }
+        Ok(output)
     }
 }

@@ -1,11 +1,13 @@
 //! How a handler says no.
 
 use super::ask::AskError;
-use crate::call::Denial;
-use std::any::Any;
+use crate::call::{Denial, Fault};
+use std::error::Error;
+use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
 use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::manifest::Prefixes;
 
 /// A generated enum of problem codes. Name it to write one function for several handlers; only
 /// generated code implements it.
@@ -23,7 +25,8 @@ pub enum NoCode {}
 ///
 /// `?` passes on a plain `Refusal`, as a helper might return. It turns any [`std::error::Error`] into
 /// `Refused: internal_error`; the log then gives the error's type and the place of the `?`, but not
-/// its message, which could quote a value. For other failures, see [`Self::internal`].
+/// its message, which could quote a value. That is kept as a [`Fault`]. For `anyhow` and boxed
+/// errors, see [`OrInternal`].
 ///
 /// ```
 /// use toolcharter_runtime::Refusal;
@@ -59,11 +62,18 @@ impl<C> Refusal<C> {
         Self::of(Denial::built_in(BuiltIn::NotImplemented))
     }
 
-    /// `Refused: internal_error`, with this place in the log. For what `?` does not take, such as a
-    /// boxed error or a `String`: `.map_err(|_| Refusal::internal())?`.
+    /// `Refused: not_permitted`.
+    pub fn not_permitted() -> Self {
+        Self::of(Denial::built_in(BuiltIn::NotPermitted))
+    }
+
+    /// `Refused: internal_error`, with this place in the log. Where there is an error,
+    /// [`OrInternal`] keeps it.
     #[track_caller]
     pub fn internal() -> Self {
-        Self::of(Denial::internal(format_args!("event=handler_error at={}", Location::caller())))
+        let place = Location::caller();
+        let denial = Denial::internal(format_args!("event=handler_error at={place}"));
+        Self::of(denial.caused_by(Fault::new("`Refusal::internal()`").at(place)))
     }
 
     /// Adds a sentence for the caller. It is never logged.
@@ -77,21 +87,61 @@ impl<C> Refusal<C> {
     }
 }
 
+/// What the caller reads, but for a declared code's message and any replaced prefix.
+impl<C> fmt::Display for Refusal<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.worded(&Prefixes::default(), None).trim_end_matches(':'))
+    }
+}
+
 impl<C: ProblemCode> From<Refusal> for Refusal<C> {
     fn from(plain: Refusal) -> Self {
         Self(plain.0, PhantomData)
     }
 }
 
-impl<C, E: std::error::Error + 'static> From<E> for Refusal<C> {
+impl<C, E: Error + 'static> From<E> for Refusal<C> {
     #[track_caller]
     fn from(error: E) -> Self {
         Self::of(denial_for(Box::new(error), std::any::type_name::<E>(), Location::caller()))
     }
 }
 
+/// Does for `anyhow::Error`, a boxed error or a `String` what `?` does for other errors.
+///
+/// ```
+/// use toolcharter_runtime::{OrInternal, Refusal};
+///
+/// fn port(text: &str) -> Result<u16, Box<dyn std::error::Error>> {
+///     Ok(text.parse()?)
+/// }
+/// let refusal: Refusal = port("x").or_internal().unwrap_err();
+/// assert!(refusal.to_string().starts_with("Refused: internal_error"));
+/// ```
+///
+/// `SENDS` only tells the two implementations apart.
+pub trait OrInternal<T, const SENDS: bool> {
+    /// Turns the error into `Refused: internal_error`, and keeps it and its causes as a [`Fault`].
+    #[track_caller]
+    fn or_internal(self) -> Result<T, Refusal>;
+}
+
+impl<T, E: Into<Box<dyn Error + Send + Sync>>> OrInternal<T, true> for Result<T, E> {
+    fn or_internal(self) -> Result<T, Refusal> {
+        let (type_name, place) = (std::any::type_name::<E>(), Location::caller());
+        self.map_err(|error| Refusal::of(denial_for(error.into(), type_name, place)))
+    }
+}
+
+impl<T> OrInternal<T, false> for Result<T, Box<dyn Error>> {
+    fn or_internal(self) -> Result<T, Refusal> {
+        let place = Location::caller();
+        self.map_err(|error| Refusal::of(denial_for(error, "Box<dyn Error>", place)))
+    }
+}
+
 /// The runtime's own errors know their refusal. Any other is an internal error.
-fn denial_for(error: Box<dyn Any>, type_name: &str, place: &Location) -> Denial {
+fn denial_for(error: Box<dyn Error>, type_name: &str, place: &'static Location) -> Denial {
     #[cfg(feature = "api")]
     let error = match error.downcast::<crate::sources::http::client::Error>() {
         Ok(error) => return error.denial,
@@ -99,7 +149,10 @@ fn denial_for(error: Box<dyn Any>, type_name: &str, place: &Location) -> Denial 
     };
     match error.downcast::<AskError>() {
         Ok(error) => error.into_denial(),
-        Err(_) => Denial::internal(format_args!("event=handler_error type={type_name} at={place}")),
+        Err(error) => {
+            Denial::internal(format_args!("event=handler_error type={type_name} at={place}"))
+                .caused_by(Fault::of_error(&*error).at(place))
+        }
     }
 }
 
@@ -115,5 +168,22 @@ mod tests {
             panic!("not the caller's move")
         };
         assert_eq!(problems, [Problem::new("due", "must be later. Today is Monday.")]);
+    }
+
+    #[test]
+    fn a_refusal_prints_whose_move_it_is_and_never_its_cause() {
+        struct Gone;
+        impl ProblemCode for Gone {
+            fn as_str(&self) -> &'static str {
+                "gone"
+            }
+        }
+        let needs: Refusal = Refusal::needs("due", "must be later");
+        assert_eq!(needs.to_string(), "Needs: `due` must be later.");
+        assert_eq!(Refusal::new(Gone).to_string(), "Refused: gone");
+        assert_eq!(Refusal::new(Gone).with("Since May.").to_string(), "Refused: gone: Since May.");
+        let failed = Err::<(), _>("row 7").or_internal().unwrap_err();
+        assert!(!failed.to_string().contains("row 7"));
+        assert_eq!(failed.into_denial().fault().unwrap().to_string(), "row 7");
     }
 }

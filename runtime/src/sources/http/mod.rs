@@ -2,6 +2,7 @@
 
 mod answer;
 mod binding;
+mod canned;
 pub mod client;
 mod compose;
 mod cursor;

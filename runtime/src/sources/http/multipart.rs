@@ -22,6 +22,11 @@ impl Part {
         Self { name: name.into(), file_name: None, media_type, content: text.into() }
     }
 
+    /// Its name, and its content as text.
+    pub fn as_field(&self) -> (&str, std::borrow::Cow<'_, str>) {
+        (&self.name, String::from_utf8_lossy(&self.content))
+    }
+
     /// `None` where its media type is none.
     fn to_send(&self) -> Option<multipart::Part> {
         let mut part = multipart::Part::bytes(self.content.clone());

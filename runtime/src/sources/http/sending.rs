@@ -39,14 +39,14 @@ impl ApiRequest<'_> {
     ) -> Result<Response, Error> {
         let mut retries = 0;
         let attempt = loop {
-            let attempt = self.attempt().await;
+            let attempt = self.attempt(call).await;
             let (method, status) = (&self.method, attempt.as_ref().map_or(0, Response::status));
             log::write(
                 Level::Debug,
                 format_args!("event=api_call method={method} status={status} retries={retries}"),
             );
             match self.pause_before_retry(call, &attempt, retries) {
-                Some(pause) => tokio::time::sleep(pause).await,
+                Some(pause) => call.pause(pause).await,
                 None => break attempt,
             }
             retries += 1;
@@ -79,16 +79,15 @@ impl ApiRequest<'_> {
         // So that calls that failed together do not return together.
         let jitter = Duration::from_millis(call.number * 37 % 100);
         let pause = asked_for.unwrap_or(FIRST_PAUSE * (1 << retries) + jitter);
-        let time_limit = Duration::from_secs(self.upstream.limits.call_seconds as u64);
-        (pause <= LONGEST_PAUSE && call.working_time() + pause < time_limit).then_some(pause)
+        (pause <= LONGEST_PAUSE && pause < call.time_left()).then_some(pause)
     }
 
     /// One attempt, with its redirects.
-    async fn attempt(&self) -> Result<Response, NoAnswer> {
+    async fn attempt(&self, call: &Call) -> Result<Response, NoAnswer> {
         let follows_redirects = !self.writes && self.body.is_none();
         let mut url = self.url.clone();
         for _ in 0..=MOST_REDIRECTS {
-            let answer = self.send_to(url.clone()).await?;
+            let answer = self.send_to(call, url.clone()).await?;
             let location = answer.headers().get(LOCATION).and_then(|value| value.to_str().ok());
             let next = location.and_then(|location| url.join(location).ok());
             match next.filter(|_| follows_redirects && answer.status().is_redirection()) {
@@ -103,7 +102,12 @@ impl ApiRequest<'_> {
         Err(NoAnswer::Permanent(upstream_error("It redirects too often.")))
     }
 
-    async fn send_to(&self, url: Url) -> Result<reqwest::Response, NoAnswer> {
+    async fn send_to(&self, call: &Call, url: Url) -> Result<reqwest::Response, NoAnswer> {
+        if let Some(script) = call.caller.script() {
+            let unexpected =
+                || NoAnswer::Permanent(upstream_error("The example expects no such request."));
+            return self.canned_answer(script, url).ok_or_else(unexpected);
+        }
         let Some(client) = self.upstream.client() else {
             return Err(NoAnswer::Permanent(upstream_error(
                 "The HTTP client could not be set up.",

@@ -193,6 +193,17 @@ impl Upstream {
         self.other_bases.get(&own.text).map(String::as_str).ok_or_else(unset)
     }
 
+    /// The path of `url` after the longest of the API's addresses that it starts with.
+    pub fn path_after_address<'u>(&self, url: &'u Url) -> &'u str {
+        let whole = url.as_str().split(['?', '#']).next().unwrap_or_default();
+        let bases = std::iter::once(&self.base).chain(self.other_bases.values());
+        let rests = bases.filter_map(|base| whole.strip_prefix(base.as_str()));
+        rests
+            .filter(|rest| rest.starts_with('/'))
+            .min_by_key(|rest| rest.len())
+            .unwrap_or(url.path())
+    }
+
     /// What a request carries that names these credentials, or none.
     pub fn standing_parts(&self, named: Option<&[String]>) -> impl Iterator<Item = &Standing> {
         let is_sent = move |(name, (_, is_default)): &(&String, &(Standing, bool))| {

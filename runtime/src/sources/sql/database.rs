@@ -19,8 +19,8 @@ pub enum Access {
 }
 
 pub trait Database: Send + Sync {
-    /// With [`Access::Write`], a transaction begins.
-    fn connect(&self, access: Access) -> Done<'_, Box<dyn Session>>;
+    /// With [`Access::Write`], a transaction begins. `call_seconds` is the limit of the call.
+    fn connect(&self, access: Access, call_seconds: usize) -> Done<'_, Box<dyn Session>>;
 }
 
 /// One connection. Dropping it rolls back, and dropping a future cancels its statement.

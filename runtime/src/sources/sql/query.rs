@@ -91,7 +91,7 @@ impl Action for Query {
 impl Query {
     async fn connect(&self, access: Access) -> Result<Box<dyn Session>, Denial> {
         let none = || Denial::built_in(BuiltIn::InternalError).with("Its spec names no database.");
-        self.database.as_ref().ok_or_else(none)?.connect(access).await
+        self.database.as_ref().ok_or_else(none)?.connect(access, self.limits.call_seconds).await
     }
 
     /// An absent value is NULL.

@@ -51,7 +51,7 @@ impl Sqlite {
 }
 
 impl Database for Sqlite {
-    fn connect(&self, access: Access) -> Done<'_, Box<dyn Session>> {
+    fn connect(&self, access: Access, _: usize) -> Done<'_, Box<dyn Session>> {
         let (path, longest_value) = (self.path.clone(), self.longest_value);
         Box::pin(blocking(move || {
             // A read opens it for writing too where it may, since only then can it roll back the

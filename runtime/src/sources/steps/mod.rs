@@ -276,6 +276,8 @@ fn with_ledger(denial: Denial, call: &Call) -> Denial {
                 problems.iter().map(|problem| format!("A later step cannot be made: {problem}."));
             reasons.fold(Denial::built_in(BuiltIn::UpstreamError), Denial::with)
         }
+        // Only a task is still asked about after that.
+        Denial::Cancelled if call.caller.task().is_some() => Denial::cancelled_halfway(),
         other => other,
     };
     ledger.added_to(denial)

@@ -166,7 +166,7 @@ impl Step {
             drop(answer);
             repeats += 1;
             on_repeat(repeats);
-            tokio::time::sleep(Duration::from_millis(until.every_ms)).await;
+            call.pause(Duration::from_millis(until.every_ms)).await;
         }
     }
 

@@ -95,11 +95,20 @@ fn is_loopback(authority: &str) -> bool {
     LOOPBACK.iter().any(|name| without_port(authority).eq_ignore_ascii_case(name))
 }
 
+fn principal(known_by: &impl serde::Serialize, signer: &Signer) -> Principal {
+    let unkeyed = Sha256::digest(serde_json::to_vec(known_by).unwrap_or_default());
+    Principal::remote(signer.digest(known_by), crate::util::hex(&unkeyed))
+}
+
 impl Guard {
     pub fn new(options: Options) -> Self {
         let token_digest =
             options.token.as_ref().map(|token| Sha256::digest(token.expose()).to_vec());
-        Self { options, token_digest, anonymous: Principal::remote("anonymous") }
+        Self {
+            options,
+            token_digest,
+            anonymous: Principal::remote("anonymous".into(), "anonymous".into()),
+        }
     }
 
     fn allows_host(&self, host: &str) -> bool {
@@ -147,8 +156,8 @@ impl Guard {
         }
         // A name is digested as a pair, so that no token can be chosen to pass for it.
         Ok(match (head.extensions.get(), bearer_token.or(authorization)) {
-            (Some(CallerName(name)), _) => Principal::remote(signer.digest(&("name", &**name))),
-            (None, Some(credential)) => Principal::remote(signer.digest(&credential)),
+            (Some(CallerName(name)), _) => principal(&("name", &**name), signer),
+            (None, Some(credential)) => principal(&credential, signer),
             (None, None) => self.anonymous.clone(),
         })
     }

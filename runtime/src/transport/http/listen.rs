@@ -78,15 +78,18 @@ pub async fn serve(
 
     timekeeper.close();
     service.close_streams();
-    let limits = endpoint.edition().manifest.limits;
+    let manifest = &endpoint.edition().manifest;
+    let own_limits = manifest.tools.iter().filter_map(|tool| tool.limits.call_seconds);
+    let longest_call = own_limits.fold(manifest.limits.call_seconds, usize::max);
     let finished = async {
         connections.close_all().await;
         // A write outlives a client that has gone.
         timekeeper.until_finished(|_| true).await;
     };
-    let grace =
-        Duration::from_secs(limits.call_seconds as u64).saturating_add(Duration::from_secs(1));
-    Ok(finish_or_expire(timekeeper, grace, finished).await?)
+    let grace = Duration::from_secs(longest_call as u64).saturating_add(Duration::from_secs(1));
+    finish_or_expire(timekeeper, grace, finished).await?;
+    endpoint.close().await;
+    Ok(())
 }
 
 fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {

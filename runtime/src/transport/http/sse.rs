@@ -2,7 +2,7 @@
 
 use super::outbox::{Carries, Outbox, Reading};
 use super::{Frontend, Rejection, Response, empty, events};
-use crate::call::{Denial, Principal};
+use crate::call::{Denial, Extensions, Principal};
 use crate::protocol::{Connection, Edition, Incoming, Outlet};
 use bytes::Bytes;
 use hyper::http::request::Parts;
@@ -63,6 +63,7 @@ fn post(
     let mut jobs = Vec::new();
     session.connection.receive(
         Incoming::parse(body, edition),
+        &Extensions(head.extensions.clone()),
         edition,
         &(stream as Arc<dyn Outlet>),
         &mut jobs,

@@ -2,7 +2,7 @@
 
 use super::outbox::{Carries, Outbox, Reading};
 use super::{Body, Frontend, Rejection, Response, empty, events, header, json};
-use crate::call::Principal;
+use crate::call::{Extensions, Principal};
 use crate::protocol::{
     self, Connection, Edition, Header, Incoming, Outgoing, Outlet, Route, Verdict,
 };
@@ -97,7 +97,14 @@ async fn post(
             }
         };
         let mut jobs = Vec::new();
-        if !connection.receive(message, edition, &(outbox.clone() as Arc<dyn Outlet>), &mut jobs) {
+        let (extensions, outlet) = (Extensions(head.extensions.clone()), outbox.clone());
+        if !connection.receive(
+            message,
+            &extensions,
+            edition,
+            &(outlet as Arc<dyn Outlet>),
+            &mut jobs,
+        ) {
             return Ok(empty(StatusCode::ACCEPTED));
         }
         // Tasks of their own, so that a write outlives a client that vanishes.

@@ -8,7 +8,7 @@ mod lines;
 mod output;
 mod stopping;
 
-use crate::call::Principal;
+use crate::call::{Extensions, Principal};
 use crate::protocol::{self, Connection, Endpoint, Incoming, Job, Outlet};
 use crate::util::{lock, unless, without_bom};
 use lines::{Line, Lines};
@@ -45,6 +45,7 @@ pub fn serve(
         reader.clone().start()?;
         unless(termination, reader.output.done.notified()).await;
         stopping::finish_writes(reader.connection.clone(), reader.output.clone()).await?;
+        endpoint.close().await;
         Ok(())
     })
 }
@@ -86,6 +87,7 @@ impl Reader {
                 Line::Whole => {
                     self.connection.receive(
                         Incoming::parse(&line, &edition),
+                        &Extensions::default(),
                         &edition,
                         &outlet,
                         &mut jobs,

@@ -4,10 +4,13 @@
 
 mod answers;
 mod api;
+mod apps;
 mod commands;
 mod confirmation;
 mod connections;
+mod examples;
 mod faults;
+mod formats;
 mod http;
 mod in_process;
 mod interleaving;
@@ -24,6 +27,8 @@ mod sql;
 mod steps;
 mod stopping;
 mod support;
+mod tasks;
+mod tool_limits;
 mod unanswered_forms;
 mod variables;
 mod waiting_writes;

@@ -106,11 +106,11 @@ fn the_webhooks_example_gives_equal_lists_and_answers_both_ways() {
 
 #[test]
 fn the_servers_own_flags_and_commands_work() {
-    let (none, previewed) = (("200 OK", r#"{"subscriptions":[]}"#), ("200 OK", SUBSCRIPTION));
-    let api = Api::start(&[none, previewed, previewed, previewed, ("204 Done", "")]);
+    let previewed = ("200 OK", SUBSCRIPTION);
+    let api = Api::start(&[previewed, previewed, previewed, ("204 Done", "")]);
     let home = Home::new();
     let run = |args: &[&str]| output(webhooks(served(&home, args), &api));
-    assert_has(&run(&["test"]).1, "1 passed, 0 failed");
+    assert_has(&run(&["test"]).1, "4 passed, 0 failed, 0 skipped");
     assert_eq!(run(&["--version"]), output(compiled(&home, &["--version"])));
     assert_has(&run(&["--help"]).1, "Usage: toolcharter serve ");
     assert_has(&run(&["completions", "bash"]).1, "--read-only");

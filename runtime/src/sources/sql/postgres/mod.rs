@@ -33,8 +33,6 @@ const WATCH_THE_CLIENT: &str = "SELECT set_config('client_connection_check_inter
 pub struct Postgres {
     pool: Pool,
     tls: MakeRustlsConnect,
-    /// Ends a statement that nobody could cancel, because the network failed.
-    statement_seconds: usize,
     /// Whether the database notices a killed client within a statement, and frees its locks. That
     /// takes PostgreSQL 14, and not on Windows.
     watches_its_client: OnceCell<bool>,
@@ -56,14 +54,12 @@ impl Postgres {
             .recycle_timeout(Some(CONNECT_TIMEOUT))
             .build()
             .map_err(|error| error.to_string())?;
-        // PostgreSQL takes at most 24 days.
-        let statement_seconds = (manifest.limits.call_seconds + 1).min(2_000_000);
-        Ok(Self { pool, tls, statement_seconds, watches_its_client: OnceCell::new() })
+        Ok(Self { pool, tls, watches_its_client: OnceCell::new() })
     }
 }
 
 impl Database for Postgres {
-    fn connect(&self, access: Access) -> Done<'_, Box<dyn Session>> {
+    fn connect(&self, access: Access, call_seconds: usize) -> Done<'_, Box<dyn Session>> {
         Box::pin(async move {
             let client = self.pool.get().await.map_err(|error| match error {
                 PoolError::Backend(error) => failure::unreachable(&why_not_connected(&error)),
@@ -84,7 +80,9 @@ impl Database for Postgres {
             } else {
                 "ISOLATION LEVEL REPEATABLE READ"
             };
-            let (statement, lock) = (self.statement_seconds, WAIT_FOR_A_LOCK.as_secs());
+            // The timeout ends a statement that nobody could cancel, because the network failed.
+            // PostgreSQL takes at most 24 days.
+            let (statement, lock) = ((call_seconds + 1).min(2_000_000), WAIT_FOR_A_LOCK.as_secs());
             let begin = format!(
                 "BEGIN {mode}; SET LOCAL statement_timeout = '{statement}s'; SET LOCAL lock_timeout = '{lock}s'; {watch}"
             );

@@ -9,6 +9,7 @@ on_both!(
     a_database_that_is_down_is_a_refusal_until_it_is_back,
     a_locked_database_is_a_refusal_until_it_is_free,
     many_calls_at_once_are_all_answered,
+    a_statement_has_its_tools_own_limits,
 );
 
 const COUNT: (&str, &str) = ("count", "sql: SELECT count(*) AS n FROM books");
@@ -36,6 +37,20 @@ fn a_locked_database_is_a_refusal_until_it_is_free(database: Database) {
     assert_has(&client.call("count", json!({})), "Try again shortly.");
     drop(lock);
     assert_eq!(client.call("count", json!({})), THREE);
+}
+
+fn a_statement_has_its_tools_own_limits(database: Database) {
+    let titles = "sql: SELECT title FROM books";
+    let roomy = format!("{titles}\nlimits: {{ result_bytes: 1000 }}");
+    // Past the server's time, and the second that the database adds to it.
+    let slow = database.either("SELECT 1 AS n", "SELECT 1 AS n FROM pg_sleep(2.2)");
+    let patient = format!("sql: {slow}\nlimits: {{ call_seconds: 30 }}");
+    let tools = [("plain", titles), ("roomy", &roomy), ("patient", &patient)];
+    let shop = database.shop("limits: { call_seconds: 1, result_bytes: 20 }", &tools);
+    let mut client = shop.client(&[]);
+    assert_has(&client.call("plain", json!({})), "`result_bytes` is 20.");
+    assert_has(&client.call("roomy", json!({})), "Walden");
+    assert_eq!(client.call("patient", json!({})), r#"[{"n":1}]"#);
 }
 
 fn many_calls_at_once_are_all_answered(database: Database) {

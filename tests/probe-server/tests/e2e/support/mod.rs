@@ -131,6 +131,17 @@ impl Drop for Process {
     }
 }
 
+/// Starts a Redis server. Returns it, and its URL.
+pub fn redis(home: &Home) -> (Process, String) {
+    let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let mut command = Command::new("redis-server");
+    command.args(["--bind", "127.0.0.1", "--save", "", "--port", &address.port().to_string()]);
+    command.current_dir(home.0.path()).stdout(std::process::Stdio::null());
+    let server = Process(command.spawn().unwrap());
+    eventually(|| std::net::TcpStream::connect(address).ok());
+    (server, format!("redis://{address}"))
+}
+
 pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {

@@ -43,6 +43,7 @@ pub fn check(revision: &str, method: &str, message: &Value) {
         }
         _ if message["method"].is_string() => Some(("ServerRequest", message)),
         _ if result["resultType"] == "input_required" => Some(("InputRequiredResult", result)),
+        _ if result["resultType"] == "task" => Some(("Result", result)),
         _ if result.is_null() => None,
         "initialize" => Some(("InitializeResult", result)),
         "server/discover" => Some(("DiscoverResult", result)),

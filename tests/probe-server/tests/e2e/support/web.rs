@@ -10,10 +10,11 @@ use std::process::{Command, Stdio};
 pub fn listen(mut command: Command) -> (Process, String) {
     let mut process =
         Process(command.args(["--port", "0"]).stderr(Stdio::piped()).spawn().unwrap());
-    let mut line = String::new();
-    BufReader::new(process.0.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-    let address =
-        line.split('/').nth(2).unwrap_or_else(|| panic!("{line}")).replace("0.0.0.0", "127.0.0.1");
+    // `serve` prints the spec's warnings first.
+    let log = BufReader::with_capacity(1, process.0.stderr.as_mut().unwrap());
+    let mut lines = log.lines().map(Result::unwrap).inspect(|line| println!("{line}"));
+    let line = lines.find(|line| line.contains("http://")).expect("it did not listen");
+    let address = line.split('/').nth(2).unwrap().replace("0.0.0.0", "127.0.0.1");
     (process, address)
 }
 

@@ -1,0 +1,3 @@
+fn main() {
+    toolcharter::Build::new().without_mirror().run();
+}
