@@ -80,6 +80,11 @@ impl Denial {
             .with(format!("The limit `{limit}` is {most}; try again shortly."))
     }
 
+    /// `upstream_error`, where it is not known whether an API, a database or a command has answered.
+    pub fn unusable_answer() -> Self {
+        Self::built_in(BuiltIn::UpstreamError).with_message("The call failed.")
+    }
+
     pub fn too_large(limit: &str, most: usize) -> Self {
         let advice = format!(
             "The limit `{limit}` is {most}. Ask for less: a narrower filter, or a smaller page."

@@ -7,7 +7,6 @@ use crate::call::{Denial, Fault};
 use crate::exact_json::Scanned;
 use crate::sources::Fetched;
 use serde_json::Value;
-use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::manifest::{Fit, LEFT_OUT, NEXT_CURSOR};
 use toolcharter_common::schema::Problem;
 
@@ -65,7 +64,7 @@ impl Checker {
         if let Err(problems) = validate(definition, &fetched.json.value) {
             let first = problems.first().map(Problem::to_string).unwrap_or_default();
             let reason = format!("Its answer does not fit the declared output: {first}.");
-            return Err(Denial::built_in(BuiltIn::UpstreamError).with(reason));
+            return Err(Denial::unusable_answer().with(reason));
         }
         Ok(text)
     }

@@ -4,7 +4,6 @@ use super::retype::retyped;
 use super::{Fetched, Output};
 use crate::call::{Content, Contract, Denial};
 use serde_json::{Value, json};
-use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::manifest::Fit;
 use toolcharter_common::schema::{Id, Position, Schemas};
 use toolcharter_common::template::{Failed, Scope, Template};
@@ -21,8 +20,7 @@ impl Fetched {
     /// The value of a tool's `result`.
     pub(super) fn of_result(result: &Template, scope: &Scope) -> Result<Self, Denial> {
         let value = scope.fill(result).map_err(|Failed(kind)| {
-            Denial::built_in(BuiltIn::UpstreamError)
-                .with(format!("Its answer does not suit `result` ({kind})."))
+            Denial::unusable_answer().with(format!("Its answer does not suit `result` ({kind})."))
         })?;
         let of_no_fields = matches!(result, Template::Object(_)).then(|| json!({}));
         Ok(value.or(of_no_fields).unwrap_or_default().into())

@@ -43,10 +43,19 @@ pub fn lacking(template: &Template, scope: &Scope, has_fetched_items: bool) -> O
 }
 
 /// Such as "no `id` in `key`".
-pub fn words(lacking: &Lookup) -> String {
-    let answer = lacking.local().unwrap_or_default();
-    match lacking.fields.join(".") {
-        field if field.is_empty() => format!("no such value in `{answer}`"),
-        field => format!("no `{field}` in `{answer}`"),
+pub fn words(lacking: &Lookup, scope: &Scope) -> String {
+    let (answer, field) = (lacking.local().unwrap_or_default(), lacking.fields.join("."));
+    match in_another_case(lacking, scope) {
+        Some(other) => format!("no `{field}` in `{answer}`, only `{other}`"),
+        None if field.is_empty() => format!("no such value in `{answer}`"),
+        None => format!("no `{field}` in `{answer}`"),
     }
+}
+
+/// A database may give a column in another case than the statement's.
+fn in_another_case(lacking: &Lookup, scope: &Scope) -> Option<String> {
+    let (field, parents) = lacking.fields.split_last()?;
+    let parent = scope.value_of(&Lookup { fields: parents.into(), ..lacking.clone() })?;
+    let differs_in_case = |key: &&String| *key != field && key.eq_ignore_ascii_case(field);
+    parent.as_object()?.keys().find(differs_in_case).cloned()
 }

@@ -19,7 +19,6 @@ use question::Question;
 use serde_json::{Map, Value};
 use std::sync::Arc;
 use step::Step;
-use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{self, Confirm, PreviewBy, Tool};
 use toolcharter_common::schema::Position;
@@ -274,7 +273,7 @@ fn with_ledger(denial: Denial, call: &Call) -> Denial {
         Denial::Input(problems) if ledger.has_made_any() => {
             let reasons =
                 problems.iter().map(|problem| format!("A later step cannot be made: {problem}."));
-            reasons.fold(Denial::built_in(BuiltIn::UpstreamError), Denial::with)
+            reasons.fold(Denial::unusable_answer(), Denial::with)
         }
         // Only a task is still asked about after that.
         Denial::Cancelled if call.caller.task().is_some() => Denial::cancelled_halfway(),

@@ -3,14 +3,13 @@
 use super::missing::{self, Probe};
 use crate::call::{Denial, Detail};
 use serde_json::Value;
-use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::template::{Failed, Scope, Template, TextTemplate};
 
 /// A question that does not show what its author meant it to would get an uninformed yes.
 fn unshowable(what: &str, Failed(kind): Failed) -> Denial {
     let reason =
         format!("{what} cannot be filled in from the preview ({kind}), so nobody was asked.");
-    Denial::built_in(BuiltIn::UpstreamError).with(reason)
+    Denial::unusable_answer().with(reason)
 }
 
 pub struct Question {
@@ -25,7 +24,7 @@ impl Question {
 
     pub fn filled(&self, scope: &Scope) -> Result<String, Denial> {
         let filled = match self.probe.lacking(scope, true) {
-            Some(lacking) => Err(Failed(format!("it has {}", missing::words(&lacking)))),
+            Some(lacking) => Err(Failed(format!("it has {}", missing::words(&lacking, scope)))),
             None => scope.question(&self.text),
         };
         filled.map_err(|failed| unshowable("The question", failed))

@@ -46,7 +46,7 @@ impl Step {
 
     /// The refusal for a template that cannot be filled from what was answered.
     pub fn cannot(&self, what: impl std::fmt::Display) -> Denial {
-        Denial::built_in(BuiltIn::UpstreamError).with(format!("The step `{}` {what}.", self.name()))
+        Denial::unusable_answer().with(format!("The step `{}` {what}.", self.name()))
     }
 
     pub fn is_undoable(&self) -> bool {
@@ -79,7 +79,9 @@ impl Step {
         }
         // A misspelt field differs from everything, so `!=` would hold for every item.
         match probe.lacking(&values.scope, self.has_fetched_items()) {
-            Some(lacking) => Err(failed(Failed(format!("there is {}", missing::words(&lacking))))),
+            Some(lacking) => {
+                Err(failed(Failed(format!("there is {}", missing::words(&lacking, &values.scope)))))
+            }
             None => Ok(true),
         }
     }
@@ -93,10 +95,10 @@ impl Step {
         let (scope, has_fetched_items) = (turn.scope_with_secrets(), self.has_fetched_items());
         let lacking = |template| missing::lacking(template, &scope, has_fetched_items);
         match self.action.templates().into_iter().find_map(lacking) {
-            Some(lacking) => {
-                Err(self
-                    .cannot(format_args!("cannot be made: there is {}", missing::words(&lacking))))
-            }
+            Some(lacking) => Err(self.cannot(format_args!(
+                "cannot be made: there is {}",
+                missing::words(&lacking, &scope)
+            ))),
             None => Ok(()),
         }
     }

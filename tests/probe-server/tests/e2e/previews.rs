@@ -105,7 +105,7 @@ fn nobody_is_asked_about_what_cannot_be_done() {
         ),
         (
             json!({ "uid": ".." }),
-            "Refused: upstream_error: The API call failed. The step `answer` cannot be made",
+            "Refused: upstream_error: The call failed. The step `answer` cannot be made",
         ),
     ] {
         *upstream.lock().unwrap() = key;

@@ -4,8 +4,9 @@ use super::database::{Database, UNCHANGED, shop_at};
 use crate::support::mock::Api;
 use crate::support::spec::Shop;
 use crate::support::*;
+use serde_json::json;
 
-on_both!(test_prepares_every_statement_and_runs_none);
+on_both!(test_prepares_every_statement_and_runs_none, a_column_in_another_case_is_named);
 
 fn test_prepares_every_statement_and_runs_none(database: Database) {
     let titles = "output: { type: array, items: { properties: { title: { type: string } } } }";
@@ -31,6 +32,16 @@ fn test_prepares_every_statement_and_runs_none(database: Database) {
     assert_has(line("shape"), "The statement gives a list of rows, and `output` is an object.");
     assert_eq!(database.books(), UNCHANGED);
     assert_eq!(database.column("SELECT CAST(book AS text) FROM loans"), ["1"]);
+}
+
+fn a_column_in_another_case_is_named(database: Database) {
+    let tool = "effect: destructive
+preview: [{ name: book, sql: { statement: SELECT Title FROM books LIMIT 1, one_row: closed } }]
+confirm: Delete {{ book.Title }}?
+sql: DELETE FROM loans";
+    let refusal = database.shop("", &[("act", tool)]).client(&[]).call("act", json!({}));
+    assert_starts(&refusal, "Refused: upstream_error: The call failed.");
+    assert_has(&refusal, "no `Title` in `book`, only `title`");
 }
 
 #[test]
