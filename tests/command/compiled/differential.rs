@@ -48,7 +48,7 @@ fn echoing_project(project: &Path, schemas: &[(String, Value)]) {
     };
     let echo = "Ok(vec![rt::Content::text(rt::serde_json::to_string(&_input).unwrap())])";
     edit("src/main.rs", &|text| text.replace("Err(rt::Refusal::not_implemented())", echo));
-    edit("spec/server.yaml", &|text| text + "limits: { calls_per_second: 0 }\n");
+    edit("spec/server.yaml", &|text| text.replace("result_tokens: 20000", "calls_per_second: 0"));
 }
 
 fn oracle(schema: &Value) -> jsonschema::Validator {
@@ -66,7 +66,8 @@ fn conversions(sent: &Value, echo: &Value) -> Option<usize> {
         (Value::Object(sent), Value::Object(echo)) => {
             let of_field = |(name, value): (&String, &Value)| {
                 let kept = echo.get(name).and_then(|echo| conversions(value, echo));
-                kept.or(value.is_null().then_some(1))
+                let stands_for_absent = value.is_null() || value == "" || value == "null";
+                kept.or(stands_for_absent.then_some(1))
             };
             sent.iter().map(of_field).sum()
         }
