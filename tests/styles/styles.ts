@@ -80,9 +80,10 @@ function asPairs(place: "query" | "form"): Style[] {
   return styles.map((style) => ({ place, ...style }));
 }
 
-const header = ({ request }: Sent): string => request.headers.v as string;
+// node gives a character for each byte of a header.
+const header = ({ request }: Sent, name = "v"): string => Buffer.from(request.headers[name] as string, "latin1").toString();
 // HTTP has no escapes in a header, and drops the blanks around one.
-const inHeader = { place: "headers", refuses: /[^\t -~]/, loses: /^[ \t]|[ \t]$/ } as const;
+const inHeader = { place: "headers", refuses: /[\r\n]/, loses: /^[ \t]|[ \t]$/ } as const;
 const inHeaders: Style[] = [
   { ...inHeader, entry: { style: "simple" }, kinds: FLAT, read: (sent, kind) => split(header(sent), ",", kind), blurs: /,/ },
   {
@@ -92,12 +93,12 @@ const inHeaders: Style[] = [
     read: (sent) => qs.parse(header(sent), { delimiter: ",", depth: 0, decoder: (text: string) => text }),
     blurs: /[,=[\]%]/,
   },
-  { ...inHeader, entry: { style: "pipeDelimited" }, kinds: FLAT, read: (sent, kind) => split(header(sent), "|", kind), refuses: /[^\t -~]|\|/ },
-  { place: "headers", entry: JSON_STYLE, kinds: [...FLAT, "nested"], read: (sent) => JSON.parse(header(sent)), refuses: /[^\0-~]/ },
+  { ...inHeader, entry: { style: "pipeDelimited" }, kinds: FLAT, read: (sent, kind) => split(header(sent), "|", kind), refuses: /[\r\n|]/ },
+  { place: "headers", entry: JSON_STYLE, kinds: [...FLAT, "nested"], read: (sent) => JSON.parse(header(sent)) },
 ];
 
-const cookies = ({ request }: Sent, decode = decodeURIComponent): Record<string, string> =>
-  cookie.parse(request.headers.cookie, { decode });
+const cookies = (sent: Sent, decode = decodeURIComponent): Record<string, string> =>
+  cookie.parse(header(sent, "cookie"), { decode });
 const asItIs = (text: string): string => text;
 const inCookies: Style[] = [
   { place: "cookies", kinds: ["scalar"], read: (sent) => cookies(sent).v },

@@ -106,6 +106,7 @@ pub fn assignments(pairs: &[(String, String)], between: &str) -> String {
     pairs.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(between)
 }
 
+/// From bytes, since versions of `http` differ on whether they take text beyond ASCII.
 pub fn header_value(text: &str) -> Option<HeaderValue> {
     let mut value = HeaderValue::from_bytes(text.as_bytes()).ok()?;
     value.set_sensitive(true);
