@@ -12,6 +12,7 @@ pub struct Example {
     pub refusal: Option<String>,
     /// With these, even none, the call sends nothing to the real API.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(not(feature = "steps"), serde(skip_deserializing))]
     pub requests: Option<Vec<ExpectedRequest>>,
 }
 

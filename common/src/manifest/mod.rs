@@ -44,6 +44,7 @@ pub struct Manifest {
     pub prefixes: Prefixes,
     pub codes: BTreeMap<String, Code>,
     pub settings: Vec<Setting>,
+    #[cfg_attr(not(feature = "steps"), serde(skip_deserializing))]
     pub api: Option<Api>,
     /// The database's address.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -249,6 +250,7 @@ pub struct Tool {
     pub published_input: Json,
     pub output: Option<Output>,
     pub header_arguments: Vec<HeaderArgument>,
+    #[cfg_attr(not(feature = "steps"), serde(skip_deserializing))]
     pub http: Option<Binding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preview: Option<PreviewBy>,
@@ -256,6 +258,7 @@ pub struct Tool {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<(String, Template)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(not(feature = "steps"), serde(skip_deserializing))]
     pub steps: Vec<Step>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<Template>,
@@ -357,8 +360,10 @@ pub enum Content {
     Text(String),
     Template(TextTemplate),
     Base64(String),
+    #[cfg_attr(not(feature = "steps"), serde(skip_deserializing))]
     Http(Box<Binding>),
     /// Any other read.
+    #[cfg_attr(not(feature = "steps"), serde(skip_deserializing))]
     Step(Box<Step>),
     Handler,
 }

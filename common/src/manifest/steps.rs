@@ -11,6 +11,7 @@ pub const MOST_ITEMS: usize = 1000;
 #[serde(rename_all = "lowercase")]
 pub enum PreviewBy {
     Handler,
+    #[cfg_attr(not(feature = "steps"), serde(skip_deserializing))]
     Steps(Vec<Step>),
 }
 
