@@ -20,3 +20,10 @@ links "" -p webhooks
 links "" -p incidents
 links libsqlite3-sys -p toolcharter-runtime --features sqlite
 links tokio-postgres -p toolcharter-runtime --features postgres
+
+# A server needs `toolcharter-common` for its build script and for itself. Cargo compiles it once only if
+# all that it depends on has the same features for both.
+tree() { cargo tree --locked --manifest-path benches/bench-server/Cargo.toml --edges normal,build --prefix none "$@"; }
+shared=$(tree -p toolcharter-common | cut -d' ' -f1)
+with_two_sets=$(tree --format '{p} {f}' | sed 's/ (\*)//' | sort -u | cut -d' ' -f1,2 | uniq -d)
+if grep -Fw "$shared" <<<"$with_two_sets"; then echo "compiled twice for one server" >&2; exit 1; fi
