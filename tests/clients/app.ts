@@ -1,14 +1,15 @@
 // An app runs in a sandboxed frame in Chromium, behind the Apps extension's own bridge, and calls a writing tool.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Client, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { AppBridge, getToolUiResourceUri, RESOURCE_MIME_TYPE } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { chromium } from "playwright-core";
 
 const [folder, executablePath]: string[] = process.argv.slice(2);
-const library = "https://app.invalid/library.js";
+// Inside the page, as an app ships it, so that the frame makes no request.
+const bundle = readFileSync(new URL(import.meta.resolve("@modelcontextprotocol/ext-apps/app-with-deps")));
+const library = `data:text/javascript;base64,${bundle.toString("base64")}`;
 const html = `<button disabled>Ring</button> <output></output>
 <script type="module">
   import { App } from "${library}";
@@ -66,8 +67,7 @@ assert.equal(resource.mimeType, RESOURCE_MIME_TYPE);
 const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 const browser = await chromium.launch({ executablePath, args });
 const page = await browser.newPage();
-const path = fileURLToPath(import.meta.resolve("@modelcontextprotocol/ext-apps/app-with-deps"));
-await page.route(library, (route) => route.fulfill({ path, headers: { "Access-Control-Allow-Origin": "*" } }));
+page.on("pageerror", console.error);
 
 // The bridge runs here, so the page passes messages between it and the frame.
 const relay: Transport = {
