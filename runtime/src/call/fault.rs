@@ -4,7 +4,7 @@ use crate::redact::Redactor;
 use std::any::Any;
 use std::error::Error;
 use std::fmt;
-use std::panic::Location;
+use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 
 /// A chain of causes may be a circle.
 const MOST_CAUSES: usize = 32;
@@ -41,7 +41,12 @@ impl Fault {
         messages.into_iter().rev().map(Self::new).reduce(wrap).unwrap_or_else(|| Self::new(""))
     }
 
-    pub(crate) fn of_panic(payload: &(dyn Any + Send)) -> Self {
+    /// Runs the author's code, and gives its panic as a fault.
+    pub(crate) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Self> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Self::of_panic(&*panic))
+    }
+
+    fn of_panic(payload: &(dyn Any + Send)) -> Self {
         let formatted = || payload.downcast_ref::<String>().map(String::as_str);
         let message = payload.downcast_ref::<&str>().copied().or_else(formatted);
         Self { is_panic: true, ..Self::new(message.unwrap_or("(no message)")) }

@@ -5,7 +5,6 @@ use crate::call::Fault;
 use crate::redact::Redactor;
 use crate::server::{Blueprint, Server};
 use crate::util::StartError;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::Poll;
 
 pub struct Launcher<'a> {
@@ -23,12 +22,11 @@ impl Launcher<'_> {
         let settings = self.blueprint.resolve_settings()?;
         let mut starting = (self.make_handlers)(settings.all.clone());
         // No client has sent anything yet, so a panic's message quotes no argument.
-        let started = std::future::poll_fn(|cx| {
-            match catch_unwind(AssertUnwindSafe(|| starting.as_mut().poll(cx))) {
+        let started =
+            std::future::poll_fn(|cx| match Fault::catching(|| starting.as_mut().poll(cx)) {
                 Ok(progress) => progress.map_err(|error| Fault::of_error(&*error)),
-                Err(panic) => Poll::Ready(Err(Fault::of_panic(&*panic))),
-            }
-        });
+                Err(fault) => Poll::Ready(Err(fault)),
+            });
         let handlers = started.await.map_err(|mut fault| {
             fault.redact(&Redactor::default().with(&settings.secrets));
             fault

@@ -6,36 +6,28 @@ use super::shorten::TokenLimit;
 use crate::call::{Block, Content, Denial, Format, Reply, ResourceContent};
 use crate::redact::Redactor;
 use crate::sources::Output;
-use std::sync::Arc;
 use toolcharter_common::codes::BuiltIn;
-use toolcharter_common::limits::ToolLimits;
+use toolcharter_common::limits::Limits;
 
-pub struct Checker {
+/// For one result.
+pub struct Checker<'r> {
     /// The limit `result_bytes`.
-    pub most_bytes: usize,
+    most_bytes: usize,
     pub most_tokens: TokenLimit,
-    pub redactor: Arc<Redactor>,
+    pub redactor: &'r Redactor,
 }
 
-impl Checker {
-    pub fn check(&self, finished: Finished) -> Result<Reply, Denial> {
-        let (definition, output) = finished.into_parts();
-        let own = self.with_limits_of(definition);
-        own.as_ref().unwrap_or(self).reply(definition, output).map_err(|denial| {
-            if definition.subject.writes { denial.after_a_successful_write() } else { denial }
-        })
-    }
+/// `limits` are the server's.
+pub fn check(finished: Finished, limits: Limits, redactor: &Redactor) -> Result<Reply, Denial> {
+    let (definition, output) = finished.into_parts();
+    let limits = limits.with(definition.limits);
+    let (most_bytes, most_tokens) = (limits.result_bytes, TokenLimit(limits.result_tokens));
+    Checker { most_bytes, most_tokens, redactor }.reply(definition, output).map_err(|denial| {
+        if definition.subject.writes { denial.after_a_successful_write() } else { denial }
+    })
+}
 
-    /// `None` where the definition sets no size of its own.
-    fn with_limits_of(&self, definition: &Definition) -> Option<Self> {
-        let ToolLimits { result_bytes, result_tokens, .. } = definition.limits;
-        result_bytes.or(result_tokens).map(|_| Self {
-            most_bytes: result_bytes.unwrap_or(self.most_bytes),
-            most_tokens: TokenLimit(result_tokens.unwrap_or(self.most_tokens.0)),
-            redactor: self.redactor.clone(),
-        })
-    }
-
+impl Checker<'_> {
     fn reply(&self, definition: &Definition, output: Output) -> Result<Reply, Denial> {
         match (&definition.output_kind, output) {
             (OutputKind::Structure { wrapper }, Output::Json { json, mut beside }) => {

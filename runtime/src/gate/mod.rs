@@ -32,16 +32,14 @@ use crate::platform::memory;
 use crate::redact::Redactor;
 use crate::sources::Sources;
 use arguments::Validator;
-use check::Checker;
 use confirmation::Confirmer;
 use definition::Attempt;
 use preview::Previewer;
 use rate::RateLimit;
 use record::Subject;
 use run::Runner;
-use shorten::TokenLimit;
 use std::sync::Arc;
-use std::time::Duration;
+use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::Manifest;
 
 pub struct Gate {
@@ -53,7 +51,8 @@ pub struct Gate {
     previewer: Previewer,
     confirmer: Confirmer,
     runner: Runner,
-    checker: Checker,
+    limits: Limits,
+    redactor: Arc<Redactor>,
 }
 
 impl Gate {
@@ -68,7 +67,7 @@ impl Gate {
                 (&unknown, Err(denial))
             }
         };
-        let outcome = outcome.map_err(|denial| denial.redacted(&self.checker.redactor));
+        let outcome = outcome.map_err(|denial| denial.redacted(&self.redactor));
         record::outcome(subject, call, outcome.as_ref().err());
         self.hooks.report(subject, call, outcome.as_ref().err());
         memory::release_when_quiet();
@@ -115,7 +114,7 @@ impl Gate {
         let finished = self.runner.run(call, unchanged).await?;
 
         // Is the result within its size, true to its schema and free of secrets?
-        self.checker.check(finished)
+        check::check(finished, self.limits, &self.redactor)
     }
 
     /// For `test`: how each source checks itself against its system, which changes nothing. Each
@@ -124,9 +123,8 @@ impl Gate {
         let mut all = Vec::new();
         for definition in self.catalog.on_offer(&self.scope) {
             for (step, examination) in definition.source.examinations(&definition.contract) {
-                let redacted = async {
-                    examination.await.map_err(|denial| denial.redacted(&self.checker.redactor))
-                };
+                let redacted =
+                    async { examination.await.map_err(|denial| denial.redacted(&self.redactor)) };
                 all.push((&*definition.subject.name, step, redacted));
             }
         }
@@ -147,8 +145,7 @@ impl Gate {
         redactor: Arc<Redactor>,
     ) -> Self {
         let limits = manifest.limits;
-        let time_limit = Duration::from_secs(limits.call_seconds as u64);
-        let runner = Runner { timekeeper, time_limit };
+        let runner = Runner { timekeeper, limits };
         Self {
             scope,
             rate: RateLimit::new(limits.calls_per_second),
@@ -157,11 +154,8 @@ impl Gate {
             confirmer: Confirmer(confirmations),
             previewer: Previewer { runner: runner.clone(), redactor: redactor.clone() },
             runner,
-            checker: Checker {
-                most_bytes: limits.result_bytes,
-                most_tokens: TokenLimit(limits.result_tokens),
-                redactor,
-            },
+            limits,
+            redactor,
             catalog: Catalog::new(manifest, sources),
         }
     }

@@ -7,18 +7,18 @@ use super::timekeeper::{Timekeeper, denial_for};
 use crate::call::{Call, Denial, Fault, Preview, Stop};
 use crate::sources::{Output, Work};
 use crate::util::BoxFuture;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 use toolcharter_common::codes::BuiltIn;
+use toolcharter_common::limits::Limits;
 
 #[derive(Clone)]
 pub struct Runner {
     pub timekeeper: Arc<Timekeeper>,
-    /// The server's `call_seconds`.
-    pub time_limit: Duration,
+    /// The server's.
+    pub limits: Limits,
 }
 
 /// What a source gave.
@@ -67,8 +67,7 @@ impl Runner {
     }
 
     fn set_time_limit(&self, call: &Call, definition: &Definition) -> Duration {
-        let own = definition.limits.call_seconds.map(|seconds| Duration::from_secs(seconds as u64));
-        let limit = own.unwrap_or(self.time_limit);
+        let limit = Duration::from_secs(self.limits.with(definition.limits).call_seconds as u64);
         call.set_time_limit(limit);
         limit
     }
@@ -106,11 +105,11 @@ impl Runner {
         let mut stopped =
             pin!(call.until_stopped_by(if writes { Stop::DEADLINES } else { Stop::ALL }));
         std::future::poll_fn(|cx| {
-            let progress = match catch_unwind(AssertUnwindSafe(|| running.as_mut().poll(cx))) {
+            let progress = match Fault::catching(|| running.as_mut().poll(cx)) {
                 Ok(progress) => progress,
-                Err(panic) => {
+                Err(fault) => {
                     let denial = call.cut_short(Denial::built_in(BuiltIn::InternalError));
-                    return Poll::Ready(Err(denial.caused_by(Fault::of_panic(&*panic))));
+                    return Poll::Ready(Err(denial.caused_by(fault)));
                 }
             };
             let Poll::Ready(outcome) = progress else {

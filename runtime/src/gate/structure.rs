@@ -10,7 +10,7 @@ use serde_json::Value;
 use toolcharter_common::manifest::{Fit, LEFT_OUT, NEXT_CURSOR};
 use toolcharter_common::schema::Problem;
 
-impl Checker {
+impl Checker<'_> {
     /// A handler's result, under its wrapper. If it breaks the schema, the fault is the server's.
     pub(super) fn own_json(
         &self,
