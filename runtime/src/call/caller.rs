@@ -57,6 +57,7 @@ pub struct Principal(Option<Arc<Remote>>);
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Remote {
     id: String,
+    #[cfg(feature = "records")]
     lasting_id: String,
 }
 
@@ -66,8 +67,13 @@ impl Principal {
 
     /// Someone on the network. Neither id is empty, or holds a credential.
     #[cfg(feature = "http")]
-    pub fn remote(id: String, lasting_id: String) -> Self {
-        Self(Some(Arc::new(Remote { id, lasting_id })))
+    #[cfg_attr(not(feature = "records"), expect(unused_variables, reason = "it names records"))]
+    pub fn remote(id: String, lasting_id: impl FnOnce() -> String) -> Self {
+        Self(Some(Arc::new(Remote {
+            id,
+            #[cfg(feature = "records")]
+            lasting_id: lasting_id(),
+        })))
     }
 
     /// Empty for the local user.

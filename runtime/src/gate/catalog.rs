@@ -104,6 +104,14 @@ impl Catalog {
         Some(&self.manifest.resources[self.match_uri(uri)?.0])
     }
 
+    /// The `meta` of the resource at `uri`. Most servers have none, and need not match it again.
+    pub fn resource_meta(&self, uri: &str) -> Option<&toolcharter_common::manifest::Json> {
+        if self.manifest.resources.iter().all(|each| each.appearance.meta.is_none()) {
+            return None;
+        }
+        self.declared_resource(uri)?.appearance.meta.as_ref()
+    }
+
     fn tool(&self, name: &str, scope: &Scope) -> Result<&Definition, Denial> {
         let Some(&index) = self.tool_names.get(name) else {
             let listed = scope.tools(&self.manifest).map(|tool| &*tool.name);

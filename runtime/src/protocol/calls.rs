@@ -136,8 +136,7 @@ fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
         Reply::Resource(resource) => {
             let mut contents = content::resource(&exchange.name, resource);
             // Hosts read an app's policy from here.
-            let declared = edition.gate.catalog.declared_resource(&exchange.name);
-            if let Some(meta) = declared.and_then(|declared| declared.appearance.meta.as_ref()) {
+            if let Some(meta) = edition.gate.catalog.resource_meta(&exchange.name) {
                 contents["_meta"] = json!(meta);
             }
             fields.field("contents", &[contents]).cacheable(revision, 0);

@@ -96,8 +96,8 @@ fn is_loopback(authority: &str) -> bool {
 }
 
 fn principal(known_by: &impl serde::Serialize, signer: &Signer) -> Principal {
-    let unkeyed = Sha256::digest(serde_json::to_vec(known_by).unwrap_or_default());
-    Principal::remote(signer.digest(known_by), crate::util::hex(&unkeyed))
+    let unkeyed = || Sha256::digest(serde_json::to_vec(known_by).unwrap_or_default());
+    Principal::remote(signer.digest(known_by), || crate::util::hex(&unkeyed()))
 }
 
 impl Guard {
@@ -107,7 +107,7 @@ impl Guard {
         Self {
             options,
             token_digest,
-            anonymous: Principal::remote("anonymous".into(), "anonymous".into()),
+            anonymous: Principal::remote("anonymous".into(), || "anonymous".into()),
         }
     }
 
