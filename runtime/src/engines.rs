@@ -50,8 +50,7 @@ impl Engines {
 
 /// What `format` means in a tool's arguments. In a result it means nothing.
 pub fn formats_of_arguments(tool: &Tool, manifest: &Manifest) -> Formats {
-    let has_handler = tool.http.is_none() && tool.steps.is_empty();
-    match (manifest.checks_formats, has_handler) {
+    match (manifest.checks_formats, tool.has_handler()) {
         (true, _) => Formats::Checked,
         (false, true) => Formats::Ignored,
         (false, false) => Formats::NeverBlank,

@@ -1,7 +1,6 @@
 //! The key `rust`: the author's own types and derives.
 
 use crate::tree::Text;
-use std::fmt;
 
 #[derive(Default)]
 pub struct RustOptions {
@@ -30,17 +29,6 @@ pub struct RustPath {
 impl RustPath {
     pub fn name(&self) -> &str {
         self.steps.last().map_or("", String::as_str)
-    }
-}
-
-impl fmt::Display for RustPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.steps.join("::"))?;
-        if !self.arguments.is_empty() {
-            let arguments: Vec<_> = self.arguments.iter().map(Self::to_string).collect();
-            write!(f, "<{}>", arguments.join(", "))?;
-        }
-        Ok(())
     }
 }
 

@@ -270,6 +270,10 @@ pub struct Tool {
 }
 
 impl Tool {
+    pub fn has_handler(&self) -> bool {
+        self.http.is_none() && self.steps.is_empty()
+    }
+
     /// Whether its work and its preview are requests to the API, and nothing else.
     pub fn only_sends_requests(&self) -> bool {
         let previewing = match &self.preview {
@@ -277,7 +281,7 @@ impl Tool {
             Some(PreviewBy::Steps(steps)) => &steps[..],
             None => &[],
         };
-        (self.http.is_some() || !self.steps.is_empty())
+        !self.has_handler()
             && previewing.iter().chain(&self.steps).all(|step| step.action.http().is_some())
     }
 }
