@@ -127,10 +127,11 @@ fn runtime_files_with(text: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_only_in(text: &str, place: &str) {
+fn assert_only_in(text: &str, places: &[&str]) {
     let holding = runtime_files_with(text);
     assert!(!holding.is_empty(), "`{text}` is nowhere, so this check is out of date");
-    assert!(holding.iter().all(|file| file.starts_with(place)), "`{text}` is in {holding:?}");
+    let is_in_place = |file: &String| places.iter().any(|place| file.starts_with(place));
+    assert!(holding.iter().all(is_in_place), "`{text}` is in {holding:?}");
 }
 
 #[test]
@@ -167,20 +168,20 @@ fn each_way_of_naming_a_higher_layer_is_found() {
 
 #[test]
 fn only_the_transport_knows_http_and_only_the_protocol_knows_wire_shapes() {
-    assert_only_in("hyper::", "transport/http/");
-    assert_only_in("reqwest::", "sources/http/");
+    assert_only_in("hyper::", &["transport/http/"]);
+    assert_only_in("reqwest::", &["sources/http/", "oauth/", "outbound.rs"]);
     for shape in
         ["\"jsonrpc\"", "\"tools/call\"", "elicitation/", "\"action\"", "\"_meta\"", "Revision"]
     {
-        assert_only_in(shape, "protocol/");
+        assert_only_in(shape, &["protocol/"]);
     }
 }
 
 #[test]
 fn only_the_gate_permits_a_write() {
-    assert_only_in("Confirmed::granted_to(", "gate/confirmation.rs");
-    assert_only_in("source.run(", "gate/run.rs");
-    assert_only_in("source.preview(", "gate/run.rs");
+    assert_only_in("Confirmed::granted_to(", &["gate/confirmation.rs"]);
+    assert_only_in("source.run(", &["gate/run.rs"]);
+    assert_only_in("source.preview(", &["gate/run.rs"]);
 }
 
 #[test]

@@ -93,6 +93,16 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
         self
     }
 
+    /// Takes over HTTP only callers with a token from `issuer` for `public_url`, or with the shared
+    /// one. The [service](Server::http_service) must then also get the paths below that address, and
+    /// `/.well-known/oauth-protected-resource` with those below it.
+    #[cfg(feature = "oauth")]
+    pub fn oauth(mut self, issuer: impl Into<String>, public_url: impl Into<String>) -> Self {
+        let (issuer, public_url) = (issuer.into(), public_url.into());
+        self.choices.hosting = Some(crate::oauth::Hosting { issuer, public_url });
+        self
+    }
+
     /// Drops these undeclared arguments, which some hosts add, in place of refusing them.
     pub fn ignore_arguments(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.choices.ignored_arguments = owned(names);

@@ -31,6 +31,7 @@
 //! | `sqlite`, `postgres` | Tools that run SQL |
 //! | `commands` | Tools that run a program |
 //! | `formats`, or some of `format-dates`, `format-email`, `format-hostname`, `format-uri` and `format-uuid` | `formats: check` |
+//! | `oauth` | `--oauth-issuer`: callers with tokens of their own |
 //! | `tasks` | `task` on a tool |
 //! | `redis` | Confirmations and tasks that any replica answers for |
 //! | `sampling-and-roots` | Two deprecated questions in [`ask`] |
@@ -59,6 +60,8 @@ mod gate;
 mod confirm;
 mod sources;
 
+#[cfg(feature = "oauth")]
+mod oauth;
 mod store;
 
 mod call;
@@ -71,6 +74,8 @@ mod signer;
 mod values;
 
 mod log;
+#[cfg(feature = "api")]
+mod outbound;
 mod own_types;
 mod platform;
 
@@ -78,7 +83,8 @@ mod util;
 
 pub use builder::Builder;
 pub use call::{
-    Announcer, Confirmed, Content, Fault, Kind as CallKind, LogLevel, Message, ResourceContent,
+    Announcer, Confirmed, Content, Fault, Identity, Kind as CallKind, LogLevel, Message,
+    ResourceContent,
 };
 pub use gate::{CallInfo, Outcome};
 pub use platform::state_folder;

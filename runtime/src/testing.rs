@@ -16,8 +16,8 @@
 //! ```
 
 use crate::call::{
-    self, Answer, CompletionOf, Content, Denial, Fault, FormAnswer, Message, Query, Request,
-    ResourceContent,
+    self, Answer, CompletionOf, Content, Denial, Fault, FormAnswer, KnownBy, Message, Principal,
+    Query, Request, ResourceContent,
 };
 use crate::gate::Respondent;
 use crate::server::Server;
@@ -47,6 +47,8 @@ pub struct Client {
 /// Answers the server's questions as the test has said.
 #[derive(Clone, Default)]
 struct ScriptedPerson {
+    /// `None` for the local user.
+    principal: Option<Principal>,
     says_yes: bool,
     forms: BTreeMap<String, Value>,
     confirmations: Arc<Mutex<Vec<String>>>,
@@ -124,6 +126,13 @@ impl Client {
     /// A client of `server`.
     pub fn new(server: &Server) -> Self {
         Self { server: server.clone(), person: ScriptedPerson::default() }
+    }
+
+    /// Calls as this person, whom handlers and hooks see in [`Identity::name`](crate::Identity::name).
+    pub fn calling_as(mut self, name: &str) -> Self {
+        let id = format!("test {name}");
+        self.person.principal = Some(Principal::remote(id.clone(), id, KnownBy::Test(name.into())));
+        self
     }
 
     /// Says yes to every confirmation.
@@ -222,6 +231,10 @@ fn mismatched(reply: &call::Reply) -> ! {
 }
 
 impl Respondent for ScriptedPerson {
+    fn principal(&self) -> &Principal {
+        self.principal.as_ref().unwrap_or(&Principal::LOCAL)
+    }
+
     fn can_answer(&self, query: &Query) -> bool {
         let is_form = matches!(query, Query::Form { .. });
         matches!(query, Query::Confirmation(_)) || (is_form && !self.forms.is_empty())

@@ -1,6 +1,6 @@
 //! Whoever made a call.
 
-use super::{Answer, Asked, Call, Denial, Extensions, Query, Script};
+use super::{Answer, Asked, Call, Denial, Extensions, Principal, Query, Script};
 use crate::util::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -22,7 +22,6 @@ pub trait Caller: Send + Sync {
     /// Answers in place of a handler that blocks its thread past the time limit.
     fn give_up(&self, denial: Denial);
 
-    #[cfg_attr(not(feature = "http"), expect(dead_code, reason = "only HTTP has any"))]
     fn extensions(&self) -> Option<&Extensions> {
         None
     }
@@ -48,44 +47,6 @@ pub trait Task: Send + Sync {
     fn say(&self, message: String);
     /// Notes, where a crash cannot lose it, that its write begins and may take `longest`.
     fn begin_write(&self, longest: Duration) -> BoxFuture<'_, Result<(), Denial>>;
-}
-
-/// Tells callers apart. A yes, a session and a share of each limit belong to one principal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Principal(Option<Arc<Remote>>);
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Remote {
-    id: String,
-    #[cfg(feature = "records")]
-    lasting_id: String,
-}
-
-impl Principal {
-    /// The user who started the process.
-    pub const LOCAL: Self = Self(None);
-
-    /// Someone on the network. Neither id is empty, or holds a credential.
-    #[cfg(feature = "http")]
-    #[cfg_attr(not(feature = "records"), expect(unused_variables, reason = "it names records"))]
-    pub fn remote(id: String, lasting_id: impl FnOnce() -> String) -> Self {
-        Self(Some(Arc::new(Remote {
-            id,
-            #[cfg(feature = "records")]
-            lasting_id: lasting_id(),
-        })))
-    }
-
-    /// Empty for the local user.
-    pub fn as_str(&self) -> &str {
-        self.0.as_ref().map_or("", |remote| &remote.id)
-    }
-
-    /// The same in every process, whatever its signing key. Empty for the local user.
-    #[cfg(feature = "records")]
-    pub fn lasting_id(&self) -> &str {
-        self.0.as_ref().map_or("", |remote| &remote.lasting_id)
-    }
 }
 
 /// How serious a message to the client is, from least to most.

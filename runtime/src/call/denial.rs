@@ -33,6 +33,8 @@ pub enum Denial {
     Unknown(String),
     UnknownResource,
     MissingAbility(Ability),
+    /// The caller's token lacks some of these.
+    MissingScope(Vec<String>),
     /// The state that came back is forged, expired, used, or for another call.
     BadState,
     /// The client must answer questions, and call again.
@@ -221,6 +223,9 @@ impl Denial {
             }
             Self::MissingAbility(ability) => {
                 (&prefixes.input, format!("a client with the `{}` capability.", ability.name()))
+            }
+            Self::MissingScope(scopes) => {
+                (&prefixes.input, format!("an access token with the scope `{}`.", scopes.join(" ")))
             }
             Self::NextRound => (&prefixes.input, "answers to the server's questions.".into()),
             Self::Confirmation(text) => (&prefixes.confirmation, text.clone()),

@@ -8,25 +8,33 @@ mod contract;
 mod denial;
 mod extensions;
 mod fault;
+mod identity;
 mod ledger;
 mod preview;
+mod principal;
 mod query;
 mod request;
 mod script;
+#[cfg(feature = "http")]
+mod shares;
 mod state;
 
 pub use announcer::{Announcer, Change, Listener};
 #[cfg(feature = "tasks")]
 pub use caller::Task;
-pub use caller::{Caller, LogLevel, Principal};
+pub use caller::{Caller, LogLevel};
 pub(crate) use content::{Block, Format};
 pub use content::{Content, Message, ResourceContent};
 pub use contract::Contract;
 pub use denial::Denial;
-pub use extensions::Extensions;
+#[cfg(feature = "oauth")]
+pub use extensions::AccessToken;
+pub use extensions::{Extensions, Permissions};
 pub use fault::Fault;
+pub use identity::Identity;
 pub use ledger::Ledger;
 pub use preview::{Detail, Preview, WriteCount};
+pub use principal::{KnownBy, Principal};
 pub use query::{Ability, Answer, Asked, Decision, FormAnswer, Query, QueryKind, Wording};
 #[cfg(feature = "sampling-and-roots")]
 pub use query::{Root, Sampled};
@@ -34,4 +42,6 @@ pub use request::{CompletionOf, Instance, Kind, Reply, Request};
 pub use script::Script;
 #[cfg(feature = "api")]
 pub use script::{SentBody, SentRequest};
+#[cfg(feature = "http")]
+pub use shares::{Share, Shares};
 pub use state::{Call, Confirmed, Stop, VALIDITY};

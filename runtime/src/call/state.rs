@@ -1,6 +1,6 @@
 //! One call in flight, and the reasons for which it stops early.
 
-use super::{Caller, Content, Denial, Ledger};
+use super::{Caller, Content, Denial, Extensions, Ledger, Permissions};
 use crate::util::{lock, unless};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -103,7 +103,11 @@ impl Call {
 
     #[cfg(feature = "http")]
     pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
-        self.caller.extensions()?.0.get()
+        self.caller.extensions()?.of_app.get()
+    }
+
+    pub fn permissions(&self) -> Permissions<'_> {
+        self.caller.extensions().map_or(Permissions::ALL, Extensions::permissions)
     }
 }
 

@@ -27,12 +27,20 @@ pub fn command(manifest: &Manifest, version: &str) -> Command {
             "host",
             "HOST",
             "The address to listen on [default: 127.0.0.1]. \
-             Beyond loopback, TOOLCHARTER_HTTP_TOKEN must hold a bearer token",
+             Beyond loopback, it takes --oauth-issuer or a bearer token in TOOLCHARTER_HTTP_TOKEN",
         ),
         option("port", "PORT", "The port to listen on [default: 8080]")
             .value_parser(value_parser!(u16)),
         comma_list("allow-host", "Accept these `Host` names beside loopback"),
         comma_list("allow-origin", "Accept these browser origins beside loopback"),
+        option("oauth-issuer", "URL", "Take callers with an access token from this issuer")
+            .requires("public-url"),
+        option(
+            "public-url",
+            "URL",
+            "The address that clients use, with /mcp; the tokens' audience",
+        )
+        .requires("oauth-issuer"),
     ];
     let gate = [
         flag("read-only", "Hide and refuse the tools that write"),

@@ -1,9 +1,9 @@
 //! Finds the definition that a request names. Each is made on first use, so that a server with
 //! thousands starts as quickly as one with few.
 
-use super::Scope;
 use super::definition::{Attempt, Definition, OutputKind};
-use crate::call::{CompletionOf, Denial, Kind, Request};
+use super::{Offer, Scope};
+use crate::call::{CompletionOf, Denial, Kind, Permissions, Request};
 use crate::sources::Sources;
 use crate::sources::handler::Target;
 use serde_json::json;
@@ -60,20 +60,26 @@ impl Catalog {
         }
     }
 
-    /// `scope` only filters lists and suggestions here; its own stage enforces it.
-    pub(super) fn find(&self, request: Request, scope: &Scope) -> Result<Attempt<'_>, Denial> {
+    /// `scope` and `held` only filter lists and suggestions here; their own stage enforces them.
+    pub(super) fn find(
+        &self,
+        request: Request,
+        scope: &Scope,
+        held: Permissions,
+    ) -> Result<Attempt<'_>, Denial> {
+        let offer = scope.offer(held);
         let (definition, arguments) = match request {
-            Request::Tool { name, arguments } => (self.tool(&name, scope)?, arguments),
+            Request::Tool { name, arguments } => (self.tool(&name, offer)?, arguments),
             Request::Resource { uri } => {
                 let (index, variables) = self.match_uri(&uri).ok_or(Denial::UnknownResource)?;
                 (self.resource(index), json!(variables))
             }
-            Request::Instances => (self.instances(scope), json!({})),
+            Request::Instances => (self.instances(scope.whole()), json!({})),
             Request::Prompt { name, arguments } => (self.prompt(&name)?, arguments),
             Request::Completion { of, argument, typed, others } => {
                 let completions = match of {
                     CompletionOf::Prompt(name) => self.prompt_completions(&name)?,
-                    CompletionOf::Resource(uri) => self.template_completions(&uri, scope)?,
+                    CompletionOf::Resource(uri) => self.template_completions(&uri, offer)?,
                 };
                 let definition = completions.by_argument.get(&argument);
                 let arguments = json!({ "value": typed, "others": others });
@@ -89,13 +95,15 @@ impl Catalog {
         Some(&self.manifest.tools[*self.tool_names.get(name)?])
     }
 
-    /// Every tool and resource that `scope` leaves on offer.
-    pub(super) fn on_offer<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a Definition> {
+    /// Every tool and resource in `offer`.
+    pub(super) fn on_offer<'a>(&'a self, offer: Offer<'a>) -> impl Iterator<Item = &'a Definition> {
         let tools =
-            scope.tools(&self.manifest).filter_map(|tool| self.tool(&tool.name, scope).ok());
+            offer.tools(&self.manifest).filter_map(move |tool| self.tool(&tool.name, offer).ok());
         let resources = self.manifest.resources.iter().enumerate();
         tools.chain(
-            resources.filter(|(_, each)| scope.offers(each)).map(|(index, _)| self.resource(index)),
+            resources
+                .filter(move |(_, each)| offer.has(each))
+                .map(|(index, _)| self.resource(index)),
         )
     }
 
@@ -112,9 +120,9 @@ impl Catalog {
         self.declared_resource(uri)?.appearance.meta.as_ref()
     }
 
-    fn tool(&self, name: &str, scope: &Scope) -> Result<&Definition, Denial> {
+    fn tool(&self, name: &str, offer: Offer) -> Result<&Definition, Denial> {
         let Some(&index) = self.tool_names.get(name) else {
-            let listed = scope.tools(&self.manifest).map(|tool| &*tool.name);
+            let listed = offer.tools(&self.manifest).map(|tool| &*tool.name);
             return Err(Denial::unknown("tool", name, listed));
         };
         let tool = &self.manifest.tools[index];
@@ -138,11 +146,12 @@ impl Catalog {
         })
     }
 
-    fn instances(&self, scope: &Scope) -> &Definition {
+    /// It serves all callers, and itself leaves out what one may not read.
+    fn instances(&self, offer: Offer) -> &Definition {
         self.instances.get_or_init(|| {
             let all = self.manifest.resources.iter().enumerate();
             let listed: Vec<_> =
-                all.filter(|(_, resource)| resource.list && scope.offers(resource)).collect();
+                all.filter(|(_, resource)| resource.list && offer.has(resource)).collect();
             let names: Vec<&str> = listed.iter().map(|(_, resource)| &*resource.name).collect();
             let source = self.sources.for_instances(&listed);
             Box::new(Definition::read_only(
@@ -177,10 +186,10 @@ impl Catalog {
         }))
     }
 
-    fn template_completions(&self, uri: &str, scope: &Scope) -> Result<&Completions, Denial> {
+    fn template_completions(&self, uri: &str, offer: Offer) -> Result<&Completions, Denial> {
         let resources = &self.manifest.resources;
         let Some(index) = resources.iter().position(|resource| resource.uri == uri) else {
-            let listed = scope.resources(&self.manifest).map(|resource| &*resource.uri);
+            let listed = offer.resources(&self.manifest).map(|resource| &*resource.uri);
             return Err(Denial::unknown("resource template", uri, listed));
         };
         let (_, entry) = &self.resources[index];

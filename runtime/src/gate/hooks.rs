@@ -4,7 +4,7 @@ use super::arguments::Valid;
 use super::definition::Attempt;
 use super::record::Subject;
 use super::run::Runner;
-use crate::call::{Call, Denial, Fault, Kind};
+use crate::call::{Call, Denial, Fault, Identity, Kind};
 use crate::util::BoxFuture;
 use serde_json::Value;
 use std::panic::{AssertUnwindSafe, RefUnwindSafe, UnwindSafe, catch_unwind};
@@ -49,6 +49,11 @@ impl CallInfo {
         self.subject.writes
     }
 
+    /// Who made it.
+    pub fn caller(&self) -> Identity<'_> {
+        Identity(&self.call)
+    }
+
     /// The time since it arrived, without the wait for a person's yes.
     pub fn elapsed(&self) -> Duration {
         self.call.working_time()
@@ -91,7 +96,8 @@ impl<'a> Outcome<'a> {
                 Denial::Input(_)
                 | Denial::Unknown(_)
                 | Denial::UnknownResource
-                | Denial::MissingAbility(_),
+                | Denial::MissingAbility(_)
+                | Denial::MissingScope(_),
             ) => Self::Needs,
             Some(Denial::Confirmation(_) | Denial::BadState) => Self::NeedsConfirmation,
             Some(Denial::NextRound) => Self::Asked,

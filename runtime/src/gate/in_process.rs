@@ -15,6 +15,10 @@ pub trait Respondent: Send + Sync + 'static {
     /// `None` where it cannot answer this one.
     fn answer(&self, key: &str, query: &Query) -> Option<Answer>;
 
+    fn principal(&self) -> &Principal {
+        &Principal::LOCAL
+    }
+
     /// An example's stand-in for the API.
     fn script(&self) -> Option<&Script> {
         None
@@ -49,7 +53,7 @@ struct InProcess<R> {
 
 impl<R: Respondent> Caller for InProcess<R> {
     fn principal(&self) -> &Principal {
-        &Principal::LOCAL
+        self.respondent.principal()
     }
 
     fn progress(&self, _: f64, _: Option<f64>, _: Option<&str>) {}

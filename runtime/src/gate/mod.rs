@@ -23,7 +23,7 @@ mod timekeeper;
 pub use catalog::Catalog;
 pub use hooks::{CallInfo, Hooks, Outcome};
 pub use in_process::Respondent;
-pub use scope::Scope;
+pub use scope::{Offer, Scope};
 pub use timekeeper::Timekeeper;
 
 use crate::call::{Call, Denial, Reply, Request};
@@ -60,7 +60,7 @@ impl Gate {
     pub async fn answer(&self, call: &Arc<Call>, request: Request) -> Result<Reply, Denial> {
         let kind = request.kind();
         let unknown;
-        let (subject, outcome) = match self.catalog.find(request, &self.scope) {
+        let (subject, outcome) = match self.catalog.find(request, &self.scope, call.permissions()) {
             Ok(attempt) => (&attempt.definition.subject, self.pass(call, attempt).await),
             Err(denial) => {
                 unknown = Arc::new(Subject::unknown(kind));
@@ -76,12 +76,12 @@ impl Gate {
 
     /// The stages, in order. The first to refuse ends the call.
     async fn pass(&self, call: &Arc<Call>, attempt: Attempt<'_>) -> Result<Reply, Denial> {
-        // Do the operator's flags leave this on offer? Prompts always are. It comes first, so that
-        // what is shut out uses up no rate, and tells nothing of its arguments.
-        let in_scope = self.scope.admit(attempt)?;
+        // Do the operator's flags and the caller's token leave this on offer? Prompts always are. It
+        // comes first, so that what is shut out uses up no rate, and tells nothing of its arguments.
+        let in_scope = self.scope.offer(call.permissions()).admit(attempt)?;
 
-        // Is the server under `calls_per_second`? It comes before any work on the arguments.
-        let within_rate = self.rate.admit(in_scope, call.began)?;
+        // Is the caller under `calls_per_second`? It comes before any work on the arguments.
+        let within_rate = self.rate.admit(in_scope, call.caller.principal(), call.began)?;
 
         // Do a tool's or prompt's arguments fit its schema? This repairs them and adds defaults, so
         // it comes before the person sees them.
@@ -121,7 +121,7 @@ impl Gate {
     /// comes with the names of the definition and the step, and does nothing until it is awaited.
     pub fn examinations(&self) -> Vec<(&str, &str, impl Future<Output = Result<(), Denial>>)> {
         let mut all = Vec::new();
-        for definition in self.catalog.on_offer(&self.scope) {
+        for definition in self.catalog.on_offer(self.scope.whole()) {
             for (step, examination) in definition.source.examinations(&definition.contract) {
                 let redacted =
                     async { examination.await.map_err(|denial| denial.redacted(&self.redactor)) };

@@ -2,16 +2,24 @@
 
 use super::definition::Attempt;
 use super::scope::InScope;
-use crate::call::Denial;
+use crate::call::{Denial, Principal};
 use crate::util::lock;
+use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-/// A token bucket that holds one second's worth.
+/// Token buckets that hold one second's worth.
 pub struct RateLimit {
     /// Zero turns the limit off.
     per_second: usize,
-    bucket: Mutex<Bucket>,
+    buckets: Mutex<Buckets>,
+}
+
+struct Buckets {
+    /// For all callers without a name.
+    common: Bucket,
+    by_name: BTreeMap<String, Bucket>,
+    swept_at: Instant,
 }
 
 struct Bucket {
@@ -30,24 +38,35 @@ impl<'a> WithinRate<'a> {
 
 impl RateLimit {
     pub fn new(per_second: usize) -> Self {
-        let full = Bucket { tokens: per_second as f64, filled_at: Instant::now() };
-        Self { per_second, bucket: Mutex::new(full) }
+        let now = Instant::now();
+        let common = Bucket { tokens: per_second as f64, filled_at: now };
+        let buckets = Buckets { common, by_name: BTreeMap::new(), swept_at: now };
+        Self { per_second, buckets: Mutex::new(buckets) }
     }
 
-    pub fn admit<'a>(&self, in_scope: InScope<'a>, now: Instant) -> Result<WithinRate<'a>, Denial> {
+    pub fn admit<'a>(
+        &self,
+        in_scope: InScope<'a>,
+        caller: &Principal,
+        now: Instant,
+    ) -> Result<WithinRate<'a>, Denial> {
         let attempt = in_scope.into_attempt();
         // The tool's own comes first, so that a flood of one tool does not use up the server's.
         for rate in [&attempt.definition.rate, self] {
-            if rate.per_second > 0 && !rate.take_token(now) {
+            if rate.per_second > 0 && !rate.take_token(caller.name(), now) {
                 return Err(Denial::limited("calls_per_second", rate.per_second));
             }
         }
         Ok(WithinRate(attempt))
     }
 
-    fn take_token(&self, now: Instant) -> bool {
+    fn take_token(&self, caller: Option<&str>, now: Instant) -> bool {
         let capacity = self.per_second as f64;
-        let mut bucket = lock(&self.bucket);
+        let mut buckets = lock(&self.buckets);
+        let bucket = match caller {
+            Some(name) => buckets.of(name, capacity, now),
+            None => &mut buckets.common,
+        };
         let refill = now.saturating_duration_since(bucket.filled_at).as_secs_f64() * capacity;
         bucket.tokens = capacity.min(bucket.tokens + refill);
         bucket.filled_at = bucket.filled_at.max(now);
@@ -59,17 +78,35 @@ impl RateLimit {
     }
 }
 
+impl Buckets {
+    fn of(&mut self, name: &str, capacity: f64, now: Instant) -> &mut Bucket {
+        // After a second a bucket is full, and as good as a new one.
+        let is_recent = |time| now.saturating_duration_since(time) < Duration::from_secs(1);
+        if !is_recent(self.swept_at) {
+            self.by_name.retain(|_, bucket| is_recent(bucket.filled_at));
+            self.swept_at = now;
+        }
+        self.by_name.entry(name.into()).or_insert(Bucket { tokens: capacity, filled_at: now })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::Duration;
 
     #[test]
-    fn a_burst_is_one_seconds_worth_and_refills_evenly() {
+    fn each_callers_burst_is_one_seconds_worth_and_refills_evenly() {
         let (rate, start) = (RateLimit::new(10), Instant::now());
-        let admitted = |after| {
-            (0..50).filter(|_| rate.take_token(start + Duration::from_millis(after))).count()
+        let admitted = |caller, after| {
+            let now = start + Duration::from_millis(after);
+            (0..50).filter(|_| rate.take_token(caller, now)).count()
         };
-        assert_eq!([admitted(0), admitted(350), admitted(60_000)], [10, 3, 10]);
+        for (after, expected) in [(0, 10), (350, 3), (1200, 9), (60_000, 10)] {
+            for caller in [None, Some("ada"), Some("bob")] {
+                assert_eq!(admitted(caller, after), expected, "{caller:?} after {after} ms");
+            }
+        }
+        admitted(Some("ada"), 120_000);
+        assert_eq!(lock(&rate.buckets).by_name.len(), 1);
     }
 }

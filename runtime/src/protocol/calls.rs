@@ -8,7 +8,7 @@ use super::methods::{RpcRequest, Served};
 use super::revision::{Abilities, Revision};
 use super::rounds::Rounds;
 use super::wire::{Fields, Outgoing, RpcError};
-use super::{Edition, content, lists};
+use super::{content, lists};
 use crate::call::{Call, Caller, CompletionOf, Denial, Instance, Kind, Reply, Request};
 use crate::log::{self, Level};
 use serde_json::{Map, Value, json};
@@ -141,9 +141,7 @@ fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
             }
             fields.field("contents", &[contents]).cacheable(revision, 0);
         }
-        Reply::Instances(instances) => {
-            write_resources(&mut fields, edition, revision, instances, page)
-        }
+        Reply::Instances(instances) => write_resources(&mut fields, exchange, instances, page),
         Reply::Completions(all) => {
             let values = &all[..all.len().min(MOST_COMPLETIONS)];
             let has_more = all.len() > values.len();
@@ -157,11 +155,11 @@ fn write_reply(exchange: &Exchange, reply: Reply, page: usize) -> Outgoing {
 /// One page of the fixed resources, followed by the instances of templates.
 fn write_resources(
     fields: &mut Fields,
-    edition: &Edition,
-    revision: Revision,
+    exchange: &Exchange,
     instances: Vec<Instance>,
     page: usize,
 ) {
+    let (edition, revision) = (&exchange.edition, exchange.revision);
     let (manifest, shape) = (&*edition.manifest, revision.shape());
     let with_template = |Instance { template, uri, title }| listing::Instance {
         template: &manifest.resources[template],
@@ -169,7 +167,8 @@ fn write_resources(
         title,
     };
     let instances: Vec<_> = instances.into_iter().map(with_template).collect();
-    let fixed = edition.gate.scope.resources(manifest).filter(|resource| resource.is_fixed());
+    let offer = edition.gate.scope.offer(exchange.extensions.permissions());
+    let fixed = offer.resources(manifest).filter(|resource| resource.is_fixed());
     let mut all: Vec<_> = fixed.map(|resource| listing::resource(resource, shape)).collect();
     all.extend(instances.iter().map(|instance| listing::instance(instance, shape)));
     let mut pages = all.chunks(manifest.limits.page_size);

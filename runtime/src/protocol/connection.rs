@@ -25,8 +25,8 @@ pub struct Connection {
     pub endpoint: Arc<Endpoint>,
     pub transport: Transport,
     pub principal: Principal,
-    /// It carries one request, which counts with its principal's other such requests.
-    shares_limit: bool,
+    #[cfg(feature = "http")]
+    is_for_one_request: bool,
     pub(super) state: Mutex<ConnectionState>,
 }
 
@@ -38,8 +38,6 @@ pub(super) struct ConnectionState {
     calls: Vec<Arc<Call<Exchange>>>,
     /// Requests about tasks that have not been answered yet.
     errands: usize,
-    /// Whether this connection's request is counted in the shared limit.
-    is_counted: bool,
     /// The questions that wait for the client's reply, by their id.
     pub questions: BTreeMap<u64, oneshot::Sender<Value>>,
     questions_put: u64,
@@ -54,7 +52,8 @@ impl Connection {
             endpoint,
             transport,
             principal,
-            shares_limit: false,
+            #[cfg(feature = "http")]
+            is_for_one_request: false,
             state: Mutex::default(),
         })
     }
@@ -67,7 +66,7 @@ impl Connection {
             endpoint,
             transport,
             principal,
-            shares_limit: true,
+            is_for_one_request: true,
             state: Mutex::default(),
         })
     }
@@ -129,16 +128,19 @@ impl Connection {
     pub(super) fn admit(&self, call: &Arc<Call<Exchange>>) -> bool {
         let most = call.caller.edition.manifest.limits.calls_in_flight;
         let mut state = lock(&self.state);
-        let has_room = if self.shares_limit {
-            state.is_counted = self.endpoint.lone_calls.enter(&self.principal, most);
-            state.is_counted
-        } else {
-            state.has_room_for_a_call(most)
-        };
-        if has_room {
-            state.calls.push(call.clone());
+        if !state.has_room_for_a_call(most) {
+            return false;
         }
-        has_room
+        // A caller with a name gains nothing by opening more sessions.
+        #[cfg(feature = "http")]
+        if self.is_for_one_request || self.principal.name().is_some() {
+            let Some(share) = self.endpoint.calls_in_flight.take(&self.principal, most) else {
+                return false;
+            };
+            call.caller.set_share(Some(share));
+        }
+        state.calls.push(call.clone());
+        true
     }
 
     /// Counts a request that is answered later but is no call, until the result is dropped.
@@ -162,12 +164,6 @@ impl Connection {
         }
         state.errands += 1;
         Ok(Errand(self.clone()))
-    }
-
-    pub(super) fn leave_shared_limit(&self) {
-        if self.shares_limit && std::mem::take(&mut lock(&self.state).is_counted) {
-            self.endpoint.lone_calls.leave(&self.principal);
-        }
     }
 
     /// Clears away a call that has been answered.
@@ -211,6 +207,11 @@ impl Connection {
         for call in state.unanswered_calls() {
             if applies(call.caller.revision) && chosen(&call.caller.id, &call.caller.outlet) {
                 call.stop(Stop::Cancelled);
+                // The client may make its next call at once. A session bounds those that linger.
+                #[cfg(feature = "http")]
+                if !self.is_for_one_request && !call.is_writing() {
+                    call.caller.set_share(None);
+                }
             }
         }
         let ended = state.subscriptions.remove(chosen);

@@ -21,6 +21,11 @@ pub fn denied(exchange: &Exchange, denial: &Denial) -> Outgoing {
             failure = RpcError::missing(edition, *ability);
         }
         Denial::MissingAbility(_) => failure.code = INVALID_REQUEST,
+        #[cfg(feature = "oauth")]
+        Denial::MissingScope(scopes) => {
+            failure.code = INVALID_REQUEST;
+            failure.verdict = super::Verdict::InsufficientScope(scopes.clone().into());
+        }
         Denial::Unknown(_) | Denial::BadState => failure.code = INVALID_PARAMS,
         _ if exchange.kind == Kind::Tool => {
             let mut fields = Fields::new(&exchange.id, failure.message.len());

@@ -13,7 +13,7 @@ use toolcharter_common::manifest::{APP_MEDIA_TYPE, Confirm, Resource};
 pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
     let (edition, manifest) = (request.edition, &request.edition.manifest);
     let writers = |waived: bool| {
-        let tools = edition.gate.scope.tools(manifest).filter(|tool| tool.effect.writes());
+        let tools = request.offer().tools(manifest).filter(|tool| tool.effect.writes());
         tools
             .filter(|tool| (tool.confirm == Confirm::Waived) == waived)
             .map(|tool| &*tool.name)

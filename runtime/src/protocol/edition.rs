@@ -15,6 +15,9 @@ const FRESH_MILLISECONDS: u32 = 60_000;
 pub struct Edition {
     pub gate: Arc<Gate>,
     pub manifest: Arc<Manifest>,
+    /// The permissions that a token may have use for.
+    #[cfg(feature = "oauth")]
+    pub scopes: Vec<String>,
     pub(super) version: String,
     pub(super) settings: Arc<Settings>,
     /// Whether another edition may take its place.
@@ -38,6 +41,8 @@ impl Edition {
         let has_tasks = manifest.tools.iter().any(|tool| tool.task.is_some());
         Self {
             has_tasks,
+            #[cfg(feature = "oauth")]
+            scopes: gate.scope.whole().permissions(&manifest),
             gate: Arc::new(gate),
             manifest,
             version,

@@ -1,11 +1,10 @@
 //! What all of a server's connections share.
 
 use super::Edition;
-use crate::call::{Announcer, Principal};
+use crate::call::Announcer;
 use crate::gate::Timekeeper;
 use crate::signer::Signer;
 use crate::util::lock;
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 pub struct Endpoint {
@@ -15,7 +14,12 @@ pub struct Endpoint {
     pub signer: Signer,
     /// Times the calls of every edition.
     pub timekeeper: Arc<Timekeeper>,
-    pub(super) lone_calls: LoneCalls,
+    /// Set where callers have tokens of their own.
+    #[cfg(feature = "oauth")]
+    pub resource_server: Option<Arc<crate::oauth::ResourceServer>>,
+    /// Those that count for a caller, and not only for one connection.
+    #[cfg(feature = "http")]
+    pub(super) calls_in_flight: crate::call::Shares,
     #[cfg(feature = "tasks")]
     pub(super) tasks: super::Tasks,
 }
@@ -26,6 +30,7 @@ impl Endpoint {
         announcer: Announcer,
         signer: Signer,
         timekeeper: Arc<Timekeeper>,
+        #[cfg(feature = "oauth")] resource_server: Option<Arc<crate::oauth::ResourceServer>>,
         #[cfg(feature = "tasks")] tasks: super::Tasks,
     ) -> Self {
         let current = Mutex::new(Arc::new(first));
@@ -34,7 +39,10 @@ impl Endpoint {
             announcer,
             signer,
             timekeeper,
-            lone_calls: LoneCalls::default(),
+            #[cfg(feature = "oauth")]
+            resource_server,
+            #[cfg(feature = "http")]
+            calls_in_flight: Default::default(),
             #[cfg(feature = "tasks")]
             tasks,
         }
@@ -53,32 +61,5 @@ impl Endpoint {
 
     pub fn replace_edition(&self, next: Edition) {
         *lock(&self.current) = Arc::new(next);
-    }
-}
-
-/// How many calls each principal has in flight outside any session.
-#[derive(Default)]
-pub struct LoneCalls(Mutex<HashMap<Principal, usize>>);
-
-impl LoneCalls {
-    /// Counts one more, unless there are `most` already.
-    pub fn enter(&self, principal: &Principal, most: usize) -> bool {
-        let mut counts = lock(&self.0);
-        let count = counts.entry(principal.clone()).or_default();
-        let has_room = *count < most;
-        if has_room {
-            *count += 1;
-        }
-        has_room
-    }
-
-    pub fn leave(&self, principal: &Principal) {
-        let mut counts = lock(&self.0);
-        match counts.get_mut(principal) {
-            Some(count @ 2..) => *count -= 1,
-            _ => {
-                counts.remove(principal);
-            }
-        }
     }
 }

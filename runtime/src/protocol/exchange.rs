@@ -34,7 +34,7 @@ pub struct Exchange {
     pub name: String,
     pub revision: Revision,
     abilities: Abilities,
-    extensions: Extensions,
+    pub extensions: Extensions,
     progress_token: Option<Box<str>>,
     /// The level that a stateless request asks for.
     log_level: Option<LogLevel>,
@@ -51,6 +51,9 @@ struct ExchangeState {
     rounds: Option<Rounds>,
     /// The numbers of the questions put to the client, under an older one.
     questions: Vec<u64>,
+    /// Its place among its caller's calls in flight.
+    #[cfg(feature = "http")]
+    share: Option<crate::call::Share>,
 }
 
 impl Exchange {
@@ -81,12 +84,19 @@ impl Exchange {
                 progress: None,
                 rounds,
                 questions: Vec::new(),
+                #[cfg(feature = "http")]
+                share: None,
             }),
         }
     }
 
     pub fn is_finished(&self) -> bool {
         lock(&self.state).is_finished
+    }
+
+    #[cfg(feature = "http")]
+    pub fn set_share(&self, share: Option<crate::call::Share>) {
+        lock(&self.state).share = share;
     }
 
     /// Ends the request, unless it has ended already.
@@ -106,7 +116,8 @@ impl Exchange {
             }
         }
         // Before the answer, on which the client may make its next call at once.
-        self.connection.leave_shared_limit();
+        #[cfg(feature = "http")]
+        self.set_share(None);
         self.outlet.finish(answer);
         // After the answer, so that a connection is idle only once all its answers are out.
         self.connection.forget(self);

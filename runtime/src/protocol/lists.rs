@@ -5,9 +5,11 @@ use super::message::text;
 use super::methods::{RpcRequest, Served};
 use super::revision::Revision;
 use super::wire::{Fields, Outgoing, RpcError};
+use crate::gate::Offer;
 use serde::Serialize;
 use std::sync::{Arc, OnceLock};
 use toolcharter_common::listing;
+use toolcharter_common::manifest::Manifest;
 
 #[derive(Clone, Copy)]
 pub enum List {
@@ -34,12 +36,38 @@ impl List {
 /// All of an answer that follows its id.
 type Page = Arc<[u8]>;
 
-/// The pages by list and revision, each made on first use.
+/// The pages of one offer by list and revision, each made on first use.
 #[derive(Default)]
-pub struct PageCache([[OnceLock<Vec<Page>>; Revision::ALL.len()]; List::COUNT]);
+struct Pages([[OnceLock<Vec<Page>>; Revision::ALL.len()]; List::COUNT]);
 
-fn prepare(edition: &Edition, list: List, revision: Revision) -> Vec<Page> {
-    let mut arrays = serialise(edition, list, revision);
+#[derive(Default)]
+pub struct PageCache {
+    of_whole_offer: Pages,
+    /// By which of the edition's scopes a token has.
+    #[cfg(feature = "oauth")]
+    of_parts: std::sync::Mutex<std::collections::HashMap<Vec<bool>, Arc<Pages>>>,
+}
+
+impl PageCache {
+    /// `None` for a request that has every scope.
+    #[cfg(feature = "oauth")]
+    fn of_part(&self, request: &RpcRequest) -> Option<Arc<Pages>> {
+        const MOST_PARTS: usize = 16;
+        let held = request.extensions.permissions();
+        let has: Vec<bool> = request.edition.scopes.iter().map(|id| held.include(id)).collect();
+        if !has.contains(&false) {
+            return None;
+        }
+        let mut parts = crate::util::lock(&self.of_parts);
+        if parts.len() >= MOST_PARTS && !parts.contains_key(&has) {
+            parts.clear();
+        }
+        Some(parts.entry(has).or_default().clone())
+    }
+}
+
+fn prepare(edition: &Edition, offer: Offer, list: List, revision: Revision) -> Vec<Page> {
+    let mut arrays = serialise(&edition.manifest, offer, list, revision);
     if arrays.is_empty() {
         arrays.push("[]".into());
     }
@@ -53,17 +81,16 @@ fn prepare(edition: &Edition, list: List, revision: Revision) -> Vec<Page> {
 }
 
 /// The JSON array of each page.
-fn serialise(edition: &Edition, list: List, revision: Revision) -> Vec<String> {
+fn serialise(manifest: &Manifest, offer: Offer, list: List, revision: Revision) -> Vec<String> {
     fn pages<T: Serialize>(entries: impl Iterator<Item = T>, size: usize) -> Vec<String> {
         let entries: Vec<_> = entries.collect();
         entries.chunks(size).map(|page| serde_json::to_string(page).unwrap_or_default()).collect()
     }
-    let (manifest, scope) = (&*edition.manifest, &edition.gate.scope);
     let (shape, size) = (revision.shape(), manifest.limits.page_size);
     let resources =
-        |fixed| scope.resources(manifest).filter(move |resource| resource.is_fixed() == fixed);
+        |fixed| offer.resources(manifest).filter(move |resource| resource.is_fixed() == fixed);
     match list {
-        List::Tools => pages(scope.tools(manifest).map(|tool| listing::tool(tool, shape)), size),
+        List::Tools => pages(offer.tools(manifest).map(|tool| listing::tool(tool, shape)), size),
         List::Prompts => {
             pages(manifest.prompts.iter().map(|prompt| listing::prompt(prompt, shape)), size)
         }
@@ -94,8 +121,13 @@ pub fn add_next_cursor(fields: &mut Fields, page: usize, pages: usize) {
 
 pub fn page(request: &RpcRequest, list: List, revision: Revision) -> Result<Served, RpcError> {
     let (edition, number) = (request.edition, cursor(request)?);
-    let pages = edition.pages.0[list as usize][revision as usize]
-        .get_or_init(|| prepare(edition, list, revision));
+    let cached = &edition.pages.of_whole_offer;
+    #[cfg(feature = "oauth")]
+    let of_part = edition.pages.of_part(request);
+    #[cfg(feature = "oauth")]
+    let cached = of_part.as_deref().unwrap_or(cached);
+    let pages = cached.0[list as usize][revision as usize]
+        .get_or_init(|| prepare(edition, request.offer(), list, revision));
     let page = pages.get(number).ok_or_else(|| bad_cursor(edition))?;
     Ok(Served::Now(Outgoing::ending_with(request.id, page.clone())))
 }

@@ -10,6 +10,7 @@ use super::wire::{
 };
 use super::{Connection, Job, Outlet, calls, subscriptions};
 use crate::call::{Extensions, Kind, LogLevel};
+use crate::gate::Offer;
 use crate::log::{self, Level};
 use crate::util::lock;
 use serde_json::json;
@@ -47,6 +48,10 @@ impl RpcRequest<'_> {
         RpcError::needs(self.edition, INVALID_PARAMS, what)
     }
 
+    pub fn offer(&self) -> Offer<'_> {
+        self.edition.gate.scope.offer(self.extensions.permissions())
+    }
+
     pub fn empty(&self, revision: Revision) -> Served {
         Served::Now(Fields::new(self.id, 0).complete(self.edition, revision))
     }
@@ -74,8 +79,7 @@ impl RpcRequest<'_> {
         // Older hosts ask for lists that were never announced; an empty one does them no harm.
         let has_resources = !is_stateless || self.edition.declares_resources();
         let has_prompts = !is_stateless || self.edition.declares_prompts();
-        let lists_instances =
-            || self.edition.gate.scope.resources(manifest).any(|resource| resource.list);
+        let lists_instances = || self.offer().resources(manifest).any(|resource| resource.list);
         let call = |kind| calls::start(self, kind, revision, abilities);
         match self.method {
             "tools/call" => call(Kind::Tool),

@@ -1,6 +1,5 @@
 //! Notifications of changed resources and lists: by `resources/subscribe`, or by `subscriptions/listen`.
 
-use super::Edition;
 use super::message::{parsed, text};
 use super::methods::{RpcRequest, Served};
 use super::revision::Abilities;
@@ -54,11 +53,12 @@ impl Filter {
     }
 
     /// Drops what this server will never announce.
-    fn narrow_to(&mut self, edition: &Edition) {
+    fn narrow_to(&mut self, request: &RpcRequest) {
+        let edition = request.edition;
         self.tools_list_changed &= edition.may_change;
         self.prompts_list_changed &= edition.may_change;
         self.resources_list_changed &= edition.declares_resources();
-        self.resource_subscriptions.retain(|uri| is_readable(edition, uri));
+        self.resource_subscriptions.retain(|uri| is_readable(request, uri));
     }
 
     /// As the acknowledgement lists it.
@@ -122,10 +122,10 @@ pub fn register(request: &RpcRequest) {
     }
 }
 
-/// Whether the operator's flags leave a resource at `uri`.
-fn is_readable(edition: &Edition, uri: &str) -> bool {
-    let gate = &edition.gate;
-    gate.catalog.declared_resource(uri).is_some_and(|resource| gate.scope.offers(resource))
+/// Whether the caller may read a resource at `uri`.
+fn is_readable(request: &RpcRequest, uri: &str) -> bool {
+    let declared = request.edition.gate.catalog.declared_resource(uri);
+    declared.is_some_and(|resource| request.offer().has(resource))
 }
 
 fn check_size(request: &RpcRequest, uris: &BTreeSet<String>, more: usize) -> Result<(), RpcError> {
@@ -141,7 +141,7 @@ pub fn subscribe(request: &RpcRequest, wanted: bool) -> Result<(), RpcError> {
     let uri = text(request.params.uri).ok_or_else(|| request.needs("a `uri` that is a string."))?;
     let uris = &mut lock(&request.connection.state).subscriptions.uris;
     uris.remove(&*uri);
-    if wanted && is_readable(request.edition, &uri) {
+    if wanted && is_readable(request, &uri) {
         check_size(request, uris, uri.len())?;
         uris.insert(uri.into());
     }
@@ -162,7 +162,7 @@ pub fn listen(request: &RpcRequest, abilities: Abilities) -> Result<Served, RpcE
     if filter.task_ids.is_some() && !abilities.has(Ability::Tasks) {
         return Err(RpcError::missing(request.edition, Ability::Tasks));
     }
-    filter.narrow_to(edition);
+    filter.narrow_to(request);
     register(request);
     // Under the lock, so that no change falls between the acknowledgement and the listening.
     let mut state = lock(&request.connection.state);

@@ -50,11 +50,13 @@ impl Outgoing {
 }
 
 /// How an answer judges its request, for a transport that has a status of its own.
-#[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Served,
     BadRequest,
     NotFound,
+    /// With all the scopes that the request needs.
+    #[cfg(feature = "oauth")]
+    InsufficientScope(Box<[String]>),
 }
 
 /// A JSON-RPC error. Its message starts with the prefix of whose move it is.

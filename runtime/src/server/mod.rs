@@ -50,6 +50,8 @@ pub struct Choices {
     pub confirm_outside: bool,
     pub ignored_arguments: Vec<String>,
     pub hooks: Hooks,
+    #[cfg(feature = "oauth")]
+    pub hosting: Option<crate::oauth::Hosting>,
 }
 
 /// Where a server's spec comes from.
@@ -94,6 +96,8 @@ struct CommonParts {
     announcer: Announcer,
     channels: Arc<Channels>,
     timekeeper: Arc<Timekeeper>,
+    #[cfg(feature = "oauth")]
+    resource_server: Option<Arc<crate::oauth::ResourceServer>>,
 }
 
 impl Blueprint {
@@ -108,6 +112,14 @@ impl Blueprint {
     /// Checks the choices, and gives what the handlers are made from.
     pub fn resolve_settings(&self) -> Result<Settings, StartError> {
         self.choices.scope.check_ids(&self.manifest)?;
+        #[cfg(feature = "oauth")]
+        if self.choices.hosting.is_some()
+            && let Some(id) = self.manifest.permissions.iter().find(|id| !id.is_ascii())
+        {
+            return Err(
+                format!("the permission `{id}` cannot be an OAuth scope, which is ASCII").into()
+            );
+        }
         Ok(Settings::resolve(&self.manifest.settings, &self.choices.settings)?)
     }
 
@@ -123,6 +135,14 @@ impl Blueprint {
             announcer: Announcer::default(),
             channels: Arc::new(Channels::new(&self.manifest, signer.clone())?),
             timekeeper: Arc::default(),
+            #[cfg(feature = "oauth")]
+            resource_server: (self
+                .choices
+                .hosting
+                .as_ref()
+                .map(crate::oauth::ResourceServer::start))
+            .transpose()?
+            .map(Arc::new),
         };
         let first = self.edition(settings, &shared)?;
         let endpoint = Arc::new(Endpoint::new(
@@ -130,6 +150,8 @@ impl Blueprint {
             shared.announcer.clone(),
             signer,
             shared.timekeeper.clone(),
+            #[cfg(feature = "oauth")]
+            shared.resource_server.clone(),
             #[cfg(feature = "tasks")]
             crate::protocol::Tasks::new(crate::store::records::open(&self.manifest.name)?),
         ));

@@ -8,7 +8,7 @@ use crate::util::BoxFuture;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use toolcharter_common::manifest::Resource;
+use toolcharter_common::manifest::{Reach, Resource};
 use toolcharter_common::text::excerpt;
 use toolcharter_common::uri_template::UriTemplate;
 
@@ -23,6 +23,7 @@ pub struct InstanceLister {
 struct ListedTemplate {
     index: usize,
     title: String,
+    reach: Reach,
     uri: UriTemplate,
     handler: Handler,
 }
@@ -32,6 +33,7 @@ impl InstanceLister {
         let listed = templates.iter().map(|&(index, resource)| ListedTemplate {
             index,
             title: resource.title.clone(),
+            reach: resource.reach.clone(),
             uri: UriTemplate::parse(&resource.uri).unwrap_or_default(),
             handler: handlers.source(Target::Instances(&resource.name)),
         });
@@ -57,7 +59,8 @@ impl Source for InstanceLister {
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
         Box::pin(async move {
             let mut instances = Vec::new();
-            for template in &self.templates {
+            let held = work.call.permissions();
+            for template in self.templates.iter().filter(|template| held.cover(&template.reach)) {
                 let work = Work { arguments: json!({}), confirmed: None, ..work };
                 let listed = variables_in(template.handler.run(work).await?)
                     .ok_or_else(Denial::mismatched_output)?;

@@ -63,7 +63,7 @@ pub async fn run(launcher: Launcher<'_>, denies_skipped: bool) -> Outcome {
         let step = if step == ANSWER { String::new() } else { format!(" {step}") };
         tally.report(&format!("{definition} statement{step}"), verdict);
     }
-    for tool in edition.gate.scope.tools(manifest) {
+    for tool in edition.gate.scope.whole().tools(manifest) {
         for (index, example) in tool.examples.iter().enumerate() {
             let verdict = match lacking.clone().filter(|_| !is_self_contained(tool, example)) {
                 Some(reason) => Verdict::Skipped(reason),

@@ -1,7 +1,7 @@
 //! What a handler can do besides return.
 
 use super::Services;
-use crate::call::{Announcer, Call, Content, LogLevel, Stop};
+use crate::call::{Announcer, Call, Content, Identity, LogLevel, Stop};
 use crate::util::lock;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -39,6 +39,11 @@ pub struct Completing {
 }
 
 impl Context {
+    /// Who made the call.
+    pub fn caller(&self) -> Identity<'_> {
+        Identity(&self.call)
+    }
+
     /// Reports progress, if the client asked for it. A `done` that is no higher than the last one
     /// is dropped.
     pub fn progress(&self, done: f64, total: Option<f64>, message: Option<&str>) {

@@ -163,9 +163,7 @@ impl ApiRequest<'_> {
             }
             return NoAnswer::Transient(broken);
         }
-        let mut causes =
-            std::iter::successors(std::error::Error::source(error), |cause| cause.source());
-        if causes.any(|cause| cause.to_string().contains("certificate")) {
+        if crate::outbound::is_untrusted_certificate(error) {
             let reason = "The API's certificate is not trusted, so nothing was sent.";
             return NoAnswer::Permanent(upstream_error(reason));
         }

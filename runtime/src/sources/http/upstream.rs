@@ -14,12 +14,9 @@ use reqwest::header::{ACCEPT, HeaderMap, HeaderName, HeaderValue, USER_AGENT};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
-use std::time::Duration;
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{Binding, Manifest, Parameters, RefusalRule};
 use toolcharter_common::template::{Lookup, Scope, Template, TextTemplate};
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Upstream {
     /// Without a final slash.
@@ -214,22 +211,7 @@ impl Upstream {
         std::iter::once(&self.of_every_request).chain(credentials)
     }
 
-    /// Honours the proxy variables and the system's certificates. Redirects and retries are ours.
     pub fn client(&self) -> Option<&reqwest::Client> {
-        let build = || {
-            // ring lacks post-quantum key exchange, but builds in a fraction of the time. A provider
-            // that the author has installed stays.
-            #[allow(deprecated)]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            let builder = || {
-                let builder = reqwest::Client::builder()
-                    .redirect(reqwest::redirect::Policy::none())
-                    .retry(reqwest::retry::never());
-                builder.connect_timeout(CONNECT_TIMEOUT).pool_idle_timeout(Duration::from_secs(4))
-            };
-            // A machine without certificates can still reach a plain HTTP API.
-            builder().build().or_else(|_| builder().tls_certs_only([]).build()).ok()
-        };
-        self.client.get_or_init(build).as_ref()
+        self.client.get_or_init(crate::outbound::http_client).as_ref()
     }
 }

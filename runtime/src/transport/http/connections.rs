@@ -1,11 +1,14 @@
 //! Bounds the listener's connections, so that no stranger can starve a caller who has the token.
 //!
 //! At the limit a newcomer takes the place of the oldest connection that has never passed the guard,
-//! or else of the oldest that is between requests.
+//! or else of the oldest that is between requests. A caller with a name can keep only a part of them busy.
 
+use super::Rejection;
+use crate::call::{Denial, Principal, Share, Shares};
 use crate::log::{self, Level};
 use crate::platform::raise_open_file_limit;
 use crate::util::lock;
+use hyper::StatusCode;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -20,6 +23,8 @@ const FILES_PER_SPARE: usize = 4;
 /// A connection that never passes the guard is closed after this many requests. Their answers fit
 /// in the socket's buffer, so it cannot tie up memory by not reading them.
 const MOST_UNAUTHORISED_REQUESTS: u32 = 100;
+/// One caller with a name may keep one connection in this many busy.
+const CONNECTIONS_PER_SHARE: usize = 4;
 /// A newer connection is not evicted, since its first request may not have been read yet.
 const YOUNGEST_TO_EVICT: Duration = Duration::from_millis(250);
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
@@ -31,6 +36,7 @@ pub struct Connections(Arc<Registry>);
 struct Registry {
     most: usize,
     table: Mutex<OpenConnections>,
+    busy: Shares,
     one_has_closed: Notify,
 }
 
@@ -57,6 +63,8 @@ pub struct Slot {
     connections: Connections,
     number: u64,
     activity: Arc<Activity>,
+    /// While it is busy for a caller with a name.
+    share: Mutex<Option<Share>>,
 }
 
 impl Connections {
@@ -64,7 +72,8 @@ impl Connections {
         let wanted = MOST_CONNECTIONS + most_sessions.min(1 << 20);
         let files = raise_open_file_limit(wanted * FILES_PER_SPARE / (FILES_PER_SPARE - 1));
         let most = wanted.min(files - files / FILES_PER_SPARE);
-        Self(Arc::new(Registry { most, table: Mutex::default(), one_has_closed: Notify::new() }))
+        let (table, busy, one_has_closed) = Default::default();
+        Self(Arc::new(Registry { most, table, busy, one_has_closed }))
     }
 
     /// Waits for a place.
@@ -84,7 +93,7 @@ impl Connections {
         table.admitted += 1;
         let number = table.admitted;
         table.open.insert(number, activity.clone());
-        Slot { connections: self.clone(), number, activity }
+        Slot { connections: self.clone(), number, activity, share: Mutex::default() }
     }
 
     /// After `accept` has failed. Unless the client gave up, the process is out of files or memory.
@@ -161,13 +170,26 @@ impl Slot {
         self.activity.is_authorised.load(Relaxed)
     }
 
-    pub fn begin_authorised_request(&self) {
+    pub fn begin_authorised_request(&self, caller: &Principal) -> Result<(), Rejection> {
         self.activity.is_authorised.store(true, Relaxed);
+        if caller.name().is_some() {
+            let Registry { most, busy, .. } = &*self.connections.0;
+            let most = most.div_ceil(CONNECTIONS_PER_SHARE);
+            let refused = || {
+                let denial = Denial::limited("open requests and streams of one caller", most);
+                Rejection::Denied(StatusCode::TOO_MANY_REQUESTS, denial)
+            };
+            *lock(&self.share) = Some(busy.take(caller, most).ok_or_else(refused)?);
+        }
         self.activity.is_busy.store(true, Relaxed);
+        Ok(())
     }
 
     pub fn end_request(&self, goes_on_as_a_stream: bool) {
         self.activity.is_busy.store(goes_on_as_a_stream, Relaxed);
+        if !goes_on_as_a_stream {
+            *lock(&self.share) = None;
+        }
     }
 
     /// Asked once after each request.

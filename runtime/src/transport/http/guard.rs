@@ -1,7 +1,7 @@
 //! Who may reach the endpoint: by `Host`, by `Origin`, and by bearer token.
 
 use super::{Rejection, header};
-use crate::call::Principal;
+use crate::call::{Extensions, KnownBy, Principal};
 use crate::signer::Signer;
 use crate::values::Secret;
 use hyper::header::{self as names, HeaderMap, HeaderValue};
@@ -79,9 +79,16 @@ impl CallerName {
 
 pub struct Guard {
     options: Options,
-    /// Digests are compared, so that timing tells nothing of the token.
-    token_digest: Option<Vec<u8>>,
+    signer: Signer,
+    /// Its digest, and who has it. Digests are compared, so that timing tells nothing of the token.
+    shared_token: Option<(Vec<u8>, Principal)>,
     anonymous: Principal,
+}
+
+/// A request that has passed the guard.
+pub struct Admitted {
+    pub principal: Principal,
+    pub extensions: Extensions,
 }
 
 fn without_port(authority: &str) -> &str {
@@ -95,20 +102,23 @@ fn is_loopback(authority: &str) -> bool {
     LOOPBACK.iter().any(|name| without_port(authority).eq_ignore_ascii_case(name))
 }
 
-fn principal(known_by: &impl serde::Serialize, signer: &Signer) -> Principal {
-    let unkeyed = || Sha256::digest(serde_json::to_vec(known_by).unwrap_or_default());
-    Principal::remote(signer.digest(known_by), || crate::util::hex(&unkeyed()))
+fn bearer_token(head: &Parts) -> Option<&str> {
+    let (scheme, token) = header(head, names::AUTHORIZATION)?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+fn principal(proof: &impl serde::Serialize, known_by: KnownBy, signer: &Signer) -> Principal {
+    let unkeyed = Sha256::digest(serde_json::to_vec(proof).unwrap_or_default());
+    Principal::remote(signer.digest(proof), crate::util::hex(&unkeyed), known_by)
 }
 
 impl Guard {
-    pub fn new(options: Options) -> Self {
-        let token_digest =
-            options.token.as_ref().map(|token| Sha256::digest(token.expose()).to_vec());
-        Self {
-            options,
-            token_digest,
-            anonymous: Principal::remote("anonymous".into(), || "anonymous".into()),
-        }
+    pub fn new(options: Options, signer: Signer) -> Self {
+        let shared_token = options.token.as_ref().map(Secret::expose).map(|token| {
+            (Sha256::digest(token).to_vec(), principal(&token, KnownBy::SharedToken, &signer))
+        });
+        let anonymous = Principal::remote("anonymous".into(), "anonymous".into(), KnownBy::Nothing);
+        Self { options, signer, shared_token, anonymous }
     }
 
     fn allows_host(&self, host: &str) -> bool {
@@ -142,24 +152,48 @@ impl Guard {
     }
 
     /// Checks the token, if one is demanded, and returns who the caller is.
-    pub fn authenticate(&self, head: &Parts, signer: &Signer) -> Result<Principal, Rejection> {
-        let authorization = header(head, names::AUTHORIZATION);
-        let bearer_token = authorization
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .map(|(_, token)| token.trim());
-        if let Some(expected) = &self.token_digest
-            && bearer_token.is_none_or(|token| Sha256::digest(token)[..] != expected[..])
-        {
+    pub fn authenticate(&self, head: &Parts) -> Result<Admitted, Rejection> {
+        let (authorization, bearer_token) =
+            (header(head, names::AUTHORIZATION), bearer_token(head));
+        let of_shared_token = self.holder_of_shared(bearer_token);
+        if self.shared_token.is_some() && of_shared_token.is_none() {
             let wanted = "the server's bearer token in the `Authorization` header.";
             return Err(Rejection::Needs(StatusCode::UNAUTHORIZED, wanted));
         }
-        // A name is digested as a pair, so that no token can be chosen to pass for it.
-        Ok(match (head.extensions.get(), bearer_token.or(authorization)) {
-            (Some(CallerName(name)), _) => principal(&("name", &**name), signer),
-            (None, Some(credential)) => principal(&credential, signer),
-            (None, None) => self.anonymous.clone(),
-        })
+        let principal =
+            match (head.extensions.get(), of_shared_token, bearer_token.or(authorization)) {
+                // A name is digested as a pair, so that no token can be chosen to pass for it.
+                (Some(CallerName(name)), ..) => {
+                    principal(&("name", &**name), KnownBy::Name(name.to_string()), &self.signer)
+                }
+                (None, Some(principal), _) => principal.clone(),
+                (None, None, Some(header)) => principal(&header, KnownBy::Header, &self.signer),
+                (None, None, None) => self.anonymous.clone(),
+            };
+        Ok(Admitted { principal, extensions: Extensions::of_app(head.extensions.clone()) })
+    }
+
+    /// Demands the shared token, or one from the issuer.
+    #[cfg(feature = "oauth")]
+    pub async fn authenticate_by_issuer(
+        &self,
+        head: &Parts,
+        challenger: &super::challenge::Challenger<'_>,
+    ) -> Result<Admitted, Rejection> {
+        let sent = bearer_token(head).ok_or_else(|| challenger.without_a_token())?;
+        if self.holder_of_shared(Some(sent)).is_some() {
+            return self.authenticate(head);
+        }
+        let verdict = challenger.server.authenticate(sent).await;
+        let token = verdict.map_err(|fault| challenger.with_a_bad_token(fault))?;
+        let principal = token.principal.clone();
+        let extensions = Extensions { of_app: head.extensions.clone(), token: Some(token) };
+        Ok(Admitted { principal, extensions })
+    }
+
+    fn holder_of_shared(&self, token: Option<&str>) -> Option<&Principal> {
+        let (expected, holder) = self.shared_token.as_ref()?;
+        (Sha256::digest(token?)[..] == expected[..]).then_some(holder)
     }
 
     /// Lets a page of an allowed origin send requests and read their responses.

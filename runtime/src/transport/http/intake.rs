@@ -1,7 +1,7 @@
-//! Reads request bodies, bounded in size, in time, and in memory across all requests.
+//! Reads request bodies, bounded in size, in time, and in memory for each caller.
 
 use super::{Rejection, header};
-use crate::call::Denial;
+use crate::call::{Denial, Principal, Shares};
 use crate::protocol::Edition;
 use bytes::Bytes;
 use http_body_util::BodyExt;
@@ -9,38 +9,26 @@ use hyper::StatusCode;
 use hyper::body::Body;
 use hyper::header::CONTENT_TYPE;
 use hyper::http::request::Parts;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use toolcharter_common::codes::BuiltIn;
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
-/// How many messages of the largest size may be arriving at once.
+/// How many messages of the largest size one caller may be sending at once.
 const LARGEST_AT_ONCE: usize = 4;
 /// Bodies up to this size are always taken, so that large ones cannot crowd them out.
 const SMALL_BYTES: usize = 16 * 1024;
 
 #[derive(Default)]
 pub struct Intake {
-    held: AtomicUsize,
-}
-
-/// A share of the memory for bodies.
-struct Share<'a> {
-    held_by_all: &'a AtomicUsize,
-    bytes: usize,
-}
-
-impl Drop for Share<'_> {
-    fn drop(&mut self) {
-        self.held_by_all.fetch_sub(self.bytes, Relaxed);
-    }
+    bytes_in_transit: Shares,
 }
 
 impl Intake {
     pub async fn read(
         &self,
         edition: &Edition,
+        caller: &Principal,
         head: &Parts,
         body: impl Body<Data = Bytes> + Send + 'static,
     ) -> Result<Bytes, Rejection> {
@@ -70,7 +58,7 @@ impl Intake {
             return Err(too_large(&[], body));
         }
         let mut bytes = Vec::new();
-        let mut share = Share { held_by_all: &self.held, bytes: 0 };
+        let mut share = None;
         let began = Instant::now();
         while !body.is_end_stream() {
             let chunk = match in_time(began, body.frame()).await {
@@ -91,9 +79,12 @@ impl Intake {
             if bytes.is_empty() && body.is_end_stream() {
                 return Ok(chunk);
             }
-            share.bytes += chunk.len();
+            let share =
+                share.get_or_insert_with(|| self.bytes_in_transit.open(caller.shareholder()));
             let most = limit.saturating_mul(LARGEST_AT_ONCE);
-            if self.held.fetch_add(chunk.len(), Relaxed) > most && share.bytes > SMALL_BYTES {
+            if share.grow(chunk.len()) - chunk.len() > most
+                && bytes.len() + chunk.len() > SMALL_BYTES
+            {
                 return Err(Rejection::Denied(
                     StatusCode::SERVICE_UNAVAILABLE,
                     Denial::limited("bytes of bodies in transit", most),

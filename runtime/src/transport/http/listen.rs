@@ -29,11 +29,12 @@ const MCP_PATH_WITH_SLASH: &str = "/mcp/";
 const HEALTH_PATH: &str = "/health";
 const BUFFER_BYTES: usize = 64 * 1024;
 
-/// Resolves the address, and refuses to go beyond loopback without a token.
+/// Resolves the address, and refuses to go beyond loopback where anyone could call.
 pub fn resolve(
     host: &str,
     port: u16,
     mut options: Options,
+    has_issuer: bool,
 ) -> Result<(SocketAddr, Options), StartError> {
     let resolved = (host.trim_matches(['[', ']']), port).to_socket_addrs().ok();
     let address = resolved
@@ -43,9 +44,10 @@ pub fn resolve(
     let options = options.allow_host(host).allow_host(address.to_string());
     match variable(TOKEN) {
         Some(token) => Ok((address, options.bearer_token(token))),
-        None if address.ip().is_loopback() => Ok((address, options)),
+        None if has_issuer || address.ip().is_loopback() => Ok((address, options)),
         None => Err(format!(
-            "listening beyond loopback needs a bearer token: set {TOKEN} to a long random value"
+            "listening beyond loopback needs a bearer token: set {TOKEN} to a long random value, \
+             or pass --oauth-issuer"
         )
         .into()),
     }
@@ -136,25 +138,44 @@ async fn respond(
     request: Request<Incoming>,
 ) -> Result<Response, Infallible> {
     let (head, body) = request.into_parts();
-    let mut response = match (head.uri.path(), frontend.transport) {
-        (MCP_PATH | MCP_PATH_WITH_SLASH, Transport::Http)
-        | (sse::STREAM_PATH | sse::MESSAGES_PATH, Transport::Sse) => {
-            let response = frontend.respond(&head, body, || slot.begin_authorised_request()).await;
-            slot.end_request(response.body().is_stream());
-            response
-        }
-        // Open to any host without a token, as load balancers need; it tells nothing.
-        (HEALTH_PATH, _) => json(StatusCode::OK, Body::whole(br#"{"status":"ok"}"#.into())),
-        (_, transport) => {
-            let wanted =
-                if transport == Transport::Sse { "the path /sse." } else { "the path /mcp." };
-            Rejection::Needs(StatusCode::NOT_FOUND, wanted)
-                .into_response(&frontend.endpoint.edition())
-        }
+    let on_authorised = |caller: &_| slot.begin_authorised_request(caller);
+    let mut response = if frontend.is_own_path(head.uri.path()) {
+        let response = frontend.respond(&head, body, on_authorised).await;
+        slot.end_request(response.body().is_stream());
+        response
+    } else {
+        let mut response = respond_elsewhere(frontend, head.uri.path());
+        frontend.guard.add_cors_headers(&head, response.headers_mut());
+        response
     };
-    frontend.guard.add_cors_headers(&head, response.headers_mut());
     if !slot.may_send_another_request() {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
     Ok(response)
+}
+
+fn respond_elsewhere(frontend: &Frontend, path: &str) -> Response {
+    // Open to any host without a token, as load balancers need; it tells nothing.
+    if path == HEALTH_PATH {
+        return json(StatusCode::OK, Body::whole(br#"{"status":"ok"}"#.into()));
+    }
+    let wanted =
+        if frontend.transport == Transport::Sse { "the path /sse." } else { "the path /mcp." };
+    Rejection::Needs(StatusCode::NOT_FOUND, wanted).into_response(&frontend.endpoint.edition())
+}
+
+impl Frontend {
+    fn is_own_path(&self, path: &str) -> bool {
+        #[cfg(feature = "oauth")]
+        if let Some(server) = &self.endpoint.resource_server
+            && (server.address.below_endpoint(path).is_some()
+                || server.address.is_path_of_metadata(path))
+        {
+            return true;
+        }
+        match self.transport {
+            Transport::Sse => matches!(path, sse::STREAM_PATH | sse::MESSAGES_PATH),
+            _ => matches!(path, MCP_PATH | MCP_PATH_WITH_SLASH),
+        }
+    }
 }

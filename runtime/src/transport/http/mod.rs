@@ -10,6 +10,8 @@
 //! ```
 
 mod body;
+#[cfg(feature = "oauth")]
+mod challenge;
 mod connections;
 mod guard;
 mod intake;
@@ -25,6 +27,7 @@ mod streamable;
 pub use body::Body;
 pub use guard::{CallerName, Options};
 
+use crate::call::Principal;
 use crate::protocol::Endpoint;
 use crate::util::BoxFuture;
 use bytes::Bytes;
@@ -54,10 +57,15 @@ struct Frontend {
 
 impl Service {
     pub(crate) fn new(endpoint: Arc<Endpoint>, transport: Transport, options: Options) -> Self {
+        #[cfg(feature = "oauth")]
+        let options = match &endpoint.resource_server {
+            Some(server) => options.allow_host(server.address.host()),
+            None => options,
+        };
         Self(Arc::new(Frontend {
+            guard: guard::Guard::new(options, endpoint.signer.clone()),
             endpoint,
             transport,
-            guard: guard::Guard::new(options),
             intake: intake::Intake::default(),
             sessions: sessions::Sessions::new(),
             closing: tokio::sync::watch::Sender::new(false),
@@ -87,38 +95,68 @@ where
         let frontend = self.0.clone();
         Box::pin(async move {
             let (head, body) = request.into_parts();
-            let mut response = frontend.respond(&head, body, || ()).await;
-            frontend.guard.add_cors_headers(&head, response.headers_mut());
-            Ok(response)
+            Ok(frontend.respond(&head, body, |_| Ok(())).await)
         })
     }
 }
 
 impl Frontend {
-    /// `on_authorised` runs once the request has passed the guard.
-    async fn respond<B>(&self, head: &Parts, body: B, on_authorised: impl FnOnce()) -> Response
+    /// `on_authorised` runs once the request has passed the guard, and may still refuse it.
+    async fn respond<B>(
+        &self,
+        head: &Parts,
+        body: B,
+        on_authorised: impl FnOnce(&Principal) -> Result<(), Rejection>,
+    ) -> Response
     where
         B: hyper::body::Body<Data = Bytes> + Send + 'static,
     {
         let edition = self.endpoint.edition();
+        #[cfg(feature = "oauth")]
+        let challenger = self.challenger(&edition);
+        #[cfg(feature = "oauth")]
+        if let Some(challenger) = &challenger
+            && challenger.server.address.is_path_of_metadata(head.uri.path())
+        {
+            return challenger.metadata(&head.method);
+        }
         let outcome = async {
             self.guard.check_host_and_origin(head)?;
             // A browser's preflight carries no credentials, and gets no content.
             if head.method == Method::OPTIONS {
                 return Ok(empty(StatusCode::NO_CONTENT));
             }
-            let principal = self.guard.authenticate(head, &self.endpoint.signer)?;
-            on_authorised();
+            #[cfg(not(feature = "oauth"))]
+            let admitted = self.guard.authenticate(head)?;
+            #[cfg(feature = "oauth")]
+            let admitted = match &challenger {
+                Some(challenger) => self.guard.authenticate_by_issuer(head, challenger).await?,
+                None => self.guard.authenticate(head)?,
+            };
+            on_authorised(&admitted.principal)?;
             let received = match head.method {
-                Method::POST => Some(self.intake.read(&edition, head, body).await?),
+                Method::POST => {
+                    Some(self.intake.read(&edition, &admitted.principal, head, body).await?)
+                }
                 _ => None,
             };
             match self.transport {
-                Transport::Sse => sse::respond(self, &edition, head, received, principal),
-                _ => streamable::respond(self, &edition, head, received, principal).await,
+                Transport::Sse => sse::respond(self, &edition, head, received, admitted),
+                _ => streamable::respond(self, &edition, head, received, admitted).await,
             }
         };
-        outcome.await.unwrap_or_else(|rejection| rejection.into_response(&edition))
+        let mut response =
+            outcome.await.unwrap_or_else(|rejection| rejection.into_response(&edition));
+        self.guard.add_cors_headers(head, response.headers_mut());
+        response
+    }
+
+    #[cfg(feature = "oauth")]
+    fn challenger<'a>(
+        &'a self,
+        edition: &'a crate::protocol::Edition,
+    ) -> Option<challenge::Challenger<'a>> {
+        Some(challenge::Challenger { server: self.endpoint.resource_server.as_ref()?, edition })
     }
 }
 

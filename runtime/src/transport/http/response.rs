@@ -17,6 +17,9 @@ pub enum Rejection {
     Needs(StatusCode, &'static str),
     Denied(StatusCode, Denial),
     Answered(StatusCode, Outgoing),
+    /// The client has to get this token, in the way that the challenge says.
+    #[cfg(feature = "oauth")]
+    Challenged(String, HeaderValue),
 }
 
 impl Rejection {
@@ -25,9 +28,16 @@ impl Rejection {
     }
 
     pub fn into_response(self, edition: &Edition) -> Response {
+        let needs =
+            |what: &str| protocol::refusal(format!("{} {what}", edition.manifest.prefixes.input));
         let (status, body) = match self {
-            Self::Needs(status, what) => {
-                (status, protocol::refusal(format!("{} {what}", edition.manifest.prefixes.input)))
+            Self::Needs(status, what) => (status, needs(what)),
+            #[cfg(feature = "oauth")]
+            Self::Challenged(what, challenge) => {
+                let unauthorised = Self::Answered(StatusCode::UNAUTHORIZED, needs(&what));
+                let mut response = unauthorised.into_response(edition);
+                response.headers_mut().insert(hyper::header::WWW_AUTHENTICATE, challenge);
+                return response;
             }
             Self::Denied(status, denial) => {
                 (status, protocol::refusal(denial.text(&edition.manifest)))
@@ -38,7 +48,9 @@ impl Rejection {
         let hint = match status {
             StatusCode::UNAUTHORIZED => Some(("www-authenticate", "Bearer")),
             StatusCode::METHOD_NOT_ALLOWED => Some(("allow", "POST")),
-            StatusCode::SERVICE_UNAVAILABLE => Some(("retry-after", "5")),
+            StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS => {
+                Some(("retry-after", "5"))
+            }
             _ => None,
         };
         let mut response = json(status, Body::of_answer(body));

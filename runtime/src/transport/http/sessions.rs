@@ -2,7 +2,7 @@
 
 use super::Rejection;
 use super::outbox::Outbox;
-use crate::call::{Denial, Principal};
+use crate::call::{Denial, Principal, Share, Shares};
 use crate::protocol::Connection;
 use crate::util::{lock, random_token};
 use hyper::StatusCode;
@@ -21,6 +21,7 @@ pub struct Sessions(Arc<Mutex<SessionTable>>);
 
 struct SessionTable {
     by_id: HashMap<String, Session>,
+    held: Shares,
     swept: Instant,
 }
 
@@ -30,6 +31,7 @@ pub struct Session {
     /// The one stream of an HTTP+SSE session.
     pub stream: Option<Arc<Outbox>>,
     used: Instant,
+    _share: Arc<Share>,
 }
 
 impl Session {
@@ -49,11 +51,26 @@ impl SessionTable {
         }
         self.by_id.len() < most
     }
+
+    /// Takes out the least used session of the caller who has the most, if that leaves them no fewer
+    /// than `newcomer` will have.
+    fn evict_for(&mut self, newcomer: &Principal) -> Option<Session> {
+        let (largest, count) = self.held.largest()?;
+        if count < self.held.held_by(newcomer.shareholder()) + 2 {
+            return None;
+        }
+        let theirs = self.by_id.iter();
+        let theirs = theirs.filter(|(_, each)| *each.connection.principal.shareholder() == largest);
+        let id = theirs.min_by_key(|(_, each)| (!each.connection.is_idle(), each.used))?.0.clone();
+        self.by_id.remove(&id)
+    }
 }
 
 impl Sessions {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(SessionTable { by_id: HashMap::new(), swept: Instant::now() })))
+        let table =
+            SessionTable { by_id: HashMap::new(), held: Shares::default(), swept: Instant::now() };
+        Self(Arc::new(Mutex::new(table)))
     }
 
     /// Returns the new session's id.
@@ -67,10 +84,19 @@ impl Sessions {
             random_token().map_err(|_| unavailable(Denial::built_in(BuiltIn::InternalError)))?;
         let most = connection.endpoint.edition().manifest.limits.http_sessions;
         let (mut table, used) = (lock(&self.0), Instant::now());
+        let mut evicted = None;
         if !table.make_room(most, used) {
-            return Err(unavailable(Denial::limited("http_sessions", most)));
+            let full = || unavailable(Denial::limited("http_sessions", most));
+            evicted = Some(table.evict_for(&connection.principal).ok_or_else(full)?);
         }
-        table.by_id.insert(id.clone(), Session { connection, stream, used });
+        let mut share = table.held.open(connection.principal.shareholder());
+        share.grow(1);
+        table.by_id.insert(id.clone(), Session { connection, stream, used, _share: share.into() });
+        drop(table);
+        if let Some(Session { connection, stream, .. }) = evicted {
+            connection.close();
+            stream.inspect(|stream| stream.close());
+        }
         Ok(id)
     }
 

@@ -1,8 +1,9 @@
 //! The HTTP+SSE transport of 2024-11-05: one stream down, and a POST for each message up.
 
+use super::guard::Admitted;
 use super::outbox::{Carries, Outbox, Reading};
 use super::{Frontend, Rejection, Response, empty, events};
-use crate::call::{Denial, Extensions, Principal};
+use crate::call::{Denial, Principal};
 use crate::protocol::{Connection, Edition, Incoming, Outlet};
 use bytes::Bytes;
 use hyper::http::request::Parts;
@@ -19,11 +20,11 @@ pub fn respond(
     edition: &Arc<Edition>,
     head: &Parts,
     body: Option<Bytes>,
-    principal: Principal,
+    admitted: Admitted,
 ) -> Result<Response, Rejection> {
     match (body, head.uri.path()) {
-        (Some(body), MESSAGES_PATH) => post(frontend, edition, head, &body, &principal),
-        (None, STREAM_PATH) if head.method == Method::GET => open(frontend, principal),
+        (Some(body), MESSAGES_PATH) => post(frontend, edition, head, &body, &admitted),
+        (None, STREAM_PATH) if head.method == Method::GET => open(frontend, admitted.principal),
         _ => Err(Rejection::Needs(
             StatusCode::METHOD_NOT_ALLOWED,
             "a GET of /sse, and then a POST to the endpoint that it names.",
@@ -48,7 +49,7 @@ fn post(
     edition: &Arc<Edition>,
     head: &Parts,
     body: &[u8],
-    principal: &Principal,
+    Admitted { principal, extensions }: &Admitted,
 ) -> Result<Response, Rejection> {
     let id = head
         .uri
@@ -63,7 +64,7 @@ fn post(
     let mut jobs = Vec::new();
     session.connection.receive(
         Incoming::parse(body, edition),
-        &Extensions(head.extensions.clone()),
+        extensions,
         edition,
         &(stream as Arc<dyn Outlet>),
         &mut jobs,

@@ -1,8 +1,8 @@
 //! Streamable HTTP: stateless under 2026-07-28, and with sessions before it.
 
+use super::guard::Admitted;
 use super::outbox::{Carries, Outbox, Reading};
 use super::{Body, Frontend, Rejection, Response, empty, events, header, json};
-use crate::call::{Extensions, Principal};
 use crate::protocol::{
     self, Connection, Edition, Header, Incoming, Outgoing, Outlet, Route, Verdict,
 };
@@ -35,11 +35,12 @@ pub async fn respond(
     edition: &Arc<Edition>,
     head: &Parts,
     body: Option<Bytes>,
-    principal: Principal,
+    admitted: Admitted,
 ) -> Result<Response, Rejection> {
     if let Some(body) = body {
-        return post(frontend, edition, head, body, principal).await;
+        return post(frontend, edition, head, body, admitted).await;
     }
+    let principal = admitted.principal;
     if let Err(refusal) = protocol::check_version(edition, &head.headers) {
         return Ok(as_json(refusal));
     }
@@ -66,6 +67,8 @@ fn as_json(answer: Outgoing) -> Response {
         Verdict::Served => StatusCode::OK,
         Verdict::BadRequest => StatusCode::BAD_REQUEST,
         Verdict::NotFound => StatusCode::NOT_FOUND,
+        #[cfg(feature = "oauth")]
+        Verdict::InsufficientScope(_) => StatusCode::FORBIDDEN,
     };
     json(status, Body::of_answer(answer))
 }
@@ -75,7 +78,7 @@ async fn post(
     edition: &Arc<Edition>,
     head: &Parts,
     body: Bytes,
-    principal: Principal,
+    Admitted { principal, extensions }: Admitted,
 ) -> Result<Response, Rejection> {
     let accepts_events =
         |value: &HeaderValue| value.to_str().is_ok_and(|value| value.contains("text/event-stream"));
@@ -97,14 +100,8 @@ async fn post(
             }
         };
         let mut jobs = Vec::new();
-        let (extensions, outlet) = (Extensions(head.extensions.clone()), outbox.clone());
-        if !connection.receive(
-            message,
-            &extensions,
-            edition,
-            &(outlet as Arc<dyn Outlet>),
-            &mut jobs,
-        ) {
+        let outlet: Arc<dyn Outlet> = outbox.clone();
+        if !connection.receive(message, &extensions, edition, &outlet, &mut jobs) {
             return Ok(empty(StatusCode::ACCEPTED));
         }
         // Tasks of their own, so that a write outlives a client that vanishes.
@@ -119,6 +116,17 @@ async fn post(
         .transpose()?;
     let mut reading = Reading::new(outbox, connection);
     let mut response = match reading.lone_answer().await {
+        #[cfg(feature = "oauth")]
+        Some(answer) if matches!(answer.verdict, Verdict::InsufficientScope(_)) => {
+            let challenge = frontend
+                .challenger(edition)
+                .and_then(|challenger| challenger.of(&answer.verdict, extensions.permissions()));
+            let mut response = as_json(answer);
+            response
+                .headers_mut()
+                .extend(challenge.map(|value| (hyper::header::WWW_AUTHENTICATE, value)));
+            response
+        }
         Some(answer) => as_json(answer),
         None if streams => events(frontend, reading),
         None => empty(StatusCode::ACCEPTED),
