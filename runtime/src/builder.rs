@@ -103,6 +103,12 @@ impl<S: DeserializeOwned, H> Builder<S, H> {
         self
     }
 
+    /// Adds a line of JSON to this file for each call.
+    pub fn audit_log(mut self, file: impl Into<std::path::PathBuf>) -> Self {
+        self.choices.audit_log = Some(file.into());
+        self
+    }
+
     /// Drops these undeclared arguments, which some hosts add, in place of refusing them.
     pub fn ignore_arguments(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.choices.ignored_arguments = owned(names);

@@ -66,6 +66,8 @@ mod store;
 
 mod call;
 
+mod audit;
+
 mod engines;
 mod exact_json;
 mod redact;

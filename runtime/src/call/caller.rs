@@ -1,6 +1,7 @@
 //! Whoever made a call.
 
 use super::{Answer, Asked, Call, Denial, Extensions, Principal, Query, Script};
+use crate::audit::Approver;
 use crate::util::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -24,6 +25,11 @@ pub trait Caller: Send + Sync {
 
     fn extensions(&self) -> Option<&Extensions> {
         None
+    }
+
+    /// Where its answer to a question about a write comes from.
+    fn approver(&self) -> Approver {
+        Approver::Host
     }
 
     /// An example's stand-in for the API. With one, the call sends no request.

@@ -1,9 +1,10 @@
 //! One call in flight, and the reasons for which it stops early.
 
 use super::{Caller, Content, Denial, Extensions, Ledger, Permissions};
+use crate::audit;
 use crate::util::{lock, unless};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
@@ -26,6 +27,8 @@ pub struct Call<C: ?Sized = dyn Caller> {
     limit_seconds: AtomicU32,
     /// For a call that makes several writes.
     ledger: Mutex<Option<Box<Ledger>>>,
+    /// Where the server has an audit log.
+    pub audit: OnceLock<Box<audit::Entry>>,
     /// What a handler adds to its result.
     pub attachments: Mutex<Vec<Content>>,
     pub caller: C,
@@ -86,6 +89,7 @@ impl<C: Caller> Call<C> {
             waited_ms: AtomicU32::new(0),
             limit_seconds: AtomicU32::new(0),
             ledger: Mutex::new(None),
+            audit: OnceLock::new(),
             attachments: Mutex::default(),
             caller,
         })

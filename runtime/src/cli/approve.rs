@@ -1,6 +1,7 @@
 //! `approve`: the person answers waiting writes on a terminal.
 
 use super::{Outcome, terminal};
+use crate::audit::Approver;
 use crate::confirm::WaitingWrites;
 use std::process::ExitCode;
 use toolcharter_common::manifest::Manifest;
@@ -20,7 +21,7 @@ pub async fn run(manifest: &Manifest, only: Option<&String>) -> Outcome {
         has_asked = true;
         let question = format!("[{}] {}", key.short_id(), notice.text().whole);
         let Some(is_yes) = terminal::ask_yes_or_no(&question) else { break };
-        terminal::note(match (writes.decide(&key, is_yes).await?, is_yes) {
+        terminal::note(match (writes.decide(&key, is_yes, Approver::Terminal).await?, is_yes) {
             (true, true) => "Approved. The same call now passes once, within ten minutes.",
             (true, false) => "Denied.",
             (false, _) => "It has expired, or was answered elsewhere.",

@@ -49,6 +49,8 @@ pub fn command(manifest: &Manifest, version: &str) -> Command {
         option("confirm", "WHERE", "`outside` takes no yes from the host [default: auto]")
             .value_parser(["auto", "outside"]),
         comma_list("ignore-arguments", "Drop these undeclared arguments, which some hosts add"),
+        option("audit-log", "FILE", "Add a line of JSON to this file for each call")
+            .value_hint(ValueHint::FilePath),
         option("log-level", "LEVEL", "What to log on stderr; never a value [default: info]")
             .value_parser(log::LEVELS),
     ];
@@ -131,7 +133,7 @@ fn setting(setting: &Setting) -> Arg {
     }
 }
 
-fn subcommands() -> [Command; 6] {
+fn subcommands() -> [Command; 7] {
     let entry = [
         Arg::new("HOST").required(true).value_parser(Host::ALL.map(Host::key)),
         option(
@@ -166,6 +168,12 @@ fn subcommands() -> [Command; 6] {
         Command::new("uninstall")
             .about("Remove this server from a host's configuration")
             .args(entry),
+        Command::new("pseudonym").about("Print what stands for a caller in the audit log").arg(
+            Arg::new("SUBJECT")
+                .required(true)
+                .allow_hyphen_values(true)
+                .help("The `sub` of their token"),
+        ),
         Command::new("completions").about("Print the completion script for a shell").arg(
             Arg::new("SHELL").required(true).value_parser(value_parser!(clap_complete::Shell)),
         ),
@@ -196,6 +204,9 @@ pub fn apply(matches: &ArgMatches, manifest: &Manifest, choices: &mut Choices) {
     choices.confirm_outside |=
         matches.get_one::<String>("confirm").is_some_and(|place| place == "outside");
     choices.ignored_arguments.extend(list(matches, "ignore-arguments").into_iter().flatten());
+    if let Some(file) = matches.get_one::<String>("audit-log") {
+        choices.audit_log = Some(file.into());
+    }
     if let Some(level) = matches.get_one::<String>("log-level") {
         log::set_level(level);
     }

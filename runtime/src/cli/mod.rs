@@ -6,6 +6,7 @@ mod call;
 mod examples;
 mod install;
 mod launch;
+mod pseudonym;
 mod serve;
 mod shell;
 mod terminal;
@@ -143,6 +144,7 @@ impl<'a> Command<'a> {
         match &*self.name {
             "install" => Some(install::install(blueprint, matches)),
             "uninstall" => Some(install::uninstall(&blueprint.manifest, matches)),
+            "pseudonym" => Some(pseudonym::print(blueprint, matches)),
             "completions" => Some(arguments::print_completions(blueprint, matches)),
             _ => None,
         }

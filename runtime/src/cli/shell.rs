@@ -1,6 +1,7 @@
 //! The shell as a caller, for `call` and `test`. Its person is whoever is at the terminal.
 
 use super::terminal;
+use crate::audit::Approver;
 use crate::call::{Answer, Content, Denial, Query, Request, Script};
 use crate::gate::Respondent;
 use crate::server::Server;
@@ -33,6 +34,10 @@ struct Shell {
 impl Respondent for Shell {
     fn script(&self) -> Option<&Script> {
         self.script.as_deref()
+    }
+
+    fn approver(&self) -> Approver {
+        Approver::Terminal
     }
 
     fn can_answer(&self, query: &Query) -> bool {

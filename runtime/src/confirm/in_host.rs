@@ -6,6 +6,7 @@
 //! A form that comes back unanswered leaves the write waiting for `approve`.
 
 use super::{Channels, Covered, Notice, owner_of};
+use crate::audit::Approver;
 use crate::call::{Answer, Asked, Call, Decision, Denial, Query};
 use crate::signer::Signer;
 use crate::store::{Key, Status, Store, StoreError};
@@ -31,18 +32,18 @@ impl Channels {
         query: &Query,
         covered: &Covered<'_>,
         command: &str,
-    ) -> Result<(), Denial> {
+    ) -> Result<Approver, Denial> {
         let Self { in_host, outside, .. } = self;
         // Once the form has been shown, its answer counts: an earlier yes must not overrule a no.
         let is_asked = call.caller.recall(TICKET_KEY).is_some();
-        if !is_asked && outside.redeem(call, covered).await {
-            return Ok(());
+        if !is_asked && let Some(by) = outside.redeem(call, covered).await {
+            return Ok(by);
         }
         let decision = in_host.ask(call, query, covered).await?;
         if decision == Decision::Unanswered {
             // A yes may have been given while the form was open.
-            if outside.redeem(call, covered).await {
-                return Ok(());
+            if let Some(by) = outside.redeem(call, covered).await {
+                return Ok(by);
             }
             if let Ok(advice) = outside.leave_waiting(call, notice, covered, command).await {
                 return Err(Denial::Confirmation(format!("{advice} {HOST_MAY_ANSWER}")));
@@ -51,7 +52,7 @@ impl Channels {
             outside.withdraw(call, covered).await;
         }
         if decision == Decision::Yes {
-            return Ok(());
+            return Ok(call.caller.approver());
         }
         let summary = notice.summary();
         Err(Denial::Confirmation(format!(

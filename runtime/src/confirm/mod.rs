@@ -14,6 +14,7 @@ mod wording;
 pub use notice::Notice;
 pub use waiting::WaitingWrites;
 
+use crate::audit::Approver;
 use crate::call::{Call, Contract, Denial, Preview, Principal, Query};
 use crate::engines::Engines;
 use crate::settings::Settings;
@@ -122,7 +123,7 @@ impl Confirmations {
         contract: &Contract,
         arguments: &Value,
         preview: Option<&Preview>,
-    ) -> Result<(), Denial> {
+    ) -> Result<Approver, Denial> {
         if let Some(preview) = preview {
             self.compare_with_earlier_round(call, preview)?;
         }

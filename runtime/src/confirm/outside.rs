@@ -3,6 +3,7 @@
 
 use super::page::Pages;
 use super::{Covered, Notice, WaitingWrites, owner_of};
+use crate::audit::Approver;
 use crate::call::{Call, Denial, Principal, VALIDITY};
 use crate::signer::Signer;
 use crate::store::{Folder, Key, Status, Store, StoreError};
@@ -34,12 +35,12 @@ impl Outside {
         notice: &Notice,
         covered: &Covered<'_>,
         command: &str,
-    ) -> Result<(), Denial> {
+    ) -> Result<Approver, Denial> {
         let key = self.key(call.caller.principal(), covered)?;
         // In this order, a yes that is given between the two is still seen.
         let was_waiting = self.writes.notice(&key).await?.is_some();
-        if self.writes.redeem(&key).await? {
-            return Ok(());
+        if let Some(by) = self.writes.redeem(&key).await? {
+            return Ok(by);
         }
         if !was_waiting {
             self.pages.close(&key);
@@ -59,8 +60,8 @@ impl Outside {
             None => WAIT_FOR_A_CLICK,
         };
         let is_answered = self.wait_for_a_click(call, &key, longest).await?;
-        if self.writes.redeem(&key).await? {
-            Ok(())
+        if let Some(by) = self.writes.redeem(&key).await? {
+            Ok(by)
         } else if is_answered {
             let summary = notice.summary();
             let text = format!(
@@ -89,18 +90,16 @@ impl Outside {
         Ok(not_yet_approved(notice, command, &key, false))
     }
 
-    /// Whether a yes to this call was there. Afterwards it is not.
-    pub(super) async fn redeem(&self, call: &Call, covered: &Covered<'_>) -> bool {
-        let Some(key) = self.key_if_in_use(call, covered) else { return false };
-        self.writes.redeem(&key).await.unwrap_or(false)
+    /// Whose yes to this call was there. Afterwards it is not.
+    pub(super) async fn redeem(&self, call: &Call, covered: &Covered<'_>) -> Option<Approver> {
+        self.writes.redeem(&self.key_if_in_use(call, covered)?).await.ok()?
     }
 
     /// Forgets a write that the person has answered in their host.
     pub(super) async fn withdraw(&self, call: &Call, covered: &Covered<'_>) {
-        let Some(key) = self.key_if_in_use(call, covered) else { return };
-        // Where the folder fails, nothing in it can be redeemed either.
-        let _ = self.writes.decide(&key, false).await;
-        let _ = self.writes.redeem(&key).await;
+        if let Some(key) = self.key_if_in_use(call, covered) {
+            self.writes.withdraw(&key).await;
+        }
     }
 
     /// Creates nothing, so that a server on a read-only disk can still ask in the host.

@@ -1,6 +1,7 @@
 //! Writes that wait for a yes outside the host, as the server, its page and `approve` see them.
 
 use super::Notice;
+use crate::audit::Approver;
 use crate::store::{Folder, Key, Status, Store, StoreError};
 use toolcharter_common::manifest::Manifest;
 
@@ -35,16 +36,30 @@ impl WaitingWrites {
 
     /// Records the person's answer; a yes starts the ten minutes anew. `false` where the write no
     /// longer waits.
-    pub async fn decide(&self, key: &Key, is_yes: bool) -> Result<bool, StoreError> {
-        if is_yes {
-            self.0.rename(key, &key.with_status(Status::Approved)).await
-        } else {
-            self.0.take(key).await
+    pub async fn decide(&self, key: &Key, is_yes: bool, by: Approver) -> Result<bool, StoreError> {
+        if !is_yes {
+            return self.0.take(key).await;
         }
+        let status = if by == Approver::Page { Status::ApprovedOnPage } else { Status::Approved };
+        self.0.rename(key, &key.with_status(status)).await
     }
 
-    /// Whether a yes was there. Afterwards it is not.
-    pub(super) async fn redeem(&self, key: &Key) -> Result<bool, StoreError> {
-        self.0.take(&key.with_status(Status::Approved)).await
+    /// Whose yes was there. Afterwards it is not.
+    pub(super) async fn redeem(&self, key: &Key) -> Result<Option<Approver>, StoreError> {
+        for (status, by) in
+            [(Status::ApprovedOnPage, Approver::Page), (Status::Approved, Approver::Terminal)]
+        {
+            if self.0.take(&key.with_status(status)).await? {
+                return Ok(Some(by));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Forgets a write that the person has answered elsewhere.
+    pub(super) async fn withdraw(&self, key: &Key) {
+        // Where the store fails, nothing in it can be redeemed either.
+        let _ = self.0.take(key).await;
+        let _ = self.redeem(key).await;
     }
 }

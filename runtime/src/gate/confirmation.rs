@@ -2,6 +2,7 @@
 
 use super::definition::{Attempt, ConfirmationRule};
 use super::preview::Previewed;
+use crate::audit::Approver;
 use crate::call::{Call, Confirmed, Denial, Preview};
 use crate::confirm::Confirmations;
 use std::time::Instant;
@@ -27,26 +28,28 @@ impl Confirmer {
     ) -> Result<Permitted<'a>, Denial> {
         let (attempt, preview) = previewed.into_parts();
         let Attempt { definition, arguments } = &attempt;
-        match &definition.confirmation {
+        let approver = match &definition.confirmation {
             ConfirmationRule::NotNeeded => return Ok(Permitted(attempt, None, preview)),
-            ConfirmationRule::Waived => {}
+            ConfirmationRule::Waived => definition.subject.writes.then_some(Approver::Waived),
             // An example whose requests are all canned changes nothing, so there is nothing to approve.
             ConfirmationRule::AskThePerson(tool)
-                if call.caller.script().is_some() && tool.only_sends_requests() => {}
+                if call.caller.script().is_some() && tool.only_sends_requests() =>
+            {
+                None
+            }
             ConfirmationRule::AskThePerson(tool) => {
                 definition.source.dry_run(arguments)?;
                 let asked = Instant::now();
+                let (contract, preview) = (&definition.contract, preview.as_deref());
                 // Boxed, so that the future of a read stays small.
-                Box::pin(self.0.obtain(
-                    call,
-                    tool,
-                    &definition.contract,
-                    arguments,
-                    preview.as_deref(),
-                ))
-                .await?;
+                let approver =
+                    Box::pin(self.0.obtain(call, tool, contract, arguments, preview)).await?;
                 call.discount(asked.elapsed());
+                Some(approver)
             }
+        };
+        if let Some((entry, approver)) = call.audit.get().zip(approver) {
+            entry.approved_by.get_or_init(|| approver);
         }
         Ok(Permitted(attempt, Some(Confirmed::granted_to(call)), preview))
     }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use std::sync::Arc;
 use toolcharter_common::limits::ToolLimits;
 use toolcharter_common::manifest::{
-    Confirm, Fit, Json, Manifest, Prompt, Reach, Resource, TaskMode, Tool,
+    Confirm, Effect, Fit, Json, Manifest, Prompt, Reach, Resource, TaskMode, Tool,
 };
 use toolcharter_common::schema::{Id, Schemas};
 
@@ -22,6 +22,7 @@ pub struct Attempt<'a> {
 /// What the spec declares, and the source that does the work.
 pub struct Definition {
     pub subject: Arc<Subject>,
+    pub effect: Effect,
     /// Its use cases and permissions. `None` for what no flag of the operator's can shut out.
     pub reach: Option<Reach>,
     pub contract: Contract,
@@ -74,6 +75,7 @@ impl Definition {
     ) -> Self {
         Self {
             subject: Arc::new(Subject { kind, name: name.to_owned().into(), writes: false }),
+            effect: Effect::Read,
             reach: reach.cloned(),
             contract: Contract::without_schemas(),
             preview: None,
@@ -93,6 +95,7 @@ impl Definition {
         Self {
             subject: subject(tool.effect.writes()),
             preview: source.has_preview().then(|| subject(false)),
+            effect: tool.effect,
             reach: Some(tool.reach.clone()),
             contract: tool_contract(tool, manifest, &sources.engines),
             confirmation: match tool.confirm {

@@ -1,6 +1,7 @@
 //! Calls from within the server's own process, as the shell's commands and tests make them.
 
 use super::Gate;
+use crate::audit::Approver;
 use crate::call::{
     Answer, Asked, Call, Caller, Denial, LogLevel, Principal, Query, Reply, Request, Script,
 };
@@ -17,6 +18,10 @@ pub trait Respondent: Send + Sync + 'static {
 
     fn principal(&self) -> &Principal {
         &Principal::LOCAL
+    }
+
+    fn approver(&self) -> Approver {
+        Approver::Host
     }
 
     /// An example's stand-in for the API.
@@ -74,6 +79,10 @@ impl<R: Respondent> Caller for InProcess<R> {
     }
 
     fn keep(&self, _: &str, _: Value) {}
+
+    fn approver(&self) -> Approver {
+        self.respondent.approver()
+    }
 
     fn script(&self) -> Option<&Script> {
         self.respondent.script()

@@ -5,6 +5,7 @@
 //! other file can make, and that the next stage takes, so leaving one out does not compile.
 
 mod arguments;
+mod audit;
 mod catalog;
 mod check;
 mod confirmation;
@@ -26,6 +27,7 @@ pub use in_process::Respondent;
 pub use scope::{Offer, Scope};
 pub use timekeeper::Timekeeper;
 
+use crate::audit::AuditLog;
 use crate::call::{Call, Denial, Reply, Request};
 use crate::confirm::Confirmations;
 use crate::platform::memory;
@@ -52,15 +54,16 @@ pub struct Gate {
     confirmer: Confirmer,
     runner: Runner,
     limits: Limits,
+    audit_log: Option<Arc<AuditLog>>,
     redactor: Arc<Redactor>,
 }
 
 impl Gate {
     /// Answers one request, and logs its outcome. No refusal leaves with a secret in it.
     pub async fn answer(&self, call: &Arc<Call>, request: Request) -> Result<Reply, Denial> {
-        let kind = request.kind();
         let unknown;
-        let (subject, outcome) = match self.catalog.find(request, &self.scope, call.permissions()) {
+        let (kind, found) = (request.kind(), self.find(call, request));
+        let (subject, outcome) = match found {
             Ok(attempt) => (&attempt.definition.subject, self.pass(call, attempt).await),
             Err(denial) => {
                 unknown = Arc::new(Subject::unknown(kind));
@@ -72,6 +75,28 @@ impl Gate {
         self.hooks.report(subject, call, outcome.as_ref().err());
         memory::release_when_quiet();
         outcome
+    }
+
+    /// For a request that the protocol refuses before it comes here.
+    pub fn audit_refusal(&self, call: &Call, request: Request, denial: &Denial) {
+        if self.audit_log.is_some() {
+            drop(self.find(call, request));
+            record::in_audit_log(call, Some(denial));
+        }
+    }
+
+    /// Finds the request's definition, and opens its entry in the audit log.
+    fn find(&self, call: &Call, request: Request) -> Result<Attempt<'_>, Denial> {
+        let kind = request.kind();
+        let found = self.catalog.find(request, &self.scope, call.permissions());
+        match (&self.audit_log, &found) {
+            (None, _) => {}
+            (Some(log), Ok(attempt)) => {
+                audit::open_entry(log, call, &attempt.definition.subject, Some(attempt));
+            }
+            (Some(log), Err(_)) => audit::open_entry(log, call, &Subject::unknown(kind), None),
+        }
+        found
     }
 
     /// The stages, in order. The first to refuse ends the call.
@@ -109,9 +134,12 @@ impl Gate {
         // person may have taken minutes.
         let unchanged = self.previewer.preview_again(call, permitted).await?;
 
+        // Is a write in the audit log, where the server has one? One that is not may not run.
+        let audited = audit::write_start(call, unchanged).await?;
+
         // The source does the work, within the time limit. A panic ends this call alone, and
         // cancellation ends a read but not a write.
-        let finished = self.runner.run(call, unchanged).await?;
+        let finished = self.runner.run(call, audited).await?;
 
         // Is the result within its size, true to its schema and free of secrets?
         check::check(finished, self.limits, &self.redactor)
@@ -135,6 +163,10 @@ impl Gate {
         Self { hooks, ..self }
     }
 
+    pub fn with_audit_log(self, audit_log: Option<Arc<AuditLog>>) -> Self {
+        Self { audit_log, ..self }
+    }
+
     pub fn new(
         manifest: Arc<Manifest>,
         scope: Scope,
@@ -155,6 +187,7 @@ impl Gate {
             previewer: Previewer { runner: runner.clone(), redactor: redactor.clone() },
             runner,
             limits,
+            audit_log: None,
             redactor,
             catalog: Catalog::new(manifest, sources),
         }

@@ -27,6 +27,10 @@ impl<'a> Previewed<'a> {
 pub struct Unchanged<'a>(Attempt<'a>, Option<Confirmed>, Option<Box<Preview>>);
 
 impl<'a> Unchanged<'a> {
+    pub fn writes(&self) -> bool {
+        self.0.definition.subject.writes
+    }
+
     pub fn into_parts(self) -> (Attempt<'a>, Option<Confirmed>, Option<Box<Preview>>) {
         (self.0, self.1, self.2)
     }

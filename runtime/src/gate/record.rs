@@ -1,4 +1,4 @@
-//! Writes each call's line in the log: names, outcomes, codes and durations, and never a value.
+//! Writes each call's line in the log, and in the audit log: names, outcomes, codes and durations, and never a value.
 
 use super::Outcome;
 use crate::call::{Call, Denial, Kind};
@@ -17,11 +17,22 @@ impl Subject {
     pub fn unknown(kind: Kind) -> Self {
         Self { kind, name: "(unknown)".into(), writes: false }
     }
+
+    pub fn kind_in_logs(&self) -> &'static str {
+        match self.kind {
+            Kind::Tool => "tool",
+            Kind::Resource => "resource",
+            Kind::Instances => "instances",
+            Kind::Prompt => "prompt",
+            Kind::Completion => "completion",
+        }
+    }
 }
 
 /// Logs writes and refusals; successful reads only at `debug`.
 pub fn outcome(subject: &Subject, call: &Call, denial: Option<&Denial>) {
-    let Subject { kind, name, writes } = subject;
+    in_audit_log(call, denial);
+    let Subject { name, writes, .. } = subject;
     let level = match denial {
         Some(Denial::Server { is_outcome_unknown: true, .. }) => Level::Warn,
         None | Some(Denial::NextRound) if !writes => Level::Debug,
@@ -30,22 +41,23 @@ pub fn outcome(subject: &Subject, call: &Call, denial: Option<&Denial>) {
     if !log::enabled(level) {
         return;
     }
-    let kind = match kind {
-        Kind::Tool => "tool",
-        Kind::Resource => "resource",
-        Kind::Instances => "instances",
-        Kind::Prompt => "prompt",
-        Kind::Completion => "completion",
-    };
-    let outcome = Outcome::of(denial).as_str();
-    let code = match denial {
-        // A code that came with a message of its own is the API's text.
-        Some(Denial::Server { code: Cow::Owned(_), message: Some(_), .. }) => {
-            " code=(the API's)".into()
-        }
-        Some(Denial::Server { code, .. }) => format!(" code={code}"),
-        _ => String::new(),
-    };
+    let (kind, outcome) = (subject.kind_in_logs(), Outcome::of(denial).as_str());
+    let code = code_in_logs(denial).map_or(String::new(), |code| format!(" code={code}"));
     let ms = call.began.elapsed().as_millis();
     log::write(level, format_args!("{kind}={name} write={writes} outcome={outcome}{code} ms={ms}"));
+}
+
+pub fn in_audit_log(call: &Call, denial: Option<&Denial>) {
+    if let Some(entry) = call.audit.get() {
+        entry.write_end(Outcome::of(denial).as_str(), code_in_logs(denial), call.began.elapsed());
+    }
+}
+
+fn code_in_logs(denial: Option<&Denial>) -> Option<&str> {
+    match denial? {
+        // A code that came with a message of its own is the API's text.
+        Denial::Server { code: Cow::Owned(_), message: Some(_), .. } => Some("(the API's)"),
+        Denial::MissingScope(_) => Some("insufficient_scope"),
+        other => other.code(),
+    }
 }

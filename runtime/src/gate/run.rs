@@ -1,7 +1,7 @@
 //! The stage that runs the source within the time limit, and contains its panics.
 
+use super::audit::Audited;
 use super::definition::{Attempt, Definition};
-use super::preview::Unchanged;
 use super::record::Subject;
 use super::timekeeper::{Timekeeper, denial_for};
 use crate::call::{Call, Denial, Fault, Preview, Stop};
@@ -34,9 +34,9 @@ impl Runner {
     pub async fn run<'a>(
         &self,
         call: &Arc<Call>,
-        unchanged: Unchanged<'a>,
+        audited: Audited<'a>,
     ) -> Result<Finished<'a>, Denial> {
-        let (Attempt { definition, arguments }, confirmed, preview) = unchanged.into_parts();
+        let (Attempt { definition, arguments }, confirmed, preview) = audited.into_parts();
         let (contract, previewed) = (&definition.contract, preview.as_deref());
         let spent = previewed.map(|_| call.working_time());
         let limit = self.set_time_limit(call, definition);

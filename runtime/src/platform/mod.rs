@@ -64,6 +64,11 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     os::restrict(path)
 }
 
+/// Opens a file to add to its end. A new one is for this user only.
+pub fn append_to_private_file(path: &Path) -> io::Result<File> {
+    os::private_file(OpenOptions::new().append(true).create(true)).open(path)
+}
+
 /// Creates a file that does not exist yet, for this user only.
 pub fn create_private_file(path: &Path) -> io::Result<File> {
     os::private_file(OpenOptions::new().write(true).create_new(true)).open(path)

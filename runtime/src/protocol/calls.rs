@@ -42,12 +42,21 @@ pub fn start(
         Request::Instances | Request::Completion { .. } => String::new(),
     };
     let rounds = revision.is_stateless().then(|| Rounds::resume(rpc, kind, &name)).transpose()?;
-    let call = Call::new(Exchange::new(rpc, kind, name, revision, abilities, rounds));
-    if !rpc.connection.admit(&call) {
-        let event = format_args!("outcome=refused code=rate_limited limit=calls_in_flight");
-        log::write(Level::Info, event);
-        let most = rpc.edition.manifest.limits.calls_in_flight;
-        return Ok(Served::Now(denied(&call.caller, &Denial::limited("calls_in_flight", most))));
+    let has_bad_state = matches!(rounds, Some(None));
+    let call = Call::new(Exchange::new(rpc, kind, name, revision, abilities, rounds.flatten()));
+    let refusal = if has_bad_state {
+        Some((Denial::BadState, "outcome=needs_confirmation event=bad_request_state"))
+    } else if rpc.connection.admit(&call) {
+        None
+    } else {
+        let denial =
+            Denial::limited("calls_in_flight", rpc.edition.manifest.limits.calls_in_flight);
+        Some((denial, "outcome=refused code=rate_limited limit=calls_in_flight"))
+    };
+    if let Some((denial, event)) = refusal {
+        log::write(Level::Info, format_args!("{event}"));
+        rpc.edition.gate.audit_refusal(&*call, request, &denial);
+        return Ok(Served::Now(denied(&call.caller, &denial)));
     }
     Ok(Served::Later(Some(Box::pin(async move {
         let exchange = &call.caller;

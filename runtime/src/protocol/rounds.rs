@@ -5,10 +5,9 @@ use super::calls::method_of;
 use super::exchange::Exchange;
 use super::message::{parsed, text};
 use super::methods::RpcRequest;
-use super::wire::{Fields, INVALID_PARAMS, Outgoing, RpcError};
+use super::wire::{Fields, Outgoing, RpcError};
 use super::{Connection, Edition, questions};
-use crate::call::{Answer, Asked, Denial, Kind, QueryKind, VALIDITY};
-use crate::log::{self, Level};
+use crate::call::{Answer, Asked, Kind, QueryKind, VALIDITY};
 use crate::signer::Sorted;
 use crate::util::unix_milliseconds;
 use serde::{Deserialize, Serialize};
@@ -36,8 +35,9 @@ fn now() -> u64 {
 }
 
 impl Rounds {
-    pub fn resume(request: &RpcRequest, kind: Kind, name: &str) -> Result<Self, RpcError> {
-        let (edition, params) = (request.edition, request.params);
+    /// `None` where the request's state is not valid.
+    pub fn resume(request: &RpcRequest, kind: Kind, name: &str) -> Result<Option<Self>, RpcError> {
+        let params = request.params;
         let arguments = params.arguments.map_or("{}", |json| json.get()).into();
         let mut rounds = Self { arguments, ..Self::default() };
         if params.input_responses.is_some() {
@@ -47,13 +47,10 @@ impl Rounds {
         if params.request_state.is_some() {
             let opened = text(params.request_state)
                 .and_then(|sealed| rounds.open(&sealed, request, kind, name));
-            rounds.carried = opened.ok_or_else(|| {
-                let event = format_args!("outcome=needs_confirmation event=bad_request_state");
-                log::write(Level::Info, event);
-                RpcError { code: INVALID_PARAMS, ..RpcError::denied(edition, &Denial::BadState) }
-            })?;
+            let Some(carried) = opened else { return Ok(None) };
+            rounds.carried = carried;
         }
-        Ok(rounds)
+        Ok(Some(rounds))
     }
 
     fn parsed_arguments(&self) -> Value {

@@ -4,6 +4,7 @@ mod reload;
 
 pub use reload::Reloader;
 
+use crate::audit::{AuditLog, Pseudonyms};
 use crate::call::Announcer;
 use crate::confirm::{Channels, Confirmations, signer_from_environment};
 use crate::engines::Engines;
@@ -11,10 +12,13 @@ use crate::gate::{Gate, Hooks, Scope, Timekeeper};
 use crate::protocol::{Edition, Endpoint};
 use crate::redact::Redactor;
 use crate::settings::Settings;
+use crate::signer::{SIGNING_KEY, Signer};
 use crate::sources::Sources;
 use crate::sources::handler::{Dispatch, Handlers, Services};
+use crate::store::lasting_signer;
 use crate::util::StartError;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use toolcharter_common::manifest::Manifest;
 
@@ -50,6 +54,7 @@ pub struct Choices {
     pub confirm_outside: bool,
     pub ignored_arguments: Vec<String>,
     pub hooks: Hooks,
+    pub audit_log: Option<PathBuf>,
     #[cfg(feature = "oauth")]
     pub hosting: Option<crate::oauth::Hosting>,
 }
@@ -96,6 +101,7 @@ struct CommonParts {
     announcer: Announcer,
     channels: Arc<Channels>,
     timekeeper: Arc<Timekeeper>,
+    audit_log: Option<Arc<AuditLog>>,
     #[cfg(feature = "oauth")]
     resource_server: Option<Arc<crate::oauth::ResourceServer>>,
 }
@@ -135,6 +141,7 @@ impl Blueprint {
             announcer: Announcer::default(),
             channels: Arc::new(Channels::new(&self.manifest, signer.clone())?),
             timekeeper: Arc::default(),
+            audit_log: self.open_audit_log()?,
             #[cfg(feature = "oauth")]
             resource_server: (self
                 .choices
@@ -156,6 +163,25 @@ impl Blueprint {
             crate::protocol::Tasks::new(crate::store::records::open(&self.manifest.name)?),
         ));
         Ok((Server(endpoint.clone()), Reloader { endpoint, blueprint: self, shared }))
+    }
+
+    pub fn pseudonyms(&self) -> Result<Pseudonyms, StartError> {
+        Ok(Pseudonyms(self.lasting_signer()?))
+    }
+
+    fn lasting_signer(&self) -> Result<Signer, StartError> {
+        // It refuses a shared key that is too short.
+        signer_from_environment()?;
+        lasting_signer(&self.manifest.name).map_err(|error| {
+            format!("cannot keep a key in the state folder ({error}); set {SIGNING_KEY}").into()
+        })
+    }
+
+    fn open_audit_log(&self) -> Result<Option<Arc<AuditLog>>, StartError> {
+        let Some(path) = &self.choices.audit_log else { return Ok(None) };
+        let opened = AuditLog::open(path, self.pseudonyms()?);
+        let failure = |error| format!("cannot write the audit log {}: {error}", path.display());
+        Ok(Some(Arc::new(opened.map_err(failure)?)))
     }
 
     fn edition(&self, settings: Settings, shared: &CommonParts) -> Result<Edition, StartError> {
@@ -200,7 +226,8 @@ impl Blueprint {
             shared.timekeeper.clone(),
             redactor,
         )
-        .with_hooks(choices.hooks);
+        .with_hooks(choices.hooks)
+        .with_audit_log(shared.audit_log.clone());
         let is_watched = matches!(origin, Origin::Read { is_watched: true, .. });
         Ok(Edition::new(gate, manifest, version, settings, is_watched))
     }

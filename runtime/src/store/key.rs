@@ -17,8 +17,10 @@ pub enum Status {
     Asked,
     /// The write waits for the page or for `approve`.
     Waiting,
-    /// The person has said yes, and the call has not come back yet.
+    /// The person has said yes on a terminal, and the call has not come back yet. The first release
+    /// wrote this for the page too.
     Approved,
+    ApprovedOnPage,
 }
 
 impl Status {
@@ -27,6 +29,7 @@ impl Status {
             Self::Asked => "",
             Self::Waiting => ".waiting",
             Self::Approved => ".approved",
+            Self::ApprovedOnPage => ".approved-on-page",
         }
     }
 }
@@ -43,9 +46,10 @@ impl Key {
 
     /// `None` for a name that is no key.
     pub fn parse(name: &str) -> Option<Self> {
-        let (stem, status) = [Status::Waiting, Status::Approved, Status::Asked]
-            .into_iter()
-            .find_map(|status| Some((name.strip_suffix(status.suffix())?, status)))?;
+        let (stem, status) =
+            [Status::Waiting, Status::Approved, Status::ApprovedOnPage, Status::Asked]
+                .into_iter()
+                .find_map(|status| Some((name.strip_suffix(status.suffix())?, status)))?;
         let (id, owner) = stem.split_once('-').unwrap_or((stem, ""));
         let is_hex = |text: &str| text.bytes().all(|byte| byte.is_ascii_hexdigit());
         (is_hex(id) && is_hex(owner)).then(|| Self { id: id.into(), owner: owner.into(), status })

@@ -23,6 +23,7 @@ pub use redis::Redis;
 
 use crate::call::Denial;
 use crate::log::{self, Level};
+use crate::signer::{Signer, shared_key};
 use crate::util::BoxFuture;
 use std::collections::HashMap;
 use std::fmt;
@@ -35,6 +36,12 @@ pub const NO_REDIS: &str = "TOOLCHARTER_REDIS_URL: this server was built without
 
 /// The most bytes that a store's unanswered entries take.
 pub const MOST_BYTES: usize = 64 << 20;
+
+/// A key that outlasts the process: the one that replicas share, or else the state folder's.
+pub fn lasting_signer(server: &str) -> std::io::Result<Signer> {
+    let of_folder = || Folder::of_server(server).secret();
+    Ok(Signer::new(&shared_key().map_or_else(of_folder, |key| Ok(key.into_bytes()))?))
+}
 
 pub type Stored<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
 
@@ -177,7 +184,7 @@ impl Store {
     /// only a person can add them.
     pub async fn unanswered(&self) -> Result<Vec<Entry>, StoreError> {
         let mut entries = self.backend.list().await?;
-        entries.retain(|entry| entry.key.status != Status::Approved);
+        entries.retain(|entry| matches!(entry.key.status, Status::Asked | Status::Waiting));
         Ok(entries)
     }
 

@@ -132,6 +132,12 @@ fn launch(
             add(&built_in_flag(manifest, option), values.join(","));
         }
     }
+    if let Some(file) = matches.get_one::<String>("audit-log") {
+        add(
+            &built_in_flag(manifest, "audit-log"),
+            std::path::absolute(file)?.display().to_string(),
+        );
+    }
     let mut secrets = Vec::new();
     for setting in &manifest.settings {
         // A host does not start the server in this shell, so a variable set here is written down.

@@ -2,6 +2,7 @@
 //! HTTP stack.
 
 use super::html;
+use crate::audit::Approver;
 use crate::confirm::WaitingWrites;
 use crate::signer::Signer;
 use crate::store::Key;
@@ -142,7 +143,8 @@ impl Site {
             }
             Visit::Decide { key, is_yes } => {
                 lock(&self.secrets).remove(&key);
-                let is_recorded = self.writes.decide(&key, is_yes).await.unwrap_or(false);
+                let is_recorded =
+                    self.writes.decide(&key, is_yes, Approver::Page).await.unwrap_or(false);
                 is_recorded.then(|| html::decided(is_yes))
             }
         };

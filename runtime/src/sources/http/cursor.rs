@@ -2,8 +2,8 @@
 //! encrypted, since a link to the next page may repeat the API's key.
 
 use crate::call::Denial;
-use crate::signer::{Signer, Sorted, shared_key};
-use crate::store::Folder;
+use crate::signer::{Signer, Sorted};
+use crate::store::lasting_signer;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use serde::{Deserialize, Serialize};
@@ -32,15 +32,11 @@ impl CursorKey {
         Self { server: name.into(), signer: OnceLock::new() }
     }
 
-    /// The key that replicas share; or else the state folder's, so that a cursor outlasts a restart
-    /// and works with `call`; or else, on a read-only disk, one for this process.
+    /// A lasting one, so that a cursor outlives a restart and works with `call`; or else, on a
+    /// read-only disk, one for this process.
     fn signer(&self) -> Option<&Signer> {
-        let make = || {
-            let of_process = || crate::util::random_token().map(String::into_bytes).ok();
-            let of_folder = || Folder::of_server(&self.server).secret().ok();
-            let key = shared_key().map(String::into_bytes).or_else(of_folder).or_else(of_process);
-            Some(Signer::new(&key?))
-        };
+        let of_process = || Some(Signer::new(crate::util::random_token().ok()?.as_bytes()));
+        let make = || lasting_signer(&self.server).ok().or_else(of_process);
         self.signer.get_or_init(make).as_ref()
     }
 }
