@@ -13,10 +13,11 @@ pub enum BuiltIn {
     ConstraintViolated,
     DatabaseError,
     TooManyRows,
+    NotConnected,
 }
 
 impl BuiltIn {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::NotPermitted,
         Self::RateLimited,
         Self::TimedOut,
@@ -27,6 +28,7 @@ impl BuiltIn {
         Self::ConstraintViolated,
         Self::DatabaseError,
         Self::TooManyRows,
+        Self::NotConnected,
     ];
 
     /// Whether only a server with a database gives it.
@@ -50,6 +52,7 @@ impl BuiltIn {
             Self::ConstraintViolated => "constraint_violated",
             Self::DatabaseError => "database_error",
             Self::TooManyRows => "too_many_rows",
+            Self::NotConnected => "not_connected",
         }
     }
 
@@ -65,6 +68,7 @@ impl BuiltIn {
             Self::ConstraintViolated => "The change would break a rule of the database.",
             Self::DatabaseError => "The database could not do it.",
             Self::TooManyRows => "The statement hits more rows than it may.",
+            Self::NotConnected => "The person's account is not connected.",
         }
     }
 }

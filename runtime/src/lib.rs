@@ -31,7 +31,8 @@
 //! | `sqlite`, `postgres` | Tools that run SQL |
 //! | `commands` | Tools that run a program |
 //! | `formats`, or some of `format-dates`, `format-email`, `format-hostname`, `format-uri` and `format-uuid` | `formats: check` |
-//! | `oauth` | `--oauth-issuer`: callers with tokens of their own |
+//! | `api-oauth` | `api.oauth`, with `login` and `logout` |
+//! | `oauth` | That too, and `--oauth-issuer`: callers with tokens and credentials of their own |
 //! | `tasks` | `task` on a tool |
 //! | `redis` | Confirmations and tasks that any replica answers for |
 //! | `sampling-and-roots` | Two deprecated questions in [`ask`] |
@@ -60,13 +61,18 @@ mod gate;
 mod confirm;
 mod sources;
 
-#[cfg(feature = "oauth")]
+#[cfg(feature = "api-oauth")]
+mod credentials;
+
+#[cfg(feature = "api-oauth")]
 mod oauth;
 mod store;
 
 mod call;
 
 mod audit;
+#[cfg(feature = "api")]
+mod cipher;
 
 mod engines;
 mod exact_json;

@@ -17,8 +17,13 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The error names everything that is missing or wrong.
-    pub fn resolve(declared: &[Setting], given: &BTreeMap<String, String>) -> Result<Self, String> {
+    /// The error names everything that is missing or wrong. With `callers_bring_their_own`, a
+    /// `per_caller` setting needs no value.
+    pub fn resolve(
+        declared: &[Setting],
+        given: &BTreeMap<String, String>,
+        callers_bring_their_own: bool,
+    ) -> Result<Self, String> {
         let mut errors = unknown_names(declared, given);
         let mut all = Map::new();
         let mut shown = Map::new();
@@ -28,7 +33,7 @@ impl Settings {
             let Some(text) =
                 given.get(name).cloned().or_else(|| from_environment(setting)).or(default.clone())
             else {
-                if !setting.optional {
+                if !(setting.optional || setting.per_caller && callers_bring_their_own) {
                     errors.push(format!("the setting `{name}` is missing: {}", remedy(setting)));
                 }
                 continue;
@@ -52,6 +57,25 @@ impl Settings {
             return Err(errors.join("\n"));
         }
         Ok(Self { all: all.into(), shown: shown.into(), secrets })
+    }
+
+    /// These, with one caller's own values for the `per_caller` ones, or else with none.
+    #[cfg(feature = "api-oauth")]
+    pub fn with_own<'s>(
+        &self,
+        per_caller: impl Iterator<Item = &'s Setting>,
+        mut own: BTreeMap<String, String>,
+    ) -> Self {
+        let (mut all, mut secrets) =
+            (self.all.as_object().cloned().unwrap_or_default(), self.secrets.clone());
+        for Setting { name, .. } in per_caller {
+            all.remove(name);
+            if let Some(value) = own.remove(name) {
+                all.insert(name.clone(), value.as_str().into());
+                secrets.push(value);
+            }
+        }
+        Self { all: all.into(), shown: self.shown.clone(), secrets }
     }
 }
 

@@ -7,6 +7,12 @@ use crate::schema_tree::formats_in;
 use std::collections::BTreeSet;
 use toolcharter_common::manifest::{DatabaseKind, Transport};
 
+const PER_CALLER: (&str, &str) = ("oauth", "has a `per_caller` setting");
+
+fn has_per_caller_settings(spec: &Spec) -> bool {
+    spec.server.settings.iter().any(|(_, setting)| setting.per_caller)
+}
+
 /// Each feature's name, with the reason why the spec needs it.
 pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
     let serves_http = spec.server.transports.iter().any(|transport| *transport != Transport::Stdio);
@@ -15,6 +21,11 @@ pub fn needed_features(spec: &Spec) -> Vec<(&'static str, &'static str)> {
     let features = [
         (calls_api, ("api", "calls an API")),
         (serves_http, ("http", "serves HTTP")),
+        (
+            spec.server.api.as_ref().is_some_and(|api| api.oauth.is_some()),
+            ("api-oauth", "has `api.oauth`"),
+        ),
+        (serves_http && has_per_caller_settings(spec), PER_CALLER),
         (spec.commands().next().is_some(), ("commands", "runs a command")),
         (spec.tools.iter().any(|tool| tool.task.is_some()), ("tasks", "has a task")),
     ];
@@ -55,6 +66,11 @@ pub fn check_features(spec: &Spec, enabled: Option<&str>) -> Result<(), Error> {
         .ok_or_else(|| failure("add `toolcharter-runtime` to `[dependencies]` in Cargo.toml"))?;
     let mut features: Vec<_> = enabled.split(',').filter(|feature| !feature.is_empty()).collect();
     let mut missing = needed_features(spec);
+    // A program that mounts the endpoint has several callers too, whatever its `transports`.
+    if features.contains(&"http") && has_per_caller_settings(spec) && !missing.contains(&PER_CALLER)
+    {
+        missing.push(PER_CALLER);
+    }
     missing.retain(|(feature, _)| !features.contains(feature));
     // Where the spec does not say which database it is, its author may choose one.
     let kinds = database_kinds(spec);

@@ -1,7 +1,7 @@
 //! `api` and `http` as the manifest holds them.
 
 use crate::jinja;
-use crate::model::{Api, Binding, Pages, RefusalRule, Rest};
+use crate::model::{Api, Binding, OAuth, Pages, RefusalRule, Rest};
 use crate::schema_tree::View;
 use crate::tree::{Node, Text};
 use std::collections::BTreeMap;
@@ -40,6 +40,20 @@ pub fn api(api: &Api) -> data::Api {
         credentials: credentials.collect(),
         files_from: trimmed(&api.files_from),
         refuse_when: refusal_rules(&api.refuse_when, &[]),
+        oauth: api.oauth.as_ref().map(oauth),
+    }
+}
+
+fn oauth(oauth: &OAuth) -> data::OAuth {
+    let template = |source: &Text| jinja::as_text(source, &[]);
+    data::OAuth {
+        credential: oauth.credential.clone(),
+        authorize_url: oauth.authorize_url.as_ref().map(template),
+        token_url: template(&oauth.token_url),
+        scopes: oauth.scopes.iter().map(Text::to_string).collect(),
+        client_id: template(&oauth.client_id),
+        client_secret: oauth.client_secret.as_ref().map(template),
+        sends_secret_in_body: oauth.sends_secret_in_body,
     }
 }
 

@@ -167,7 +167,8 @@ fn setting(server: &str, name: &Text, node: &Node, findings: &mut Findings) -> S
         },
         default: default.as_ref().map(Text::to_string),
         env: env.as_ref().map_or(derived_env, Text::to_string),
-        secret: flag(node, "secret"),
+        secret: flag(node, "secret") || flag(node, "per_caller"),
+        per_caller: flag(node, "per_caller"),
         optional: flag(node, "optional"),
     };
     if !is_word(name) {
@@ -188,6 +189,11 @@ fn setting(server: &str, name: &Text, node: &Node, findings: &mut Findings) -> S
         let finding = findings
             .malformed(default.span, format!("the default of `{name}` is not of its `type`"));
         finding.help(format!("write {wanted}"));
+    }
+    if setting.per_caller && (node.bool_at("secret") == Some(false) || setting.default.is_some()) {
+        let finding =
+            findings.malformed(name.span, "a `per_caller` setting is a secret without a default");
+        finding.help("remove its `default`, or `secret: false`");
     }
     if setting.secret && setting.kind != SettingKind::String {
         findings.malformed(name.span, "a secret setting is a string").help("remove its `type`");

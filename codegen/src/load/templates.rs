@@ -45,11 +45,30 @@ impl Visible<'_> {
     pub fn check_sees_only_settings(&self, source: &Text, findings: &mut Findings) {
         let is_setting = |read: &Lookup| matches!(read.variable, Variable::Setting(_));
         if jinja::reads(source, &[]).iter().all(is_setting) {
-            return self.check(source, source.span, findings);
+            return self.check_is_the_same_for_all(source, findings);
         }
         findings
             .error(RULE, source.span, "an address may depend on settings only")
             .help("credentials go there, so a caller must not choose it; put arguments in `path`");
+    }
+
+    /// Checks a template that is filled in once, when the server starts.
+    pub fn check_is_the_same_for_all(&self, source: &Text, findings: &mut Findings) {
+        self.check(source, source.span, findings);
+        let reads = jinja::reads(source, &[]);
+        let is_read = |name: &str| {
+            reads
+                .iter()
+                .any(|read| read.variable == Variable::AllSettings || read.setting() == Some(name))
+        };
+        let settings = self.server.iter().flat_map(|server| &server.settings);
+        for (_, setting) in settings.filter(|(_, each)| each.per_caller && is_read(&each.name)) {
+            let message =
+                format!("this is the same for all callers, and `{}` is `per_caller`", setting.name);
+            findings
+                .error(RULE, source.span, message)
+                .help("use it in a request's headers, query, path or body, or in a command's `env` or `stdin`");
+        }
     }
 
     pub fn check(&self, source: &str, span: Span, findings: &mut Findings) {

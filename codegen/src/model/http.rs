@@ -13,6 +13,18 @@ pub struct Api {
     pub credentials: Vec<Credential>,
     pub files_from: Option<Text>,
     pub refuse_when: Vec<RefusalRule>,
+    pub oauth: Option<OAuth>,
+}
+
+pub struct OAuth {
+    /// The name that a request lists it by.
+    pub credential: String,
+    pub authorize_url: Option<Text>,
+    pub token_url: Text,
+    pub scopes: Vec<Text>,
+    pub client_id: Text,
+    pub client_secret: Option<Text>,
+    pub sends_secret_in_body: bool,
 }
 
 pub struct Credential {

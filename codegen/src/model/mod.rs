@@ -9,7 +9,7 @@ mod sql;
 mod steps;
 
 pub use command::Command;
-pub use http::{Api, Binding, Credential, Pages, RefusalRule, Rest};
+pub use http::{Api, Binding, Credential, OAuth, Pages, RefusalRule, Rest};
 pub use sql::Sql;
 pub use steps::{Action, Preview, Step};
 

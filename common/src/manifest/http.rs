@@ -25,6 +25,55 @@ pub struct Api {
     pub files_from: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refuse_when: Vec<RefusalRule>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub oauth: Option<OAuth>,
+}
+
+impl Api {
+    /// Whether a request that lists `named`, or else none, carries the credential `name`. One that
+    /// has no entry is the OAuth token, which is a default one.
+    pub fn sends(&self, name: &str, named: Option<&[String]>) -> bool {
+        match named {
+            Some(named) => named.iter().any(|each| each == name),
+            None => self.credentials.get(name).is_none_or(|entry| entry.is_default),
+        }
+    }
+
+    pub fn sends_oauth_token(&self, named: Option<&[String]>) -> bool {
+        self.oauth.as_ref().is_some_and(|oauth| self.sends(&oauth.credential, named))
+    }
+
+    /// Its own that go into such a request.
+    pub fn templates_sent(&self, named: Option<&[String]>) -> impl Iterator<Item = &Template> {
+        let sent = self.credentials.iter().filter(move |(name, _)| self.sends(name, named));
+        let of_credentials = sent.flat_map(|(_, own)| {
+            own.headers.values().chain(&own.query).chain(own.cookies.values())
+        });
+        self.headers.values().chain(&self.query).chain(of_credentials)
+    }
+}
+
+/// How the server gets a token for the API.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OAuth {
+    /// The name that a request lists it by. It takes the place of a credential of that name.
+    pub credential: String,
+    /// `None` for client credentials.
+    pub authorize_url: Option<TextTemplate>,
+    pub token_url: TextTemplate,
+    pub scopes: Vec<String>,
+    pub client_id: TextTemplate,
+    pub client_secret: Option<TextTemplate>,
+    pub sends_secret_in_body: bool,
+}
+
+impl OAuth {
+    pub fn templates(&self) -> impl Iterator<Item = &TextTemplate> {
+        [&self.token_url, &self.client_id]
+            .into_iter()
+            .chain(&self.authorize_url)
+            .chain(&self.client_secret)
+    }
 }
 
 /// One way to prove who calls.

@@ -13,7 +13,7 @@ pub use sql::*;
 pub use steps::*;
 
 use crate::limits::{Limits, ToolLimits};
-use crate::template::{Template, TextTemplate};
+use crate::template::{Lookup, Template, TextTemplate};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -65,12 +65,35 @@ impl Manifest {
             Content::Http(binding) => Some(&**binding),
             _ => None,
         });
-        let steps = self.tools.iter().flat_map(|tool| match &tool.preview {
-            Some(PreviewBy::Steps(preview)) => preview.iter().chain(&tool.steps),
-            _ => [].iter().chain(&tool.steps),
-        });
-        let of_steps = steps.filter_map(|step| step.action.http());
+        let of_steps =
+            self.tools.iter().flat_map(Tool::all_steps).filter_map(|step| step.action.http());
         self.tools.iter().filter_map(|tool| tool.http.as_ref()).chain(of_steps).chain(of_resources)
+    }
+
+    pub fn api_oauth(&self) -> Option<&OAuth> {
+        self.api.as_ref()?.oauth.as_ref()
+    }
+
+    pub fn per_caller_settings(&self) -> impl Iterator<Item = &Setting> {
+        self.settings.iter().filter(|setting| setting.per_caller)
+    }
+
+    /// Those that `reads` name.
+    pub fn settings_in<'a>(
+        &self,
+        reads: impl IntoIterator<Item = &'a Lookup>,
+    ) -> impl Iterator<Item = &Setting> {
+        let names: Vec<&str> = reads.into_iter().filter_map(Lookup::setting).collect();
+        let read: Vec<_> =
+            self.settings.iter().filter(|setting| names.contains(&&*setting.name)).collect();
+        read.into_iter()
+    }
+
+    /// Those that getting a token depends on. An address of `api.oauth` may start from the API's.
+    pub fn settings_of_oauth(&self) -> impl Iterator<Item = &Setting> {
+        let own = self.api_oauth().into_iter().flat_map(OAuth::templates);
+        let templates = own.chain(self.api.iter().map(|api| &api.base_url));
+        self.settings_in(templates.flat_map(|template| &template.reads))
     }
 }
 
@@ -133,6 +156,9 @@ pub struct Setting {
     pub env: String,
     pub secret: bool,
     pub optional: bool,
+    /// A secret that each caller has their own of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub per_caller: bool,
 }
 
 impl Setting {
@@ -274,15 +300,18 @@ impl Tool {
         self.http.is_none() && self.steps.is_empty()
     }
 
+    /// Those of its preview, and then those of its work.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        let previewing =
+            if let Some(PreviewBy::Steps(steps)) = &self.preview { &steps[..] } else { &[] };
+        previewing.iter().chain(&self.steps)
+    }
+
     /// Whether its work and its preview are requests to the API, and nothing else.
     pub fn only_sends_requests(&self) -> bool {
-        let previewing = match &self.preview {
-            Some(PreviewBy::Handler) => return false,
-            Some(PreviewBy::Steps(steps)) => &steps[..],
-            None => &[],
-        };
         !self.has_handler()
-            && previewing.iter().chain(&self.steps).all(|step| step.action.http().is_some())
+            && !matches!(self.preview, Some(PreviewBy::Handler))
+            && self.all_steps().all(|step| step.action.http().is_some())
     }
 }
 

@@ -27,6 +27,10 @@ pub trait Caller: Send + Sync {
         None
     }
 
+    /// The person has done what the page was for.
+    #[cfg(feature = "oauth")]
+    fn report_finished(&self, _link: &super::Link) {}
+
     /// Where its answer to a question about a write comes from.
     fn approver(&self) -> Approver {
         Approver::Host

@@ -15,9 +15,12 @@ mod principal;
 mod query;
 mod request;
 mod script;
+mod secrets;
 #[cfg(feature = "http")]
 mod shares;
 mod state;
+#[cfg(feature = "oauth")]
+mod visit;
 
 pub use announcer::{Announcer, Change, Listener};
 #[cfg(feature = "tasks")]
@@ -44,4 +47,6 @@ pub use script::Script;
 pub use script::{SentBody, SentRequest};
 #[cfg(feature = "http")]
 pub use shares::{Share, Shares};
-pub use state::{Call, Confirmed, Stop, VALIDITY};
+pub use state::{Call, Confirmed, Stop, VALIDITY, WAIT_FOR_A_CLICK};
+#[cfg(feature = "oauth")]
+pub use {query::Link, visit::Visit};

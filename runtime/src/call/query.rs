@@ -10,10 +10,30 @@ pub enum Query {
     Confirmation(Wording),
     /// A handler's form. `schema` is the JSON Schema of its fields.
     Form { message: String, schema: Value },
+    /// Whether the person will open one of the server's pages.
+    #[cfg(feature = "oauth")]
+    Link(Link),
     #[cfg(feature = "sampling-and-roots")]
     Sample { prompt: String, system: Option<String>, max_tokens: u32 },
     #[cfg(feature = "sampling-and-roots")]
     Roots,
+}
+
+#[cfg(feature = "oauth")]
+#[derive(Clone)]
+pub struct Link {
+    /// Tells it from any other, also from one with the same address.
+    pub id: String,
+    pub message: String,
+    pub url: String,
+}
+
+#[cfg(feature = "oauth")]
+impl Link {
+    pub fn new(message: String, url: String) -> Result<Self, super::Denial> {
+        let no_id = |_| super::Denial::internal(format_args!("event=no_randomness"));
+        Ok(Self { id: crate::util::random_token().map_err(no_id)?, message, url })
+    }
 }
 
 /// A question about a write, in plain text.
@@ -44,6 +64,9 @@ pub enum Answer {
     Confirmation(Decision),
     /// Its values are as the caller sent them, and not yet validated.
     Form(FormAnswer),
+    /// A yes says only that they have opened the page.
+    #[cfg(feature = "oauth")]
+    Link(Decision),
     #[cfg(feature = "sampling-and-roots")]
     Sample(Sampled),
     #[cfg(feature = "sampling-and-roots")]
@@ -55,6 +78,8 @@ pub enum Answer {
 pub enum QueryKind {
     Confirmation,
     Form,
+    #[cfg(feature = "oauth")]
+    Link,
     #[cfg(feature = "sampling-and-roots")]
     Sample,
     #[cfg(feature = "sampling-and-roots")]
@@ -65,6 +90,8 @@ pub enum QueryKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ability {
     Forms,
+    #[cfg(feature = "oauth")]
+    Links,
     /// To follow a call as a task.
     Tasks,
     #[cfg(feature = "sampling-and-roots")]
@@ -78,6 +105,8 @@ impl Query {
         match self {
             Self::Confirmation(_) => QueryKind::Confirmation,
             Self::Form { .. } => QueryKind::Form,
+            #[cfg(feature = "oauth")]
+            Self::Link(_) => QueryKind::Link,
             #[cfg(feature = "sampling-and-roots")]
             Self::Sample { .. } => QueryKind::Sample,
             #[cfg(feature = "sampling-and-roots")]
@@ -90,6 +119,8 @@ impl Query {
         match &mut self {
             // The gate writes this one, from settings that are not secret.
             Self::Confirmation(_) => {}
+            #[cfg(feature = "oauth")]
+            Self::Link(_) => {}
             Self::Form { message, schema } => {
                 redactor.redact(message);
                 redactor.redact_json(schema);
@@ -109,6 +140,8 @@ impl Query {
     pub fn ability(&self) -> Ability {
         match self {
             Self::Confirmation(_) | Self::Form { .. } => Ability::Forms,
+            #[cfg(feature = "oauth")]
+            Self::Link(_) => Ability::Links,
             #[cfg(feature = "sampling-and-roots")]
             Self::Sample { .. } => Ability::Sampling,
             #[cfg(feature = "sampling-and-roots")]
@@ -122,6 +155,8 @@ impl Ability {
     pub fn name(self) -> &'static str {
         match self {
             Self::Forms => "elicitation",
+            #[cfg(feature = "oauth")]
+            Self::Links => "elicitation",
             Self::Tasks => "io.modelcontextprotocol/tasks",
             #[cfg(feature = "sampling-and-roots")]
             Self::Sampling => "sampling",

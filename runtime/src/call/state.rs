@@ -11,6 +11,9 @@ use tokio::sync::Notify;
 /// How long a question waits for its answer, and a yes for its call.
 pub const VALIDITY: Duration = Duration::from_secs(600);
 
+/// How long a call waits for a page: short of the minute after which many hosts give up.
+pub const WAIT_FOR_A_CLICK: Duration = Duration::from_secs(45);
+
 pub struct Call<C: ?Sized = dyn Caller> {
     /// Unique within the process.
     pub number: u64,
@@ -21,7 +24,7 @@ pub struct Call<C: ?Sized = dyn Caller> {
     is_writing: AtomicBool,
     /// How many waits for a person are under way; the time limit pauses for them.
     waits: AtomicU32,
-    /// The milliseconds that it took to get the person's yes.
+    /// The milliseconds that it has waited for the person.
     waited_ms: AtomicU32,
     /// Its `call_seconds`.
     limit_seconds: AtomicU32,
@@ -29,6 +32,8 @@ pub struct Call<C: ?Sized = dyn Caller> {
     ledger: Mutex<Option<Box<Ledger>>>,
     /// Where the server has an audit log.
     pub audit: OnceLock<Box<audit::Entry>>,
+    #[cfg(feature = "api-oauth")]
+    pub(super) own_secrets: super::secrets::OwnSecrets,
     /// What a handler adds to its result.
     pub attachments: Mutex<Vec<Content>>,
     pub caller: C,
@@ -90,6 +95,8 @@ impl<C: Caller> Call<C> {
             limit_seconds: AtomicU32::new(0),
             ledger: Mutex::new(None),
             audit: OnceLock::new(),
+            #[cfg(feature = "api-oauth")]
+            own_secrets: Default::default(),
             attachments: Mutex::default(),
             caller,
         })
@@ -180,7 +187,7 @@ impl<C: ?Sized> Call<C> {
 
     /// Takes the time that the person took out of [`Self::working_time`].
     pub fn discount(&self, wait: Duration) {
-        self.waited_ms.store(wait.as_millis().try_into().unwrap_or(u32::MAX), SeqCst);
+        self.waited_ms.fetch_add(wait.as_millis().try_into().unwrap_or(u32::MAX), SeqCst);
     }
 
     /// The time since it began, without the wait for a yes.

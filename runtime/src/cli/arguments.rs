@@ -71,7 +71,8 @@ pub fn command(manifest: &Manifest, version: &str) -> Command {
             arg.requires("listener").hide(lacks(Transport::Http) && lacks(Transport::Sse))
         }))
         .args(gate.map(|arg| arg.global(true)))
-        .subcommands(subcommands());
+        .subcommands(subcommands())
+        .subcommands(manifest.api_oauth().map(|_| login_and_logout()).into_iter().flatten());
     let settings = manifest.settings.iter().filter(|setting| !setting.secret);
     yield_to_settings(built_in, manifest).args(settings.map(setting))
 }
@@ -177,6 +178,16 @@ fn subcommands() -> [Command; 7] {
         Command::new("completions").about("Print the completion script for a shell").arg(
             Arg::new("SHELL").required(true).value_parser(value_parser!(clap_complete::Shell)),
         ),
+    ]
+}
+
+fn login_and_logout() -> [Command; 2] {
+    let port = option("port", "PORT", "The port that the browser comes back to [default: any]");
+    [
+        Command::new("login")
+            .about("Get your token for the API, in your browser")
+            .arg(port.value_parser(value_parser!(u16))),
+        Command::new("logout").about("Drop your token for the API"),
     ]
 }
 

@@ -6,6 +6,8 @@ mod call;
 mod examples;
 mod install;
 mod launch;
+#[cfg(feature = "api-oauth")]
+mod login;
 mod pseudonym;
 mod serve;
 mod shell;
@@ -156,6 +158,10 @@ impl<'a> Command<'a> {
         let code = match &*name {
             "approve" => approve::run(&launcher.blueprint.manifest, matches.get_one("id")).await?,
             "call" => call::run(&launcher.launch().await?, &matches).await?,
+            #[cfg(feature = "api-oauth")]
+            "login" => login::login(&launcher.blueprint, matches.get_one("port").copied()).await?,
+            #[cfg(feature = "api-oauth")]
+            "logout" => login::logout(&launcher.blueprint).await?,
             "test" => examples::run(launcher, matches.get_flag("deny-skipped")).await?,
             _ => return serve::run(launcher, &matches).await,
         };

@@ -31,7 +31,7 @@ pub async fn run(launcher: Launcher<'_>, matches: &ArgMatches) -> Result<Next, S
 
 #[cfg(feature = "http")]
 async fn serve_http(
-    #[cfg_attr(not(feature = "oauth"), expect(unused_mut))] mut launcher: Launcher<'_>,
+    mut launcher: Launcher<'_>,
     transport: Transport,
     matches: &ArgMatches,
 ) -> Result<Next, StartError> {
@@ -47,24 +47,11 @@ async fn serve_http(
     }
     let host = matches.get_one::<String>("host").map_or("127.0.0.1", String::as_str);
     let port = matches.get_one("port").copied().unwrap_or(8080);
-    let hosting =
-        matches.get_one::<String>("oauth-issuer").zip(matches.get_one::<String>("public-url"));
-    #[cfg(not(feature = "oauth"))]
-    let has_issuer = match hosting {
-        Some(_) => return Err("--oauth-issuer: this server was built without the `oauth` feature of toolcharter-runtime".into()),
-        None => false,
-    };
-    #[cfg(feature = "oauth")]
-    let has_issuer = {
-        let chosen = &mut launcher.blueprint.choices.hosting;
-        if let Some((issuer, public_url)) = hosting {
-            *chosen = Some(crate::oauth::Hosting {
-                issuer: issuer.clone(),
-                public_url: public_url.clone(),
-            });
-        }
-        chosen.is_some()
-    };
+    if let Some(issuer) = matches.get_one::<String>("oauth-issuer") {
+        let public_url = matches.get_one::<String>("public-url").cloned().unwrap_or_default();
+        launcher.blueprint.choices.set_issuer(issuer.clone(), public_url)?;
+    }
+    let has_issuer = launcher.blueprint.choices.has_issuer();
     let (address, options) = listen::resolve(host, port, options, has_issuer)?;
     listen::serve(launcher.launch_and_watch().await?.0, transport, address, options).await?;
     Ok(Next::Exit(std::process::ExitCode::SUCCESS))

@@ -3,9 +3,10 @@
 //! A caller that cannot wait for the answer ends the call, and repeats it with the answer and a
 //! ticket. The store holds each ticket until it comes back, so that it passes only once.
 //!
-//! A form that comes back unanswered leaves the write waiting for `approve`.
+//! A form that comes back unanswered leaves the write waiting elsewhere.
 
-use super::{Channels, Covered, Notice, owner_of};
+use super::elsewhere::Elsewhere;
+use super::{Covered, Question, owner_of};
 use crate::audit::Approver;
 use crate::call::{Answer, Asked, Call, Decision, Denial, Query};
 use crate::signer::Signer;
@@ -23,33 +24,34 @@ pub struct InHost {
 const HOST_MAY_ANSWER: &str = "If the person never saw the question, their host may be answering \
     for them: start the server with `--confirm outside`.";
 
-impl Channels {
-    /// `command` is what a person types before `approve`.
-    pub(super) async fn ask_in_host(
+impl InHost {
+    pub fn new(tickets: Store, signer: Signer) -> Self {
+        Self { tickets, signer }
+    }
+
+    pub(super) async fn obtain(
         &self,
-        call: &Call,
-        notice: &Notice,
+        question: Question<'_>,
         query: &Query,
-        covered: &Covered<'_>,
-        command: &str,
+        elsewhere: Elsewhere<'_>,
     ) -> Result<Approver, Denial> {
-        let Self { in_host, outside, .. } = self;
+        let Question { call, notice, covered } = question;
         // Once the form has been shown, its answer counts: an earlier yes must not overrule a no.
         let is_asked = call.caller.recall(TICKET_KEY).is_some();
-        if !is_asked && let Some(by) = outside.redeem(call, covered).await {
+        if !is_asked && let Some(by) = elsewhere.redeem(question).await {
             return Ok(by);
         }
-        let decision = in_host.ask(call, query, covered).await?;
+        let decision = self.ask(call, query, covered).await?;
         if decision == Decision::Unanswered {
             // A yes may have been given while the form was open.
-            if let Some(by) = outside.redeem(call, covered).await {
+            if let Some(by) = elsewhere.redeem(question).await {
                 return Ok(by);
             }
-            if let Ok(advice) = outside.leave_waiting(call, notice, covered, command).await {
+            if let Some(advice) = elsewhere.leave_waiting(question).await {
                 return Err(Denial::Confirmation(format!("{advice} {HOST_MAY_ANSWER}")));
             }
         } else {
-            outside.withdraw(call, covered).await;
+            elsewhere.withdraw(question).await;
         }
         if decision == Decision::Yes {
             return Ok(call.caller.approver());
@@ -58,12 +60,6 @@ impl Channels {
         Err(Denial::Confirmation(format!(
             "{summary} No yes came back, so nothing was changed. {HOST_MAY_ANSWER}"
         )))
-    }
-}
-
-impl InHost {
-    pub fn new(tickets: Store, signer: Signer) -> Self {
-        Self { tickets, signer }
     }
 
     /// Fails while the store cannot be reached.

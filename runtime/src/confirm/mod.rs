@@ -1,9 +1,13 @@
 //! A person's yes: for one call, once, within ten minutes.
 //!
 //! The person is asked in their host where it can show a form, and otherwise outside it: on a page
-//! in their browser, or by the command `approve`.
+//! in their browser, or by the command `approve`. One who has signed in at an issuer is asked on the
+//! hosted server's own page.
 
+mod elsewhere;
 mod field;
+#[cfg(feature = "oauth")]
+mod hosted;
 mod in_host;
 mod notice;
 mod outside;
@@ -11,7 +15,11 @@ mod page;
 mod waiting;
 mod wording;
 
+#[cfg(feature = "oauth")]
+pub use hosted::{Approvals, Waiting};
 pub use notice::Notice;
+#[cfg(feature = "api-oauth")]
+pub use page::{LoopbackRequest, html};
 pub use waiting::WaitingWrites;
 
 use crate::audit::Approver;
@@ -21,6 +29,7 @@ use crate::settings::Settings;
 use crate::signer::{SIGNING_KEY, Signer, Sorted, shared_key};
 use crate::store::{Folder, Memory, REDIS_URL, Store};
 use crate::util::{StartError, random_token, variable};
+use elsewhere::Elsewhere;
 use in_host::InHost;
 use outside::Outside;
 use serde::Serialize;
@@ -36,6 +45,8 @@ const PREVIEW_KEY: &str = "preview";
 pub struct Channels {
     in_host: InHost,
     outside: Outside,
+    #[cfg(feature = "oauth")]
+    pub approvals: Option<Approvals>,
     signer: Signer,
 }
 
@@ -77,6 +88,14 @@ struct Covered<'a>(
     Option<&'a str>,
 );
 
+/// One write, as it is put to the person.
+#[derive(Clone, Copy)]
+struct Question<'a> {
+    call: &'a Call,
+    notice: &'a Notice,
+    covered: &'a Covered<'a>,
+}
+
 /// The key for what travels through clients: the one that replicas share, or one for this process.
 pub fn signer_from_environment() -> Result<Signer, StartError> {
     let key = match (shared_key(), variable(REDIS_URL)) {
@@ -91,19 +110,22 @@ pub fn signer_from_environment() -> Result<Signer, StartError> {
 }
 
 impl Channels {
-    pub fn new(manifest: &Manifest, signer: Signer) -> Result<Self, StartError> {
+    pub fn new(
+        manifest: &Manifest,
+        signer: Signer,
+        #[cfg(feature = "oauth")] pages: Option<(crate::oauth::PublicUrl, Signer)>,
+    ) -> Result<Self, StartError> {
         let most = manifest.limits.waiting_confirmations;
-        let tickets = match variable(REDIS_URL) {
-            #[cfg(feature = "redis")]
-            Some(url) => Store::new(crate::store::Redis::new(&url, &manifest.name)?, most),
-            #[cfg(not(feature = "redis"))]
-            Some(_) => return Err(crate::store::NO_REDIS.into()),
-            None => Store::new(Memory::default(), most),
-        };
+        let tickets = Store::in_redis(&manifest.name, "", most)?
+            .unwrap_or_else(|| Store::new(Memory::default(), most));
         Ok(Self {
             in_host: InHost::new(tickets, signer.clone()),
             signer,
             outside: Outside::new(Folder::of_server(&manifest.name), most)?,
+            #[cfg(feature = "oauth")]
+            approvals: pages
+                .map(|(address, signer)| Approvals::new(manifest, address, signer))
+                .transpose()?,
         })
     }
 
@@ -138,15 +160,29 @@ impl Confirmations {
             self.manifest.database.as_ref().filter(|_| self.tools_may_change),
             preview.map(|preview| &*preview.digest),
         );
-        let Channels { in_host, outside, .. } = &*self.channels;
+        let (question, in_host) =
+            (Question { call, notice, covered: &covered }, &self.channels.in_host);
         // While Redis is down no write runs, however its yes would be given.
         in_host.check_store().await?;
-        let query = Query::Confirmation(notice.text());
+        let (query, elsewhere) = (Query::Confirmation(notice.text()), self.elsewhere(call));
         if !self.distrusts_hosts && call.caller.can_answer(&query) {
-            self.channels.ask_in_host(call, notice, &query, &covered, &self.command).await
+            in_host.obtain(question, &query, elsewhere).await
         } else {
-            outside.obtain(call, notice, &covered, &self.command).await
+            elsewhere.obtain(question).await
         }
+    }
+
+    #[cfg_attr(not(feature = "oauth"), expect(unused_variables))]
+    fn elsewhere(&self, call: &Call) -> Elsewhere<'_> {
+        #[cfg(feature = "oauth")]
+        if let crate::call::KnownBy::Subject(_) = call.caller.principal().known_by() {
+            return self
+                .channels
+                .approvals
+                .as_ref()
+                .map_or(Elsewhere::Nowhere, Elsewhere::OnThePage);
+        }
+        Elsewhere::OnThisMachine(&self.channels.outside, &self.command)
     }
 
     /// A ticket for another preview would not pass anyway. This gives the true reason.
@@ -183,6 +219,14 @@ impl Confirmations {
         }
         notice.without_passwords_of(settings)
     }
+}
+
+fn not_approved(notice: &Notice) -> Denial {
+    let summary = notice.summary();
+    Denial::Confirmation(format!(
+        "{summary} It was not approved, or an equal call has used the yes. \
+         This call changed nothing."
+    ))
 }
 
 /// What stands for `principal` in a stored key.

@@ -85,7 +85,11 @@ impl Notice {
     /// `None` where `json` is damaged, or of a later release, which may say more than this one
     /// would show.
     pub fn from_stored(json: &[u8]) -> Option<Self> {
-        serde_json::from_slice(json).ok().filter(|notice: &Self| notice.version <= VERSION)
+        serde_json::from_slice(json).ok().filter(Self::is_of_a_known_format)
+    }
+
+    pub fn is_of_a_known_format(&self) -> bool {
+        self.version <= VERSION
     }
 }
 

@@ -2,16 +2,14 @@
 //! and `approve` find it, and the same call then passes once.
 
 use super::page::Pages;
-use super::{Covered, Notice, WaitingWrites, owner_of};
+use super::{Covered, Question, WaitingWrites, not_approved, owner_of};
 use crate::audit::Approver;
-use crate::call::{Call, Denial, Principal, VALIDITY};
+use crate::call::{Call, Denial, KnownBy, Principal, VALIDITY, WAIT_FOR_A_CLICK};
 use crate::signer::Signer;
 use crate::store::{Folder, Key, Status, Store, StoreError};
 use crate::util::random_token;
 use std::time::{Duration, Instant};
 
-/// Short of the minute after which many hosts give up on a call.
-const WAIT_FOR_A_CLICK: Duration = Duration::from_secs(45);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Outside {
@@ -31,11 +29,10 @@ impl Outside {
     /// `command` is what a person types before `approve`.
     pub(super) async fn obtain(
         &self,
-        call: &Call,
-        notice: &Notice,
-        covered: &Covered<'_>,
+        question: Question<'_>,
         command: &str,
     ) -> Result<Approver, Denial> {
+        let Question { call, notice, covered } = question;
         let key = self.key(call.caller.principal(), covered)?;
         // In this order, a yes that is given between the two is still seen.
         let was_waiting = self.writes.notice(&key).await?.is_some();
@@ -47,7 +44,7 @@ impl Outside {
             self.writes.add(&key, notice).await?;
         }
         if !self.pages.show(&self.writes, &key).await {
-            return Err(Denial::Confirmation(not_yet_approved(notice, command, &key, false)));
+            return Err(Denial::Confirmation(not_yet_approved(question, command, &key, false)));
         }
         let longest = match call.caller.task() {
             Some(task) => {
@@ -63,14 +60,9 @@ impl Outside {
         if let Some(by) = self.writes.redeem(&key).await? {
             Ok(by)
         } else if is_answered {
-            let summary = notice.summary();
-            let text = format!(
-                "{summary} It was not approved, or an equal call has used the yes. \
-                 This call changed nothing."
-            );
-            Err(Denial::Confirmation(text))
+            Err(not_approved(notice))
         } else {
-            Err(Denial::Confirmation(not_yet_approved(notice, command, &key, true)))
+            Err(Denial::Confirmation(not_yet_approved(question, command, &key, true)))
         }
     }
 
@@ -78,33 +70,25 @@ impl Outside {
     /// form does not want the question again.
     pub(super) async fn leave_waiting(
         &self,
-        call: &Call,
-        notice: &Notice,
-        covered: &Covered<'_>,
+        question: Question<'_>,
         command: &str,
     ) -> Result<String, StoreError> {
+        let Question { call, notice, covered } = question;
         let key = self.key(call.caller.principal(), covered)?;
         if self.writes.notice(&key).await?.is_none() {
             self.writes.add(&key, notice).await?;
         }
-        Ok(not_yet_approved(notice, command, &key, false))
-    }
-
-    /// Whose yes to this call was there. Afterwards it is not.
-    pub(super) async fn redeem(&self, call: &Call, covered: &Covered<'_>) -> Option<Approver> {
-        self.writes.redeem(&self.key_if_in_use(call, covered)?).await.ok()?
-    }
-
-    /// Forgets a write that the person has answered in their host.
-    pub(super) async fn withdraw(&self, call: &Call, covered: &Covered<'_>) {
-        if let Some(key) = self.key_if_in_use(call, covered) {
-            self.writes.withdraw(&key).await;
-        }
+        Ok(not_yet_approved(question, command, &key, false))
     }
 
     /// Creates nothing, so that a server on a read-only disk can still ask in the host.
-    fn key_if_in_use(&self, call: &Call, covered: &Covered) -> Option<Key> {
-        self.folder.has_secret().then(|| self.key(call.caller.principal(), covered).ok())?
+    pub(super) fn place_if_in_use(
+        &self,
+        Question { call, covered, .. }: Question,
+    ) -> Option<(&WaitingWrites, Key)> {
+        let key =
+            self.folder.has_secret().then(|| self.key(call.caller.principal(), covered).ok())??;
+        Some((&self.writes, key))
     }
 
     /// The id is a keyed digest, so it tells the model that sees it nothing of any secret.
@@ -137,13 +121,29 @@ impl Outside {
     }
 }
 
-fn not_yet_approved(notice: &Notice, command: &str, key: &Key, is_page_open: bool) -> String {
+fn not_yet_approved(
+    Question { call, notice, .. }: Question,
+    command: &str,
+    key: &Key,
+    is_page_open: bool,
+) -> String {
+    let id = key.short_id();
     let on_the_page =
         if is_page_open { "on the page that has opened in their browser, or " } else { "" };
+    let how = match call.caller.principal().known_by() {
+        // Without a token, the server listens on loopback only.
+        KnownBy::Process | KnownBy::Nothing => {
+            format!(
+                "The person approves {on_the_page}by running `{command} approve {id}` in their own terminal."
+            )
+        }
+        // This caller may be anywhere, and the server's paths are not theirs to know.
+        _ => format!(
+            "The server's operator approves {on_the_page}with its command `approve {id}`, on its own machine."
+        ),
+    };
+    let summary = notice.summary();
     format!(
-        "{} Nothing has been changed yet. The person approves {on_the_page}by running \
-         `{command} approve {}` in their own terminal. The same call then passes once, within ten minutes.",
-        notice.summary(),
-        key.short_id(),
+        "{summary} Nothing has been changed yet. {how} The same call then passes once, within ten minutes."
     )
 }

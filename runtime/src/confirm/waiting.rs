@@ -30,8 +30,12 @@ impl WaitingWrites {
 
     /// Records that a write waits, in place of any damaged entry for it.
     pub(super) async fn add(&self, key: &Key, notice: &Notice) -> Result<(), StoreError> {
+        self.replace(key, &serde_json::to_vec(notice).map_err(std::io::Error::from)?).await
+    }
+
+    pub(super) async fn replace(&self, key: &Key, entry: &[u8]) -> Result<(), StoreError> {
         self.0.take(key).await?;
-        self.0.put(key, &serde_json::to_vec(notice).map_err(std::io::Error::from)?).await
+        self.0.put(key, entry).await
     }
 
     /// Records the person's answer; a yes starts the ten minutes anew. `false` where the write no

@@ -155,6 +155,7 @@ impl Catalog {
             let names: Vec<&str> = listed.iter().map(|(_, resource)| &*resource.name).collect();
             let source = self.sources.for_instances(&listed);
             Box::new(Definition::read_only(
+                &self.manifest,
                 Kind::Instances,
                 &names.join(","),
                 None,
@@ -174,7 +175,7 @@ impl Catalog {
     fn prompt(&self, name: &str) -> Result<&Definition, Denial> {
         let index = self.prompt_index(name)?;
         let prompt = &self.manifest.prompts[index];
-        let define = || Box::new(Definition::of_prompt(prompt, &self.sources));
+        let define = || Box::new(Definition::of_prompt(prompt, &self.manifest, &self.sources));
         Ok(self.prompts[index].definition.get_or_init(define))
     }
 
@@ -207,7 +208,14 @@ impl Catalog {
         target: fn(&'a str, &'a str) -> Target<'a>,
     ) -> Box<Completions> {
         let define = |source| {
-            Definition::read_only(Kind::Completion, name, reach, OutputKind::Completions, source)
+            Definition::read_only(
+                &self.manifest,
+                Kind::Completion,
+                name,
+                reach,
+                OutputKind::Completions,
+                source,
+            )
         };
         let by_argument = arguments.iter().map(|argument| {
             let source = self.sources.for_completion(argument, target(name, &argument.name));

@@ -38,7 +38,7 @@ impl Confirmer {
                 None
             }
             ConfirmationRule::AskThePerson(tool) => {
-                definition.source.dry_run(arguments)?;
+                definition.source.dry_run(call, arguments)?;
                 let asked = Instant::now();
                 let (contract, preview) = (&definition.contract, preview.as_deref());
                 // Boxed, so that the future of a read stays small.

@@ -3,6 +3,8 @@
 use super::rate::RateLimit;
 use super::record::Subject;
 use crate::call::{Contract, Kind};
+#[cfg(feature = "api-oauth")]
+use crate::credentials::Needs;
 use crate::engines::{Engines, formats_of_arguments};
 use crate::sources::{Source, Sources};
 use serde_json::{Map, Value, json};
@@ -35,6 +37,8 @@ pub struct Definition {
     /// Its own `calls_per_second`.
     pub rate: RateLimit,
     pub starts_as_task: bool,
+    #[cfg(feature = "api-oauth")]
+    pub needs: Needs,
     pub source: Box<dyn Source>,
 }
 
@@ -66,7 +70,9 @@ pub enum OutputKind {
 
 impl Definition {
     /// A read without schemas.
+    #[cfg_attr(not(feature = "api-oauth"), expect(unused_variables))]
     pub fn read_only(
+        manifest: &Manifest,
         kind: Kind,
         name: &str,
         reach: Option<&Reach>,
@@ -84,6 +90,8 @@ impl Definition {
             limits: ToolLimits::default(),
             rate: RateLimit::new(0),
             starts_as_task: false,
+            #[cfg(feature = "api-oauth")]
+            needs: Needs::of_what_there_is(manifest),
             source,
         }
     }
@@ -111,6 +119,8 @@ impl Definition {
             },
             limits: tool.limits,
             starts_as_task: tool.task.is_some_and(|mode| mode != TaskMode::FromHandler),
+            #[cfg(feature = "api-oauth")]
+            needs: Needs::of_tool(tool, manifest),
             rate: RateLimit::new(tool.limits.calls_per_second.unwrap_or(0)),
             source,
         }
@@ -120,12 +130,15 @@ impl Definition {
         let output_kind = OutputKind::Resource { mime_type: resource.mime_type.clone() };
         let source = sources.for_resource(resource);
         let read = Self::read_only(
+            manifest,
             Kind::Resource,
             &resource.name,
             Some(&resource.reach),
             output_kind,
             source,
         );
+        #[cfg(feature = "api-oauth")]
+        let read = Self { needs: Needs::of_resource(resource, manifest), ..read };
         let Some((schema, fit)) = &resource.output else { return read };
         let mut schemas = (sources.engines.new_schemas)();
         let output = Some(compile(schema, manifest, &mut schemas));
@@ -135,9 +148,10 @@ impl Definition {
         }
     }
 
-    pub fn of_prompt(prompt: &Prompt, sources: &Sources) -> Self {
+    pub fn of_prompt(prompt: &Prompt, manifest: &Manifest, sources: &Sources) -> Self {
         let output_kind = OutputKind::Messages { description: prompt.description.clone() };
         let read = Self::read_only(
+            manifest,
             Kind::Prompt,
             &prompt.name,
             None,

@@ -123,10 +123,6 @@ impl<'a> Outcome<'a> {
 pub struct Screened<'a>(Attempt<'a>);
 
 impl<'a> Screened<'a> {
-    pub fn starts_as_task(&self) -> bool {
-        self.0.definition.starts_as_task
-    }
-
     pub fn into_attempt(self) -> Attempt<'a> {
         self.0
     }

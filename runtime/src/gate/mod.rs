@@ -9,6 +9,7 @@ mod audit;
 mod catalog;
 mod check;
 mod confirmation;
+mod connection;
 mod definition;
 mod hooks;
 mod in_process;
@@ -35,6 +36,7 @@ use crate::redact::Redactor;
 use crate::sources::Sources;
 use arguments::Validator;
 use confirmation::Confirmer;
+use connection::Connector;
 use definition::Attempt;
 use preview::Previewer;
 use rate::RateLimit;
@@ -50,6 +52,7 @@ pub struct Gate {
     rate: RateLimit,
     validator: Validator,
     hooks: Hooks,
+    connector: Connector,
     previewer: Previewer,
     confirmer: Confirmer,
     runner: Runner,
@@ -70,7 +73,7 @@ impl Gate {
                 (&unknown, Err(denial))
             }
         };
-        let outcome = outcome.map_err(|denial| denial.redacted(&self.redactor));
+        let outcome = outcome.map_err(|denial| denial.redacted(&call.redactor(&self.redactor)));
         record::outcome(subject, call, outcome.as_ref().err());
         self.hooks.report(subject, call, outcome.as_ref().err());
         memory::release_when_quiet();
@@ -116,14 +119,18 @@ impl Gate {
         // and letting a call pass is no yes.
         let screened = self.hooks.screen(&self.runner, call, valid).await?;
 
+        // Has the person connected the credentials that it needs? It comes before the question, so
+        // that nobody approves a call that cannot be made.
+        let connected = self.connector.connect(call, screened).await?;
+
         // Is it a task? Then its request is answered here, so that only a valid call is stored, and
         // all that may take long comes after.
-        if screened.starts_as_task() {
+        if connected.starts_as_task() {
             call.caller.become_task(call).await?;
         }
 
         // What will a write hit? Only a tool with a preview looks. If that is refused, nobody is asked.
-        let previewed = self.previewer.preview(call, screened).await?;
+        let previewed = self.previewer.preview(call, connected).await?;
 
         // For a write, has a person said yes to exactly this call? A read passes, and so does
         // a write that the spec exempts. Asking may end the request, for the caller to repeat it
@@ -142,7 +149,7 @@ impl Gate {
         let finished = self.runner.run(call, audited).await?;
 
         // Is the result within its size, true to its schema and free of secrets?
-        check::check(finished, self.limits, &self.redactor)
+        check::check(finished, self.limits, &call.redactor(&self.redactor))
     }
 
     /// For `test`: how each source checks itself against its system, which changes nothing. Each
@@ -157,6 +164,16 @@ impl Gate {
             }
         }
         all
+    }
+
+    #[cfg(feature = "oauth")]
+    pub fn approvals(&self) -> Option<&crate::confirm::Approvals> {
+        self.confirmer.0.channels.approvals.as_ref()
+    }
+
+    #[cfg(feature = "oauth")]
+    pub fn credentials(&self) -> Option<&crate::credentials::Credentials> {
+        self.connector.credentials.as_deref()
     }
 
     pub fn with_hooks(self, hooks: Hooks) -> Self {
@@ -183,6 +200,10 @@ impl Gate {
             rate: RateLimit::new(limits.calls_per_second),
             validator: Validator { ignored: ignored_arguments },
             hooks: Hooks::default(),
+            connector: Connector {
+                #[cfg(feature = "api-oauth")]
+                credentials: sources.credentials.clone(),
+            },
             confirmer: Confirmer(confirmations),
             previewer: Previewer { runner: runner.clone(), redactor: redactor.clone() },
             runner,

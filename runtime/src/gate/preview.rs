@@ -2,8 +2,8 @@
 //! their yes.
 
 use super::confirmation::Permitted;
+use super::connection::Connected;
 use super::definition::{Attempt, ConfirmationRule};
-use super::hooks::Screened;
 use super::run::Runner;
 use crate::call::{Call, Confirmed, Denial, Preview};
 use crate::redact::Redactor;
@@ -40,15 +40,15 @@ impl Previewer {
     pub async fn preview<'a>(
         &self,
         call: &Arc<Call>,
-        screened: Screened<'a>,
+        connected: Connected<'a>,
     ) -> Result<Previewed<'a>, Denial> {
-        let attempt = screened.into_attempt();
+        let attempt = connected.into_attempt();
         if attempt.definition.preview.is_none() {
             return Ok(Previewed(attempt, None));
         }
         // Boxed, so that the future of a read stays small.
         let mut preview = Box::pin(self.runner.preview(call, &attempt)).await?;
-        self.mask(&mut preview, &attempt);
+        self.mask(&mut preview, call, &attempt);
         Ok(Previewed(attempt, Some(Box::new(preview))))
     }
 
@@ -72,9 +72,9 @@ impl Previewer {
     }
 
     /// What was fetched may repeat a secret setting or a secret argument.
-    fn mask(&self, preview: &mut Preview, attempt: &Attempt) {
+    fn mask(&self, preview: &mut Preview, call: &Call, attempt: &Attempt) {
         let secrets = attempt.definition.contract.take_secrets(&mut attempt.arguments.clone());
-        let redactor = Redactor::clone(&self.redactor).with(secrets);
+        let redactor = Redactor::clone(&call.redactor(&self.redactor)).with(secrets);
         let details = preview.details.iter_mut();
         let details =
             details.flat_map(|detail| detail.values.iter_mut().chain([&mut detail.label]));

@@ -1,10 +1,12 @@
 //! Finds out from an access token who is calling, and what they may do.
 
+use super::address::PublicUrl;
 use super::issuer::{Issuer, Published};
 use super::keys::{Claims, Unverified};
-use super::public_url::PublicUrl;
+use super::sign_in::SignIn;
 use crate::call::{AccessToken, KnownBy, Principal};
-use crate::util::{hex, lock, unix_milliseconds};
+use crate::signer::Signer;
+use crate::util::{StartError, hex, lock, unix_milliseconds};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
@@ -23,6 +25,8 @@ pub struct Hosting {
 pub struct ResourceServer {
     pub address: PublicUrl,
     pub issuer: Arc<Issuer>,
+    /// Without it, the server has no pages.
+    pub sign_in: Option<SignIn>,
     /// By the token's digest, since checking a signature takes longer than most calls.
     verified: Mutex<HashMap<[u8; 32], Verified>>,
 }
@@ -37,13 +41,22 @@ struct Verified {
 
 impl ResourceServer {
     /// Starts to fetch the issuer's keys. A server starts also while its issuer is down.
-    pub fn start(Hosting { issuer, public_url }: &Hosting) -> Result<Self, String> {
+    pub fn start(
+        Hosting { issuer, public_url }: &Hosting,
+        lasting_signer: impl FnOnce() -> Result<Signer, StartError>,
+    ) -> Result<Self, StartError> {
         let address = PublicUrl::parse(public_url)
             .map_err(|wanted| format!("--public-url must be {wanted}"))?;
         let issuer =
             Issuer::new(issuer).map_err(|wanted| format!("--oauth-issuer must be {wanted}"))?;
+        let sign_in = SignIn::from_environment(&issuer, lasting_signer)?;
         issuer.keep_fresh();
-        Ok(Self { address, issuer, verified: Mutex::default() })
+        Ok(Self { address, issuer, sign_in, verified: Mutex::default() })
+    }
+
+    /// The address that the pages are below, and their key, if the server has any.
+    pub fn pages(&self) -> Option<(PublicUrl, Signer)> {
+        Some((self.address.clone(), self.sign_in.as_ref()?.signer.clone()))
     }
 
     /// The same for all of a person's tokens, and in every process.

@@ -40,6 +40,16 @@ pub const SYSTEM: System = match (cfg!(windows), cfg!(target_os = "macos")) {
     _ => System::Linux,
 };
 
+/// Returns whether a browser could be started.
+pub fn open_in_browser(url: &str) -> bool {
+    let Some(mut opener) = browser().and_then(|mut browser| browser.arg(url).spawn().ok()) else {
+        return false;
+    };
+    // A browser that was not running yet exits only when the person closes it.
+    let _ = std::thread::Builder::new().spawn(move || opener.wait());
+    true
+}
+
 /// The command that opens an address for the person, where there is a desktop.
 pub fn browser() -> Option<Command> {
     let words = match (variable("BROWSER"), SYSTEM) {

@@ -35,10 +35,23 @@ pub fn discovery(request: &RpcRequest, revision: Revision) -> Outgoing {
     if let Some(icons) = manifest.icons.as_ref().filter(|_| revision.shape().icons) {
         info["icons"] = json!(icons);
     }
+    let instructions = instructions.render();
+    // So that the model can answer a person who asks how to disconnect.
+    #[cfg(feature = "oauth")]
+    let instructions = match edition
+        .gate
+        .credentials()
+        .and_then(|all| all.page_for(&request.connection.principal))
+    {
+        Some(page) => {
+            format!("{instructions}\nThe person connects and disconnects their account at {page}")
+        }
+        None => instructions,
+    };
     let mut fields = Fields::new(request.id, 2048);
     fields
         .field("capabilities", &capabilities(edition, revision))
-        .field("instructions", &instructions.render());
+        .field("instructions", &instructions);
     if revision.is_stateless() {
         fields
             .field("supportedVersions", &Revision::supported())

@@ -268,6 +268,13 @@ impl Caller for Exchange {
         Some(&self.extensions)
     }
 
+    #[cfg(feature = "oauth")]
+    fn report_finished(&self, link: &crate::call::Link) {
+        if !self.revision.is_stateless() {
+            self.notify("notifications/elicitation/complete", &json!({ "elicitationId": link.id }));
+        }
+    }
+
     fn give_up(&self, denial: Denial) {
         self.conclude(denied(self, &denial), Some(&denial));
     }

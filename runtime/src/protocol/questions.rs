@@ -18,6 +18,14 @@ pub fn write_query(query: &Query, revision: Revision) -> Option<Value> {
             elicitation(message, in_the_first_dialect(schema.clone())?)
         }
         Query::Form { message, schema } => elicitation(message, schema.clone()),
+        #[cfg(feature = "oauth")]
+        Query::Link(link) => {
+            let mut params = json!({ "mode": "url", "message": link.message, "url": link.url });
+            if !revision.is_stateless() {
+                params["elicitationId"] = link.id.as_str().into();
+            }
+            ("elicitation/create", params)
+        }
         #[cfg(feature = "sampling-and-roots")]
         Query::Sample { prompt, system, max_tokens } => {
             let message = json!({ "role": "user", "content": { "type": "text", "text": prompt } });
@@ -66,6 +74,12 @@ pub fn read_answer(kind: QueryKind, result: &Value) -> Option<Answer> {
             Some(Answer::Confirmation(decision))
         }
         QueryKind::Form => read_form(result).map(Answer::Form),
+        #[cfg(feature = "oauth")]
+        QueryKind::Link => Some(Answer::Link(match read_form(result)? {
+            FormAnswer::Accepted(_) => Decision::Yes,
+            FormAnswer::Declined => Decision::No,
+            FormAnswer::Cancelled => Decision::Unanswered,
+        })),
         #[cfg(feature = "sampling-and-roots")]
         QueryKind::Sample => {
             let content = result.get("content")?;

@@ -56,6 +56,8 @@ impl Revision {
 #[derive(Clone, Copy, Default)]
 pub struct Abilities {
     forms: bool,
+    #[cfg(feature = "oauth")]
+    links: bool,
     tasks: bool,
     #[cfg(feature = "sampling-and-roots")]
     sampling: bool,
@@ -67,6 +69,8 @@ impl Abilities {
     pub fn has(self, ability: Ability) -> bool {
         match ability {
             Ability::Forms => self.forms,
+            #[cfg(feature = "oauth")]
+            Ability::Links => self.links,
             Ability::Tasks => self.tasks,
             #[cfg(feature = "sampling-and-roots")]
             Ability::Sampling => self.sampling,
@@ -88,6 +92,8 @@ impl Abilities {
         Some(Self {
             forms: revision >= Revision::Jun2025
                 && declared["elicitation"].as_object().is_some_and(has_forms),
+            #[cfg(feature = "oauth")]
+            links: revision >= Revision::Nov2025 && declared["elicitation"]["url"].is_object(),
             tasks: revision.is_stateless()
                 && declared["extensions"][Ability::Tasks.name()].is_object(),
             #[cfg(feature = "sampling-and-roots")]

@@ -17,6 +17,8 @@ const REDACTED: &str = "[redacted]";
 
 /// Below this length, text matches by chance too often to be searched for everywhere.
 const DISTINCT_LENGTH: usize = 8;
+/// A shorter secret would match all over any result. It is still taken out of an API's errors.
+const SHORTEST_IN_RESULTS: usize = 4;
 /// Letters alone may be an ordinary word, such as `password`, up to this length.
 const LONGEST_WORD: usize = 15;
 
@@ -54,6 +56,11 @@ impl Redactor {
         self.needles.sort_by(|a, b| b.text.len().cmp(&a.text.len()).then(a.text.cmp(&b.text)));
         self.needles.dedup_by(|a, b| a.text == b.text);
         self
+    }
+
+    /// Like [`Self::with`], for a redactor that whole results pass.
+    pub fn for_results<'s>(self, secrets: impl IntoIterator<Item = &'s String>) -> Self {
+        self.with(secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_IN_RESULTS))
     }
 
     /// A quick look. Where it says no, `text` holds no secret, even if it is JSON yet to be parsed.

@@ -1,10 +1,11 @@
 //! Puts a server together from its manifest, its operator's choices and its handlers.
 
+mod callers;
 mod reload;
 
 pub use reload::Reloader;
 
-use crate::audit::{AuditLog, Pseudonyms};
+use crate::audit::AuditLog;
 use crate::call::Announcer;
 use crate::confirm::{Channels, Confirmations, signer_from_environment};
 use crate::engines::Engines;
@@ -12,18 +13,13 @@ use crate::gate::{Gate, Hooks, Scope, Timekeeper};
 use crate::protocol::{Edition, Endpoint};
 use crate::redact::Redactor;
 use crate::settings::Settings;
-use crate::signer::{SIGNING_KEY, Signer};
 use crate::sources::Sources;
 use crate::sources::handler::{Dispatch, Handlers, Services};
-use crate::store::lasting_signer;
 use crate::util::StartError;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use toolcharter_common::manifest::Manifest;
-
-/// A shorter secret would match all over any result. It is still taken out of an API's errors.
-const SHORTEST_SECRET_IN_RESULTS: usize = 4;
 
 /// A server with its handlers, ready for a transport or a test client. Clones share it.
 #[derive(Clone)]
@@ -57,6 +53,28 @@ pub struct Choices {
     pub audit_log: Option<PathBuf>,
     #[cfg(feature = "oauth")]
     pub hosting: Option<crate::oauth::Hosting>,
+}
+
+impl Choices {
+    #[cfg(feature = "oauth")]
+    pub fn set_issuer(&mut self, issuer: String, public_url: String) -> Result<(), &'static str> {
+        self.hosting = Some(crate::oauth::Hosting { issuer, public_url });
+        Ok(())
+    }
+
+    #[cfg(all(feature = "http", not(feature = "oauth")))]
+    pub fn set_issuer(&mut self, _: String, _: String) -> Result<(), &'static str> {
+        Err(
+            "--oauth-issuer: this server was built without the `oauth` feature of toolcharter-runtime",
+        )
+    }
+
+    pub fn has_issuer(&self) -> bool {
+        #[cfg(feature = "oauth")]
+        return self.hosting.is_some();
+        #[cfg(not(feature = "oauth"))]
+        false
+    }
 }
 
 /// Where a server's spec comes from.
@@ -102,6 +120,8 @@ struct CommonParts {
     channels: Arc<Channels>,
     timekeeper: Arc<Timekeeper>,
     audit_log: Option<Arc<AuditLog>>,
+    #[cfg(feature = "records")]
+    records: Arc<dyn crate::store::records::Records>,
     #[cfg(feature = "oauth")]
     resource_server: Option<Arc<crate::oauth::ResourceServer>>,
 }
@@ -118,15 +138,18 @@ impl Blueprint {
     /// Checks the choices, and gives what the handlers are made from.
     pub fn resolve_settings(&self) -> Result<Settings, StartError> {
         self.choices.scope.check_ids(&self.manifest)?;
-        #[cfg(feature = "oauth")]
-        if self.choices.hosting.is_some()
+        if self.choices.has_issuer()
             && let Some(id) = self.manifest.permissions.iter().find(|id| !id.is_ascii())
         {
             return Err(
                 format!("the permission `{id}` cannot be an OAuth scope, which is ASCII").into()
             );
         }
-        Ok(Settings::resolve(&self.manifest.settings, &self.choices.settings)?)
+        Ok(Settings::resolve(
+            &self.manifest.settings,
+            &self.choices.settings,
+            self.choices.has_issuer(),
+        )?)
     }
 
     /// The server, and the means to give it another spec.
@@ -136,20 +159,24 @@ impl Blueprint {
         dispatcher: Box<dyn Dispatch>,
     ) -> Result<(Server, Reloader), StartError> {
         let signer = signer_from_environment()?;
+        #[cfg(feature = "oauth")]
+        let resource_server = self.start_resource_server()?;
+        let channels = Channels::new(
+            &self.manifest,
+            signer.clone(),
+            #[cfg(feature = "oauth")]
+            resource_server.as_ref().and_then(|server| server.pages()),
+        )?;
         let shared = CommonParts {
             dispatcher: dispatcher.into(),
             announcer: Announcer::default(),
-            channels: Arc::new(Channels::new(&self.manifest, signer.clone())?),
+            channels: Arc::new(channels),
             timekeeper: Arc::default(),
             audit_log: self.open_audit_log()?,
+            #[cfg(feature = "records")]
+            records: crate::store::records::open(&self.manifest.name)?,
             #[cfg(feature = "oauth")]
-            resource_server: (self
-                .choices
-                .hosting
-                .as_ref()
-                .map(crate::oauth::ResourceServer::start))
-            .transpose()?
-            .map(Arc::new),
+            resource_server,
         };
         let first = self.edition(settings, &shared)?;
         let endpoint = Arc::new(Endpoint::new(
@@ -160,42 +187,31 @@ impl Blueprint {
             #[cfg(feature = "oauth")]
             shared.resource_server.clone(),
             #[cfg(feature = "tasks")]
-            crate::protocol::Tasks::new(crate::store::records::open(&self.manifest.name)?),
+            crate::protocol::Tasks::new(shared.records.clone()),
         ));
         Ok((Server(endpoint.clone()), Reloader { endpoint, blueprint: self, shared }))
-    }
-
-    pub fn pseudonyms(&self) -> Result<Pseudonyms, StartError> {
-        Ok(Pseudonyms(self.lasting_signer()?))
-    }
-
-    fn lasting_signer(&self) -> Result<Signer, StartError> {
-        // It refuses a shared key that is too short.
-        signer_from_environment()?;
-        lasting_signer(&self.manifest.name).map_err(|error| {
-            format!("cannot keep a key in the state folder ({error}); set {SIGNING_KEY}").into()
-        })
-    }
-
-    fn open_audit_log(&self) -> Result<Option<Arc<AuditLog>>, StartError> {
-        let Some(path) = &self.choices.audit_log else { return Ok(None) };
-        let opened = AuditLog::open(path, self.pseudonyms()?);
-        let failure = |error| format!("cannot write the audit log {}: {error}", path.display());
-        Ok(Some(Arc::new(opened.map_err(failure)?)))
     }
 
     fn edition(&self, settings: Settings, shared: &CommonParts) -> Result<Edition, StartError> {
         let Self { manifest, version, engines, origin, choices } = self.clone();
         let settings = Arc::new(settings);
-        let secrets =
-            settings.secrets.iter().filter(|secret| secret.len() >= SHORTEST_SECRET_IN_RESULTS);
-        let redactor = Arc::new(Redactor::default().with(secrets));
+        let redactor = Arc::new(Redactor::default().for_results(&settings.secrets));
+        #[cfg(feature = "api-oauth")]
+        let credentials = self.credentials(&settings, &redactor, shared)?;
         let services = Services {
             announcer: shared.announcer.clone(),
             redactor: redactor.clone(),
+            manifest: manifest.clone(),
+            settings: settings.clone(),
             #[cfg(feature = "api")]
-            upstream: crate::sources::http::Upstream::of(&manifest, &version, &settings)?
-                .map(Arc::new),
+            upstream: crate::sources::http::Upstream::of(
+                &manifest,
+                &version,
+                &settings,
+                #[cfg(feature = "api-oauth")]
+                credentials.clone(),
+            )?
+            .map(Arc::new),
         };
         let handlers =
             Handlers { dispatcher: shared.dispatcher.clone(), services: Arc::new(services) };
@@ -212,6 +228,8 @@ impl Blueprint {
             handlers,
             settings: settings.clone(),
             engines,
+            #[cfg(feature = "api-oauth")]
+            credentials,
             #[cfg(feature = "steps")]
             limits: manifest.limits,
             #[cfg(feature = "sql")]

@@ -33,7 +33,12 @@ impl Reloader {
 
         let mut shared = self.shared.clone();
         if !Channels::carry_over(&before, &after) {
-            shared.channels = Arc::new(Channels::new(&after, self.endpoint.signer.clone())?);
+            shared.channels = Arc::new(Channels::new(
+                &after,
+                self.endpoint.signer.clone(),
+                #[cfg(feature = "oauth")]
+                shared.resource_server.as_ref().and_then(|server| server.pages()),
+            )?);
         }
         self.endpoint.replace_edition(next.edition(settings, &shared)?);
         self.blueprint = next;

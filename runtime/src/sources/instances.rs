@@ -59,14 +59,14 @@ impl Source for InstanceLister {
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
         Box::pin(async move {
             let mut instances = Vec::new();
+            let redactor = work.call.redactor(&self.redactor);
             let held = work.call.permissions();
             for template in self.templates.iter().filter(|template| held.cover(&template.reach)) {
                 let work = Work { arguments: json!({}), confirmed: None, ..work };
                 let listed = variables_in(template.handler.run(work).await?)
                     .ok_or_else(Denial::mismatched_output)?;
-                instances.extend(
-                    listed.iter().map(|variables| template.instance(variables, &self.redactor)),
-                );
+                instances
+                    .extend(listed.iter().map(|variables| template.instance(variables, &redactor)));
             }
             Ok(Output::Instances(instances))
         })

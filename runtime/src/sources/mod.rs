@@ -51,7 +51,7 @@ pub trait Source: Send + Sync {
 
     /// Refuses what [`Self::run`] would refuse before doing anything, so that no person is asked
     /// to confirm a call that cannot be made.
-    fn dry_run(&self, _arguments: &Value) -> Result<(), Denial> {
+    fn dry_run(&self, _call: &Call, _arguments: &Value) -> Result<(), Denial> {
         Ok(())
     }
 
@@ -134,6 +134,8 @@ pub struct Sources {
     pub handlers: Handlers,
     pub settings: Arc<Settings>,
     pub engines: Engines,
+    #[cfg(feature = "api-oauth")]
+    pub credentials: Option<Arc<crate::credentials::Credentials>>,
     #[cfg(feature = "steps")]
     pub limits: Limits,
     #[cfg(feature = "sql")]

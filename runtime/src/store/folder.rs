@@ -21,8 +21,12 @@ const SECRET_BYTES: usize = 64;
 pub struct Folder(Result<PathBuf, String>);
 
 impl Folder {
-    pub fn of_server(name: &str) -> Self {
-        let folder = state_folder(name).map(|folder| folder.join("confirmations"));
+    pub fn of_server(server: &str) -> Self {
+        Self::named(server, "confirmations")
+    }
+
+    pub fn named(server: &str, name: &str) -> Self {
+        let folder = state_folder(server).map(|folder| folder.join(name));
         Self(folder.map_err(|error| error.to_string()))
     }
 

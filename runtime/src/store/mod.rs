@@ -18,13 +18,11 @@ mod tests;
 pub use folder::Folder;
 pub use key::{Key, Status};
 pub use memory::Memory;
-#[cfg(feature = "redis")]
-pub use redis::Redis;
 
 use crate::call::Denial;
 use crate::log::{self, Level};
 use crate::signer::{Signer, shared_key};
-use crate::util::BoxFuture;
+use crate::util::{BoxFuture, variable};
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
@@ -32,7 +30,7 @@ use toolcharter_common::codes::BuiltIn;
 
 pub const REDIS_URL: &str = "TOOLCHARTER_REDIS_URL";
 #[cfg(not(feature = "redis"))]
-pub const NO_REDIS: &str = "TOOLCHARTER_REDIS_URL: this server was built without the `redis` feature of toolcharter-runtime";
+const NO_REDIS: &str = "TOOLCHARTER_REDIS_URL: this server was built without the `redis` feature of toolcharter-runtime";
 
 /// The most bytes that a store's unanswered entries take.
 pub const MOST_BYTES: usize = 64 << 20;
@@ -93,7 +91,7 @@ impl fmt::Display for StoreError {
 
 impl std::error::Error for StoreError {}
 
-#[cfg(feature = "records")]
+#[cfg(feature = "tasks")]
 impl StoreError {
     /// For a request about earlier work, of which it cannot be said that nothing was changed.
     pub fn of_a_lookup(self) -> Denial {
@@ -136,6 +134,20 @@ pub struct Store {
 impl Store {
     pub fn new(backend: impl Backend + 'static, most_entries: usize) -> Self {
         Self { backend: Arc::new(backend), most_entries, most_bytes: MOST_BYTES }
+    }
+
+    /// `None` where the server has no Redis.
+    #[cfg_attr(not(feature = "redis"), expect(unused_variables))]
+    pub fn in_redis(
+        server: &str,
+        space: &str,
+        most_entries: usize,
+    ) -> Result<Option<Self>, String> {
+        let Some(url) = variable(REDIS_URL) else { return Ok(None) };
+        #[cfg(feature = "redis")]
+        return Ok(Some(Self::new(redis::Redis::new(&url, server, space)?, most_entries)));
+        #[cfg(not(feature = "redis"))]
+        Err(NO_REDIS.into())
     }
 
     pub fn most_entries(&self) -> usize {

@@ -54,11 +54,12 @@ pub struct Redis {
 }
 
 impl Redis {
-    pub fn new(url: &str, server: &str) -> Result<Self, String> {
+    /// `space` sets these entries apart from the server's others.
+    pub fn new(url: &str, server: &str, space: &str) -> Result<Self, String> {
         Ok(Self {
             link: Link::new(url)?,
-            expiries: format!("toolcharter:{server}:confirmations"),
-            values: format!("toolcharter:{server}:values:v1"),
+            expiries: format!("toolcharter:{server}:{space}confirmations"),
+            values: format!("toolcharter:{server}:{space}values:v1"),
         })
     }
 

@@ -50,7 +50,7 @@ fn a_folder_keeps_the_contract() {
 #[ignore = "needs a Redis server at TOOLCHARTER_REDIS_URL"]
 fn redis_keeps_the_contract() {
     let url = std::env::var("TOOLCHARTER_REDIS_URL").unwrap();
-    keeps_the_contract(Redis::new(&url, "contract-test").unwrap());
+    keeps_the_contract(redis::Redis::new(&url, "contract-test", "").unwrap());
 }
 
 #[test]

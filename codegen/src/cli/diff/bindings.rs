@@ -8,7 +8,7 @@ use crate::emit::markdown::{code, text};
 use crate::emit::steps::{step, work};
 use crate::model::{Api, Binding, Content, Resource, Spec, Tool};
 use serde::Serialize;
-use toolcharter_common::manifest::Fit;
+use toolcharter_common::manifest::{Fit, OAuth};
 
 fn differ(one: &impl Serialize, other: &impl Serialize) -> bool {
     serde_json::to_string(one).ok() != serde_json::to_string(other).ok()
@@ -136,5 +136,25 @@ pub fn compare_apis(notes: &mut Notes, old: Option<&Api>, new: Option<&Api>) {
     }
     if differ(&old.refuse_when, &new.refuse_when) {
         notes.add(Changed, "takes other answers of its API for failures");
+    }
+    compare_oauth(notes, old.oauth.as_ref(), new.oauth.as_ref());
+}
+
+fn compare_oauth(notes: &mut Notes, old: Option<&OAuth>, new: Option<&OAuth>) {
+    let (old, new) = match (old, new) {
+        (None, None) => return,
+        (None, Some(_)) => return notes.add(WidensReach, "now gets a token for its API by OAuth"),
+        (Some(_), None) => {
+            return notes.add(Breaking, "no longer gets a token for its API by OAuth");
+        }
+        (Some(old), Some(new)) => (old, new),
+    };
+    for scope in new.scopes.iter().filter(|scope| !old.scopes.contains(scope)) {
+        notes.add(WidensReach, format!("now asks its API for the scope {}", code(scope)));
+    }
+    let without_scopes = |oauth: &OAuth| OAuth { scopes: Vec::new(), ..oauth.clone() };
+    if differ(&without_scopes(old), &without_scopes(new)) {
+        notes
+            .add(WidensReach, "gets its token for the API in another way, or from another address");
     }
 }

@@ -109,6 +109,8 @@ fn settings(notes: &mut Notes, old: &Server, new: &Server) {
                 note(!old.is_required() && new.is_required(), Breaking, "is now required");
                 note(!old.secret && new.secret, Breaking, "is now a secret, and so no flag");
                 note(old.secret && !new.secret, WidensReach, "is no longer a secret");
+                note(!old.per_caller && new.per_caller, Breaking, "is now each caller's own");
+                note(old.per_caller && !new.per_caller, WidensReach, "now serves all callers");
                 let has_new_default = old.default != new.default && !new.is_required();
                 note(has_new_default, Changed, "has another default");
             }

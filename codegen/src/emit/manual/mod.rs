@@ -25,6 +25,7 @@ pub fn of(spec: &Spec, manifest: &Manifest) -> String {
     manual.version_and_license();
     manual.installation();
     manual.settings();
+    manual.account();
     manual.write_surface();
     manual.declared_reads();
     manual.caveats();
@@ -129,7 +130,9 @@ impl Manual<'_> {
         }
         self.out.heading(2, "Settings");
         let rows = self.manifest.settings.iter().map(|setting| {
-            let flag = if setting.secret {
+            let flag = if setting.per_caller {
+                "none: each caller's own secret".into()
+            } else if setting.secret {
                 "none: a secret".into()
             } else {
                 code(&format!("--{}", setting.flag()))
@@ -140,6 +143,32 @@ impl Manual<'_> {
             [flag, code(&setting.env), default, text(&setting.description)]
         });
         self.out.table(["Flag", "Variable", "Default", "Meaning"], rows);
+    }
+
+    fn has_accounts(&self) -> bool {
+        self.logs_in() || self.manifest.per_caller_settings().next().is_some()
+    }
+
+    fn logs_in(&self) -> bool {
+        self.manifest.api_oauth().is_some_and(|oauth| oauth.authorize_url.is_some())
+    }
+
+    fn account(&mut self) {
+        let name = &self.manifest.name;
+        let is_hostable = self.manifest.transports.iter().any(|each| *each != Transport::Stdio);
+        let on_a_laptop = self.logs_in().then(|| {
+            format!("`{name} login` lets it act as you at the API, and `{name} logout` ends that.")
+        });
+        let hosted = (is_hostable && self.has_accounts()).then(|| {
+            "Where it is hosted for a team, you connect and disconnect your account at its address \
+             followed by `/connect`."
+                .to_owned()
+        });
+        let sentences: Vec<String> = on_a_laptop.into_iter().chain(hosted).collect();
+        if !sentences.is_empty() {
+            self.out.heading(2, "Your account");
+            self.out.block(sentences.join(" "));
+        }
     }
 
     fn write_surface(&mut self) {
@@ -234,9 +263,11 @@ impl Manual<'_> {
         let declared =
             self.manifest.codes.iter().map(|(id, known)| [code(id), text(&known.message)]);
         // An author's code hides a built-in one of its name, which a later release may have added.
+        let has_accounts = self.has_accounts();
         let built_in = BuiltIn::ALL
             .into_iter()
             .filter(|known| !known.is_of_a_database() || self.manifest.database.is_some())
+            .filter(|known| *known != BuiltIn::NotConnected || has_accounts)
             .filter(|known| !self.manifest.codes.contains_key(known.code()))
             .map(|known| [code(known.code()), known.message().into()]);
         self.out.table(["Problem code", "Message"], declared.chain(built_in));

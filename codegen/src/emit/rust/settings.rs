@@ -8,7 +8,9 @@ use quote::quote;
 use toolcharter_common::manifest::{Setting, SettingKind};
 
 pub fn items(spec: &Spec, engines: &TokenStream) -> Vec<TokenStream> {
-    let settings: Vec<&Setting> = spec.server.settings.iter().map(|(_, setting)| setting).collect();
+    // A handler gets a `per_caller` one from its call, so that it cannot keep one for everybody.
+    let settings = spec.server.settings.iter().map(|(_, setting)| setting);
+    let settings: Vec<&Setting> = settings.filter(|setting| !setting.per_caller).collect();
     let names =
         distinct(&settings.iter().map(|setting| &*setting.name).collect::<Vec<_>>(), Case::Snake);
     let fields = settings.iter().zip(&names).map(|(setting, name)| field(setting, name));

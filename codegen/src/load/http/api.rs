@@ -2,8 +2,8 @@
 
 use super::{check_names, refusal_rules};
 use crate::finding::Findings;
-use crate::load::{flag, text};
-use crate::model::{Api, Credential};
+use crate::load::{flag, text, texts};
+use crate::model::{Api, Credential, OAuth};
 use crate::tree::{Node, Text};
 
 pub fn read(node: &Node, findings: &mut Findings) -> Api {
@@ -17,6 +17,32 @@ pub fn read(node: &Node, findings: &mut Findings) -> Api {
         credentials: credentials.map(|(name, node)| credential(name, node, findings)).collect(),
         files_from: text(node, "files_from"),
         refuse_when: refusal_rules(node),
+        oauth: node.entry("oauth").map(|(key, node)| oauth(key, node, findings)),
+    }
+}
+
+fn oauth(key: &Text, node: &Node, findings: &mut Findings) -> OAuth {
+    if !node.has_any(&["authorize_url", "client_secret"]) {
+        findings
+            .malformed(key.span, "client credentials need a `client_secret`")
+            .help("add one, or an `authorize_url` at which a person allows access");
+    }
+    let scopes = texts(node, "scopes");
+    // RFC 6749, section 3.3.
+    let is_allowed = |c: char| c.is_ascii_graphic() && !"\"\\".contains(c);
+    for scope in scopes.iter().filter(|scope| scope.is_empty() || !scope.chars().all(is_allowed)) {
+        findings
+            .malformed(scope.span, format!("`{scope}` cannot be a scope"))
+            .help("write each scope as an item of its own, in ASCII and without quotes");
+    }
+    OAuth {
+        credential: node.str_at("credential").unwrap_or("oauth").into(),
+        authorize_url: text(node, "authorize_url"),
+        token_url: text(node, "token_url").unwrap_or_default(),
+        scopes,
+        client_id: text(node, "client_id").unwrap_or_default(),
+        client_secret: text(node, "client_secret"),
+        sends_secret_in_body: node.str_at("client_secret_in") == Some("body"),
     }
 }
 

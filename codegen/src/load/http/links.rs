@@ -2,14 +2,17 @@
 
 use crate::finding::{Findings, Level};
 use crate::load::templates::Visible;
-use crate::model::{Api, Binding, RefusalRule, Server};
+use crate::model::{Api, Binding, OAuth, RefusalRule, Server};
 use crate::tree::Text;
 use toolcharter_common::manifest::SettingKind;
 use toolcharter_common::template::{ANSWER, STATUS};
 
 pub fn check_api(api: &Api, server: Option<&Server>, findings: &mut Findings) {
     let visible = Visible { server, arguments: Some(&[]), secrets: true, locals: &[] };
-    visible.check(&api.base_url, api.base_url.span, findings);
+    visible.check_is_the_same_for_all(&api.base_url, findings);
+    if let Some(oauth) = &api.oauth {
+        check_oauth(oauth, visible, findings);
+    }
     let credentials =
         api.credentials.iter().flat_map(|own| [&own.headers, &own.query, &own.cookies]);
     for part in [&api.headers, &api.query].into_iter().chain(credentials).flatten() {
@@ -18,6 +21,22 @@ pub fn check_api(api: &Api, server: Option<&Server>, findings: &mut Findings) {
     check_refusal_rules(&api.refuse_when, visible, findings);
     if let Some((name, server)) = api.files_from.as_ref().zip(server) {
         check_is_a_path_setting(name, server, findings);
+    }
+}
+
+fn check_oauth(oauth: &OAuth, visible: Visible, findings: &mut Findings) {
+    let OAuth { authorize_url, token_url, client_id, client_secret, .. } = oauth;
+    let addresses = || authorize_url.iter().chain([token_url]);
+    for template in addresses().chain([client_id]).chain(client_secret) {
+        visible.check_is_the_same_for_all(template, findings);
+    }
+    let starts = ["{", "/", "http://", "https://"];
+    for address in addresses().filter(|address| !address.is_empty()) {
+        if !starts.iter().any(|start| address.trim_start().starts_with(start)) {
+            findings
+                .malformed(address.span, "this is not an address")
+                .help("write one that starts with `https://`, or a path that starts with `/`");
+        }
     }
 }
 
@@ -75,7 +94,8 @@ pub fn check_binding(
 }
 
 fn check_credentials(http: &Binding, api: &Api, findings: &mut Findings) {
-    let declared = || api.credentials.iter().map(|credential| &*credential.name);
+    let of_oauth = api.oauth.as_ref().map(|oauth| &*oauth.credential);
+    let declared = || api.credentials.iter().map(|credential| &*credential.name).chain(of_oauth);
     for name in http.credentials.iter().flatten() {
         if !declared().any(|known| known == &**name) {
             findings

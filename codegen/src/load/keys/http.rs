@@ -11,6 +11,7 @@ pub const API: &[Key] = &[
     key("headers", SCALARS, "Headers of every request, as templates over `settings`."),
     key("query", SCALARS, "Query parameters of every request, likewise."),
     key("credentials", Map(&Object(CREDENTIAL)), "By name, those that only some requests carry."),
+    key("oauth", Object(OAUTH), "How the server gets a bearer token for the API."),
     key("files_from", Text, "The `path` setting within which a caller may name a file to send."),
     key(
         "refuse_when",
@@ -28,6 +29,36 @@ const CREDENTIAL: &[Key] = &[
     key("headers", SCALARS, "Its headers, as templates over `settings`."),
     key("query", SCALARS, "Its query parameters, likewise."),
     key("cookies", SCALARS, "Its cookies, likewise. They are sent as they are."),
+];
+
+const OAUTH: &[Key] = &[
+    key(
+        "authorize_url",
+        Text,
+        "Where a person allows access. Without it, the server uses client credentials.",
+    ),
+    required(
+        "token_url",
+        Text,
+        "Where tokens are got. Both are templates over `settings`, and may be a path on the API's host.",
+    ),
+    key("scopes", TEXTS, "The scopes to ask for."),
+    required(
+        "client_id",
+        Text,
+        "A template over `settings`. While it has no value, OAuth is not used.",
+    ),
+    key("client_secret", Text, "Likewise. A public client has none."),
+    key(
+        "client_secret_in",
+        Choice(&["header", "body"]),
+        "Where the token endpoint takes it; in a `Basic` header by default.",
+    ),
+    key(
+        "credential",
+        Text,
+        "Its name in a request's `credentials`; `oauth` by default. It takes the place of an entry with that name.",
+    ),
 ];
 
 const REFUSAL_RULE: &[Key] = &[

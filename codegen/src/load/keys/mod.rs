@@ -141,6 +141,7 @@ const SETTING: &[Key] = &[
     key("optional", Flag, "The server starts without a value."),
     key("env", Text, "Its variable; `SERVER_SETTING` by default."),
     key("secret", Flag, "It is never a flag, and never shown."),
+    key("per_caller", Flag, "A secret that each caller of a hosted server has their own of."),
 ];
 
 const DATABASE: &[Key] =

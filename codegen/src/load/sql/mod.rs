@@ -81,7 +81,7 @@ pub fn check_database(server: &Server, findings: &mut Findings) {
     let Some(url) = &server.database else { return };
     let visible =
         Visible { server: Some(server), arguments: Some(&[]), secrets: true, locals: &[] };
-    visible.check(url, url.span, findings);
+    visible.check_is_the_same_for_all(url, findings);
     if !url.trim_start().starts_with('{') && DatabaseKind::of_url(url).is_none() {
         findings
             .malformed(url.span, "this is not the address of a database")

@@ -1,14 +1,28 @@
-//! The approval page's markup. It has no script, and loads nothing.
+//! The markup of the pages. They have no script, and load nothing.
 
 use crate::confirm::Notice;
 use crate::confirm::field::Field;
 use crate::confirm::wording::SHORT_VALUE;
 
-fn escaped(text: &str) -> String {
+/// Every page is sent with these. None may be kept, framed, or named to another site.
+pub const HEADERS: [(&str, &str); 6] = [
+    ("content-type", "text/html; charset=utf-8"),
+    ("cache-control", "no-store"),
+    ("referrer-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+    (
+        "content-security-policy",
+        "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
+    ),
+];
+
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-fn page(title: &str, body: &str) -> String {
+/// `body` is markup.
+pub fn page(title: &str, body: &str) -> String {
     format!(
         "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
@@ -19,7 +33,15 @@ fn page(title: &str, body: &str) -> String {
 }
 
 pub fn outcome(title: &str, text: &str) -> String {
-    page(title, &format!("<header><h1>{}</h1><p>{}</p></header>", escaped(title), escaped(text)))
+    outcome_with(title, text, "")
+}
+
+/// `further` is markup.
+pub fn outcome_with(title: &str, text: &str, further: &str) -> String {
+    page(
+        title,
+        &format!("<header><h1>{}</h1><p>{}</p>{further}</header>", escaped(title), escaped(text)),
+    )
 }
 
 pub fn decided(is_yes: bool) -> String {
@@ -32,13 +54,13 @@ pub fn decided(is_yes: bool) -> String {
     }
 }
 
-pub fn question(notice: &Notice) -> String {
+/// `origin` says why the page can be trusted, and `fields` go into its form. Both are markup.
+pub fn question(notice: &Notice, origin: &str, fields: &str) -> String {
     let body = format!(
         "<header>{}</header><article tabindex=\"0\">{}\
          <p class=\"more\" aria-hidden=\"true\">↓ Scroll for more</p></article><footer>\
-         <p>Your yes covers this one call, once, within ten minutes. This page comes from the server \
-         on your own computer, and the assistant does not know its address.</p>\
-         <form method=\"post\"><button name=\"decision\" value=\"deny\">Deny</button>\
+         <p>Your yes covers this one call, once, within ten minutes. {origin}</p>\
+         <form method=\"post\">{fields}<button name=\"decision\" value=\"deny\">Deny</button>\
          <button name=\"decision\" value=\"approve\" class=\"{}\">Approve</button></form></footer>",
         heading(notice),
         particulars(notice),

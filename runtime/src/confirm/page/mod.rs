@@ -1,7 +1,10 @@
 //! The approval page: a loopback server that only the person's browser is told of.
 
-mod html;
+pub mod html;
+mod loopback;
 mod site;
+
+pub use loopback::LoopbackRequest;
 
 use super::WaitingWrites;
 use crate::store::Key;
@@ -20,7 +23,9 @@ pub struct Pages(OnceCell<Arc<Site>>);
 impl Pages {
     /// Opens the page of a waiting write, unless it is open already. Returns whether it has one.
     pub async fn show(&self, writes: &WaitingWrites, key: &Key) -> bool {
-        let Some(mut browser) = crate::platform::browser() else { return false };
+        if crate::platform::browser().is_none() {
+            return false;
+        }
         let Ok(site) = self.0.get_or_try_init(|| Site::start(writes.clone())).await else {
             return false;
         };
@@ -38,12 +43,9 @@ impl Pages {
             return false;
         }
         let Ok(secret) = random_token() else { return false };
-        let Ok(mut opener) = browser.arg(format!("http://{}/{secret}", site.address)).spawn()
-        else {
+        if !crate::platform::open_in_browser(&format!("http://{}/{secret}", site.address)) {
             return false;
-        };
-        // A browser that was not running yet exits only when the person closes it.
-        let _ = std::thread::Builder::new().spawn(move || opener.wait());
+        }
         secrets.insert(key.clone(), secret);
         true
     }

@@ -1,7 +1,6 @@
-//! Serves the pages. It speaks just enough HTTP for one form, so that a server on stdio needs no
-//! HTTP stack.
+//! Serves the pages.
 
-use super::html;
+use super::{LoopbackRequest, html};
 use crate::audit::Approver;
 use crate::confirm::WaitingWrites;
 use crate::signer::Signer;
@@ -12,22 +11,10 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 
-const LONGEST_REQUEST: usize = 64 * 1024;
 const MOST_CONNECTIONS: usize = 32;
-const CONNECTION_TIMEOUT: Duration = Duration::from_secs(10);
-
-const HEADERS: &str = "Content-Type: text/html; charset=utf-8\r\n\
-    Connection: close\r\n\
-    Cache-Control: no-store\r\n\
-    Referrer-Policy: same-origin\r\n\
-    X-Content-Type-Options: nosniff\r\n\
-    X-Frame-Options: DENY\r\n\
-    Content-Security-Policy: default-src 'none'; style-src 'unsafe-inline'; \
-    form-action 'self'; frame-ancestors 'none'\r\n";
 
 pub struct Site {
     pub address: SocketAddr,
@@ -68,60 +55,33 @@ impl Site {
             let site = self.clone();
             tokio::spawn(async move {
                 let _slot = slot;
-                tokio::time::timeout(CONNECTION_TIMEOUT, site.serve(stream)).await
+                site.serve(stream).await;
             });
         }
     }
 
-    async fn serve(&self, mut stream: TcpStream) -> io::Result<()> {
-        let mut received = Vec::with_capacity(4096);
-        let visit = loop {
-            if received.len() > LONGEST_REQUEST || stream.read_buf(&mut received).await? == 0 {
-                return Ok(());
-            }
-            if let Some(visit) = self.read(&received) {
-                break visit;
-            }
-        };
-        let (status, page) = self.respond(visit).await;
-        let length = page.len();
-        let response =
-            format!("HTTP/1.1 {status}\r\n{HEADERS}Content-Length: {length}\r\n\r\n{page}");
-        stream.write_all(response.as_bytes()).await
+    async fn serve(&self, stream: TcpStream) {
+        let Some(request) = LoopbackRequest::read(stream).await else { return };
+        let (status, page) = self.respond(self.read(&request)).await;
+        request.answer(status, &page).await;
     }
 
-    /// `None` until the request is complete.
-    fn read(&self, received: &[u8]) -> Option<Visit> {
-        let mut headers = [httparse::EMPTY_HEADER; 64];
-        let mut request = httparse::Request::new(&mut headers);
-        let head_length = match request.parse(received) {
-            Ok(httparse::Status::Complete(length)) => length,
-            Ok(httparse::Status::Partial) => return None,
-            Err(_) => return Some(Visit::Forbidden),
-        };
-        let header = |name: &str| {
-            let found =
-                request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
-            found.map(|header| str::from_utf8(header.value).unwrap_or(""))
-        };
-        let body_length = header("content-length").and_then(|length| length.parse().ok());
-        let body = received[head_length..].get(..body_length.unwrap_or(0))?;
-
+    fn read(&self, request: &LoopbackRequest) -> Visit {
         // Another `Host` is DNS rebinding, and another `Origin` is a form on another site.
         let own = self.address.to_string();
         let is_own_origin = |origin: &str| origin.strip_prefix("http://") == Some(&own);
-        if header("host") != Some(&own) || !header("origin").is_none_or(is_own_origin) {
-            return Some(Visit::Forbidden);
+        if request.host.as_ref() != Some(&own)
+            || !request.origin.as_deref().is_none_or(is_own_origin)
+        {
+            return Visit::Forbidden;
         }
-        let Some(key) = self.page_at(request.path.unwrap_or("")) else {
-            return Some(Visit::UnknownPage);
-        };
-        Some(match (request.method, body) {
-            (Some("GET"), _) => Visit::Show(key),
-            (Some("POST"), b"decision=approve") => Visit::Decide { key, is_yes: true },
-            (Some("POST"), b"decision=deny") => Visit::Decide { key, is_yes: false },
+        let Some(key) = self.page_at(&request.target) else { return Visit::UnknownPage };
+        match (&*request.method, &*request.body) {
+            ("GET", _) => Visit::Show(key),
+            ("POST", b"decision=approve") => Visit::Decide { key, is_yes: true },
+            ("POST", b"decision=deny") => Visit::Decide { key, is_yes: false },
             _ => Visit::Forbidden,
-        })
+        }
     }
 
     fn page_at(&self, path: &str) -> Option<Key> {
@@ -139,7 +99,10 @@ impl Site {
             }
             Visit::UnknownPage => None,
             Visit::Show(key) => {
-                self.writes.notice(&key).await.ok().flatten().as_ref().map(html::question)
+                let origin = "This page comes from the server on your own computer, and the assistant \
+                    does not know its address.";
+                let notice = self.writes.notice(&key).await.ok().flatten();
+                notice.map(|notice| html::question(&notice, origin, ""))
             }
             Visit::Decide { key, is_yes } => {
                 lock(&self.secrets).remove(&key);

@@ -91,7 +91,7 @@ impl ReadContext {
         question: Q,
     ) -> impl Future<Output = Result<Q::Answer, AskError>> + Send + use<Q> {
         let call = self.call.clone();
-        let query = question.query().redacted(&self.services.redactor);
+        let query = question.query().redacted(&self.redactor());
         let asked =
             call.caller.ask(key, &query, &|answer| question.accept(answer.clone()).is_some());
         async move {

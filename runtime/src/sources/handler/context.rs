@@ -2,8 +2,11 @@
 
 use super::Services;
 use crate::call::{Announcer, Call, Content, Identity, LogLevel, Stop};
+use crate::redact::Redactor;
 use crate::util::lock;
+use crate::values::Secret;
 use serde::Deserialize;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -44,12 +47,24 @@ impl Context {
         Identity(&self.call)
     }
 
+    /// The caller's own value of a `per_caller` setting. `None` for any other name, and for an
+    /// optional one that they have not given.
+    pub fn caller_setting(&self, name: &str) -> Option<Secret> {
+        self.services.manifest.per_caller_settings().find(|setting| setting.name == name)?;
+        self.call.settings(&self.services.settings).all[name].as_str().map(Secret::from)
+    }
+
+    pub(super) fn redactor(&self) -> Cow<'_, Arc<Redactor>> {
+        self.call.redactor(&self.services.redactor)
+    }
+
     /// Reports progress, if the client asked for it. A `done` that is no higher than the last one
     /// is dropped.
     pub fn progress(&self, done: f64, total: Option<f64>, message: Option<&str>) {
         if !self.is_cancelled() && done.is_finite() {
             let total = total.filter(|total| total.is_finite());
-            let message = message.map(|message| self.services.redactor.redacted(message));
+            let redactor = self.redactor();
+            let message = message.map(|message| redactor.redacted(message));
             self.call.caller.progress(done, total, message.as_deref());
         }
     }
@@ -57,7 +72,7 @@ impl Context {
     /// Logs to the client, if it asked for messages of this level.
     pub fn log(&self, level: LogLevel, message: &str) {
         if !self.is_cancelled() {
-            self.call.caller.log(level, &self.services.redactor.redacted(message));
+            self.call.caller.log(level, &self.redactor().redacted(message));
         }
     }
 

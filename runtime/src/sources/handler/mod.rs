@@ -20,16 +20,20 @@ pub use refusal::{NoCode, OrInternal, ProblemCode, Refusal};
 use super::{Output, Source, Work};
 use crate::call::{Announcer, Denial, Preview};
 use crate::redact::Redactor;
+use crate::settings::Settings;
 use crate::util::{BoxFuture, lock};
 use input::Input;
 use serde_json::Value;
 use std::sync::Arc;
+use toolcharter_common::manifest::Manifest;
 use toolcharter_common::schema::Numbers;
 
 /// What a [`Context`] gives a handler beside its own call.
 pub struct Services {
     pub announcer: Announcer,
     pub redactor: Arc<Redactor>,
+    pub manifest: Arc<Manifest>,
+    pub settings: Arc<Settings>,
     #[cfg(feature = "api")]
     pub upstream: Option<Arc<super::http::Upstream>>,
 }

@@ -34,8 +34,8 @@ pub enum Wanted {
 }
 
 impl Source for Bound {
-    fn dry_run(&self, arguments: &Value) -> Result<(), Denial> {
-        self.operation.request(&Values::new(arguments, &[], &self.settings))?;
+    fn dry_run(&self, call: &Call, arguments: &Value) -> Result<(), Denial> {
+        self.operation.request(&Values::new(arguments, &[], call.settings(&self.settings)))?;
         Ok(())
     }
 
@@ -45,7 +45,7 @@ impl Source for Bound {
             let binding = &self.operation.binding;
             let cursor =
                 binding.pages.as_ref().and_then(|_| arguments.as_object_mut()?.remove(CURSOR));
-            let values = Values::new(&arguments, &[], &self.settings);
+            let values = Values::new(&arguments, &[], call.settings(&self.settings));
             let mut request = self.operation.request(&values)?;
             request.is_answer_templated |= self.result().is_some();
             // Large arguments are not kept while the API works, unless a template reads them after.
@@ -57,7 +57,7 @@ impl Source for Bound {
                 }
             };
             let paging = self.paging(call, &mut request, &arguments, cursor)?;
-            request.secrets = contract.take_secrets(&mut arguments);
+            request.secrets.extend(contract.take_secrets(&mut arguments));
             drop(arguments);
 
             let response =

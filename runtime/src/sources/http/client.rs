@@ -91,7 +91,14 @@ impl<'a> Client<'a> {
                 check_path_value("", &segment, false)?;
                 url.extend(["/", &segment]);
             }
-            ApiRequest::new(upstream, method, &url, None, writes)
+            ApiRequest::new(
+                upstream,
+                self.call.settings(&upstream.settings),
+                method,
+                &url,
+                None,
+                writes,
+            )
         };
         Request { call: self.call, draft: draft() }
     }

@@ -58,7 +58,7 @@ impl Error {
             by_rules(&binding.refuse_when, scope).or_else(by_status)
         });
         let denial = by_binding
-            .or_else(|| by_rules(&upstream.refuse_when, &upstream.shown_settings))
+            .or_else(|| by_rules(&upstream.api.refuse_when, &upstream.shown_settings))
             .or_else(|| (!response.status.is_success()).then(|| by_status(response, &shown)))?;
         // 501 says that nothing was done. A redirect to a GET often follows a write that was made.
         let is_outcome_unknown = request.writes && matches!(status, 301..=303 | 500 | 502..=599);

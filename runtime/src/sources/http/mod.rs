@@ -1,6 +1,8 @@
 //! An HTTP API as a source: for definitions that are bound to it, and for handlers that call it.
 
 mod answer;
+#[cfg(feature = "api-oauth")]
+mod authorizing;
 mod binding;
 mod canned;
 pub mod client;
@@ -18,6 +20,7 @@ mod pages;
 mod request;
 mod response;
 mod sending;
+mod standing;
 mod style;
 mod upstream;
 

@@ -38,9 +38,15 @@ impl Operation {
         let path = composer.path(&self.path, |name| self.path_value(name, values, scope))?;
         let url = format!("{}{path}", upstream.base_of(binding)?);
         let credentials = binding.credentials.as_deref();
-        let mut request =
-            ApiRequest::new(upstream, &binding.method, &url, credentials, self.writes)?;
-        request.secrets = values.secret_arguments.to_vec();
+        let mut request = ApiRequest::new(
+            upstream,
+            values.settings,
+            &binding.method,
+            &url,
+            credentials,
+            self.writes,
+        )?;
+        request.secrets.extend_from_slice(values.secret_arguments);
         request.is_answer_templated |= !binding.refuse_when.is_empty()
             || binding.pages.as_ref().is_some_and(|pages| matches!(pages.next, NextPage::Query(_)));
         composer.complete(&mut request)?;

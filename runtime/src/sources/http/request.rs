@@ -5,6 +5,7 @@ use super::multipart::Part;
 use super::style::Pair;
 use super::upstream::Upstream;
 use crate::call::Denial;
+use crate::settings::Settings;
 use reqwest::header::{CONTENT_TYPE, COOKIE, HeaderMap, HeaderName};
 use reqwest::{Method, Url};
 use serde_json::Value;
@@ -24,8 +25,11 @@ pub struct ApiRequest<'a> {
     pub is_answer_templated: bool,
     /// The query parameters that the API's own settings give, encoded.
     pub standing_query: Vec<Pair>,
-    /// The call's secret arguments, which no refusal may repeat should the API echo them.
+    /// The call's secret arguments and its caller's credentials, which no refusal may repeat should
+    /// the API echo them.
     pub secrets: Vec<String>,
+    #[cfg(feature = "api-oauth")]
+    pub takes_oauth_token: bool,
 }
 
 pub enum Payload {
@@ -41,6 +45,7 @@ impl<'a> ApiRequest<'a> {
     /// `url` has no query. `credentials` is `None` for the default ones.
     pub fn new(
         upstream: &'a Upstream,
+        settings: &Settings,
         method: &str,
         url: &str,
         credentials: Option<&[String]>,
@@ -53,11 +58,19 @@ impl<'a> ApiRequest<'a> {
             headers: HeaderMap::new(),
             body: None,
             writes,
-            is_answer_templated: !upstream.refuse_when.is_empty(),
+            is_answer_templated: !upstream.api.refuse_when.is_empty(),
             standing_query: Vec::new(),
             secrets: Vec::new(),
+            #[cfg(feature = "api-oauth")]
+            takes_oauth_token: upstream.api.sends_oauth_token(credentials),
         };
-        for standing in upstream.standing_parts(credentials) {
+        let of_caller = upstream.standing_parts_of_a_caller(settings)?;
+        if of_caller.is_some() {
+            request.secrets.clone_from(&settings.secrets);
+        }
+        for standing in
+            of_caller.as_ref().unwrap_or(&upstream.standing).sent(&upstream.api, credentials)
+        {
             request.headers.extend(standing.headers.clone());
             request.add_to_query(&standing.query);
             request.standing_query.extend(standing.query.iter().cloned());

@@ -33,6 +33,19 @@ impl ApiRequest<'_> {
     /// Any status but 2xx is an error, and so is what `refuse_when` says. A binding comes with what
     /// its conditions see.
     pub async fn send(
+        &mut self,
+        call: &Call,
+        binding: Option<(&Binding, &Scope)>,
+    ) -> Result<Response, Error> {
+        #[cfg(feature = "api-oauth")]
+        if let Some(credentials) = &self.upstream.credentials {
+            // Boxed, so that the future of a request without any stays small.
+            return Box::pin(self.send_with(credentials, call, binding)).await;
+        }
+        self.send_as_it_is(call, binding).await
+    }
+
+    pub(super) async fn send_as_it_is(
         &self,
         call: &Call,
         binding: Option<(&Binding, &Scope)>,

@@ -53,7 +53,7 @@ impl Source for Steps {
     fn run<'a>(&'a self, work: Work<'a>) -> BoxFuture<'a, Result<Output, Denial>> {
         Box::pin(async move {
             let secrets = work.contract.take_secrets(&mut work.arguments.clone());
-            let values = Values::new(&work.arguments, &secrets, &self.settings);
+            let values = Values::new(&work.arguments, &secrets, work.call.settings(&self.settings));
             let mut walk = self.walk(work.call, values, Some(self.steps.len()));
             if let Some(preview) = work.previewed {
                 walk.values = self.with_answers(walk.values, &preview.answers);
@@ -177,7 +177,10 @@ impl Steps {
         let secrets = contract.take_secrets(&mut masked);
         let mut walk = self.walk(
             call,
-            Values { transaction, ..Values::new(arguments, &secrets, &self.settings) },
+            Values {
+                transaction,
+                ..Values::new(arguments, &secrets, call.settings(&self.settings))
+            },
             None,
         );
         let mut answers = Map::new();

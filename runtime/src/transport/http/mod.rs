@@ -17,6 +17,8 @@ mod guard;
 mod intake;
 pub(crate) mod listen;
 mod outbox;
+#[cfg(feature = "oauth")]
+mod pages;
 mod repoll;
 mod response;
 mod sessions;
@@ -115,10 +117,15 @@ impl Frontend {
         #[cfg(feature = "oauth")]
         let challenger = self.challenger(&edition);
         #[cfg(feature = "oauth")]
-        if let Some(challenger) = &challenger
-            && challenger.server.address.is_path_of_metadata(head.uri.path())
-        {
-            return challenger.metadata(&head.method);
+        if let Some(challenger @ challenge::Challenger { server, .. }) = &challenger {
+            let path = head.uri.path();
+            if server.address.is_path_of_metadata(path) {
+                return challenger.metadata(&head.method);
+            }
+            if let Some(page) = server.address.below_endpoint(path).filter(|rest| rest.len() > 1) {
+                // Boxed, so that the future of a call stays small.
+                return Box::pin(pages::respond(server, &edition, page, head, body)).await;
+            }
         }
         let outcome = async {
             self.guard.check_host_and_origin(head)?;
