@@ -33,8 +33,9 @@
 //! | `formats`, or some of `format-dates`, `format-email`, `format-hostname`, `format-uri` and `format-uuid` | `formats: check` |
 //! | `api-oauth` | `api.oauth`, with `login` and `logout` |
 //! | `oauth` | That too, and `--oauth-issuer`: callers with tokens and credentials of their own |
+//! | `otel` | Traces and metrics, sent by OTLP |
 //! | `tasks` | `task` on a tool |
-//! | `redis` | Confirmations and tasks that any replica answers for |
+//! | `redis` | Confirmations, tasks and credentials that any replica answers for |
 //! | `sampling-and-roots` | Two deprecated questions in [`ask`] |
 
 #![deny(unsafe_code)]
@@ -79,10 +80,11 @@ mod exact_json;
 mod redact;
 mod settings;
 mod signer;
+mod telemetry;
 mod values;
 
 mod log;
-#[cfg(feature = "api")]
+#[cfg(any(feature = "api", feature = "otel", feature = "redis"))]
 mod outbound;
 mod own_types;
 mod platform;

@@ -26,7 +26,7 @@ pub fn http_client() -> Option<reqwest::Client> {
 }
 
 /// The error's own text would hold the address, so callers tell only its kind.
-#[cfg(any(feature = "api", feature = "redis"))]
+#[cfg(feature = "api")]
 pub fn is_untrusted_certificate(error: &(dyn std::error::Error + 'static)) -> bool {
     let mut causes = std::iter::successors(error.source(), |cause| cause.source());
     causes.any(|cause| cause.to_string().contains("certificate"))

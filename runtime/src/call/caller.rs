@@ -2,6 +2,7 @@
 
 use super::{Answer, Asked, Call, Denial, Extensions, Principal, Query, Script};
 use crate::audit::Approver;
+use crate::telemetry::Span;
 use crate::util::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -34,6 +35,10 @@ pub trait Caller: Send + Sync {
     /// Where its answer to a question about a write comes from.
     fn approver(&self) -> Approver {
         Approver::Host
+    }
+
+    fn span(&self) -> &Span {
+        &Span::NONE
     }
 
     /// An example's stand-in for the API. With one, the call sends no request.

@@ -10,6 +10,9 @@ pub struct Extensions {
     pub of_app: http::Extensions,
     #[cfg(feature = "oauth")]
     pub token: Option<std::sync::Arc<AccessToken>>,
+    /// What its headers say of the client's trace.
+    #[cfg(feature = "otel")]
+    pub trace: Option<Box<crate::telemetry::Parent>>,
 }
 
 /// What a valid token from the server's issuer says. The token itself is not kept.
@@ -21,15 +24,6 @@ pub struct AccessToken {
 }
 
 impl Extensions {
-    #[cfg(feature = "http")]
-    pub fn of_app(of_app: http::Extensions) -> Self {
-        Self {
-            of_app,
-            #[cfg(feature = "oauth")]
-            token: None,
-        }
-    }
-
     pub fn permissions(&self) -> Permissions<'_> {
         #[cfg(feature = "oauth")]
         if let Some(token) = &self.token {

@@ -113,6 +113,7 @@ pub async fn main_async(
 }
 
 fn exit_code(outcome: Outcome) -> ExitCode {
+    crate::telemetry::flush();
     log::flush();
     outcome.unwrap_or_else(|error| {
         terminal::note(&Fault::of_error(&*error).report());

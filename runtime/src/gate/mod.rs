@@ -29,7 +29,7 @@ pub use scope::{Offer, Scope};
 pub use timekeeper::Timekeeper;
 
 use crate::audit::AuditLog;
-use crate::call::{Call, Denial, Reply, Request};
+use crate::call::{Call, Denial, Kind, Reply, Request};
 use crate::confirm::Confirmations;
 use crate::platform::memory;
 use crate::redact::Redactor;
@@ -81,23 +81,24 @@ impl Gate {
     }
 
     /// For a request that the protocol refuses before it comes here.
-    pub fn audit_refusal(&self, call: &Call, request: Request, denial: &Denial) {
-        if self.audit_log.is_some() {
-            drop(self.find(call, request));
-            record::in_audit_log(call, Some(denial));
-        }
+    pub fn record_refusal(&self, call: &Call, request: Request, denial: &Denial) {
+        drop(self.find(call, request));
+        record::in_audit_log_and_span(call, Some(denial));
     }
 
-    /// Finds the request's definition, and opens its entry in the audit log.
+    /// Finds the request's definition, and names it in the call's span and its entry in the audit log.
     fn find(&self, call: &Call, request: Request) -> Result<Attempt<'_>, Denial> {
         let kind = request.kind();
         let found = self.catalog.find(request, &self.scope, call.permissions());
-        match (&self.audit_log, &found) {
-            (None, _) => {}
-            (Some(log), Ok(attempt)) => {
-                audit::open_entry(log, call, &attempt.definition.subject, Some(attempt));
-            }
-            (Some(log), Err(_)) => audit::open_entry(log, call, &Subject::unknown(kind), None),
+        let attempt = found.as_ref().ok();
+        let subject = attempt.map(|attempt| &*attempt.definition.subject);
+        match (kind, subject) {
+            (Kind::Tool, Some(tool)) => call.caller.span().set_tool(&tool.name),
+            (Kind::Prompt, Some(prompt)) => call.caller.span().set_prompt(&prompt.name),
+            _ => {}
+        }
+        if let Some(log) = &self.audit_log {
+            audit::open_entry(log, call, subject.unwrap_or(&Subject::unknown(kind)), attempt);
         }
         found
     }

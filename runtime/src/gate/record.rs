@@ -1,4 +1,4 @@
-//! Writes each call's line in the log, and in the audit log: names, outcomes, codes and durations, and never a value.
+//! Writes each call's end to the log, the audit log and its span: names, outcomes, codes and durations, and never a value.
 
 use super::Outcome;
 use crate::call::{Call, Denial, Kind};
@@ -31,7 +31,7 @@ impl Subject {
 
 /// Logs writes and refusals; successful reads only at `debug`.
 pub fn outcome(subject: &Subject, call: &Call, denial: Option<&Denial>) {
-    in_audit_log(call, denial);
+    in_audit_log_and_span(call, denial);
     let Subject { name, writes, .. } = subject;
     let level = match denial {
         Some(Denial::Server { is_outcome_unknown: true, .. }) => Level::Warn,
@@ -47,9 +47,11 @@ pub fn outcome(subject: &Subject, call: &Call, denial: Option<&Denial>) {
     log::write(level, format_args!("{kind}={name} write={writes} outcome={outcome}{code} ms={ms}"));
 }
 
-pub fn in_audit_log(call: &Call, denial: Option<&Denial>) {
+pub fn in_audit_log_and_span(call: &Call, denial: Option<&Denial>) {
+    let (outcome, code) = (Outcome::of(denial).as_str(), code_in_logs(denial));
+    call.caller.span().set_outcome(outcome, code);
     if let Some(entry) = call.audit.get() {
-        entry.write_end(Outcome::of(denial).as_str(), code_in_logs(denial), call.began.elapsed());
+        entry.write_end(outcome, code, call.began.elapsed());
     }
 }
 

@@ -55,7 +55,7 @@ pub fn start(
     };
     if let Some((denial, event)) = refusal {
         log::write(Level::Info, format_args!("{event}"));
-        rpc.edition.gate.audit_refusal(&*call, request, &denial);
+        rpc.edition.gate.record_refusal(&*call, request, &denial);
         return Ok(Served::Now(denied(&call.caller, &denial)));
     }
     Ok(Served::Later(Some(Box::pin(async move {

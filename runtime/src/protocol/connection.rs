@@ -34,6 +34,8 @@ pub struct Connection {
 pub(super) struct ConnectionState {
     /// What `initialize` agreed.
     pub session: Option<(Revision, Abilities)>,
+    #[cfg(feature = "otel")]
+    pub session_began: Option<std::time::Instant>,
     pub log_level: Option<LogLevel>,
     calls: Vec<Arc<Call<Exchange>>>,
     /// Requests about tasks that have not been answered yet.
@@ -90,11 +92,18 @@ impl Connection {
                     params: &params,
                     outlet,
                     extensions,
+                    #[cfg(feature = "otel")]
+                    span: self.span(&method, Some(id), &params, extensions),
+                    #[cfg(not(feature = "otel"))]
+                    span: crate::telemetry::Span::NONE,
                 };
                 match request.serve() {
                     Ok(methods::Served::Now(answer)) => outlet.finish(Some(answer)),
                     Ok(methods::Served::Later(job)) => jobs.extend(job),
-                    Err(failure) => outlet.finish(Some(failure.answering(id))),
+                    Err(failure) => {
+                        request.span.fail(failure.code);
+                        outlet.finish(Some(failure.answering(id)));
+                    }
                 }
             }
             Incoming::Invalid { id, code, reason } => {
@@ -108,6 +117,8 @@ impl Connection {
                 return batch::receive(self, edition, &messages, extensions, outlet, jobs);
             }
             Incoming::Notification { method, params } => {
+                #[cfg(feature = "otel")]
+                let _span = self.span(&method, None, &params, extensions);
                 if method == "notifications/cancelled"
                     && let Some(id) = message::id(params.request_id)
                 {
@@ -230,6 +241,8 @@ impl Connection {
 
     /// No more messages will come. Calls in flight go on, and subscriptions end.
     pub fn close_input(&self) {
+        #[cfg(feature = "otel")]
+        self.record_session();
         let mut state = lock(&self.state);
         state.is_input_closed = true;
         state.questions.clear();
@@ -290,6 +303,8 @@ impl ConnectionState {
 
 impl Drop for Connection {
     fn drop(&mut self) {
+        #[cfg(feature = "otel")]
+        self.record_session();
         if lock(&self.state).subscriptions.is_registered {
             self.endpoint.announcer.remove(self);
         }

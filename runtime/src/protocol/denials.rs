@@ -4,7 +4,7 @@ use super::exchange::Exchange;
 use super::wire::{
     Fields, INVALID_PARAMS, INVALID_REQUEST, Outgoing, RESOURCE_NOT_FOUND, RpcError,
 };
-use crate::call::{Denial, Kind};
+use crate::call::{Caller, Denial, Kind};
 use serde_json::json;
 
 /// A refusal of a tool is a result, except where the protocol demands an error.
@@ -28,6 +28,7 @@ pub fn denied(exchange: &Exchange, denial: &Denial) -> Outgoing {
         }
         Denial::Unknown(_) | Denial::BadState => failure.code = INVALID_PARAMS,
         _ if exchange.kind == Kind::Tool => {
+            exchange.span().fail_as_a_tool();
             let mut fields = Fields::new(&exchange.id, failure.message.len());
             fields
                 .field("content", &json!([{ "type": "text", "text": failure.message }]))
@@ -44,5 +45,6 @@ pub fn denied(exchange: &Exchange, denial: &Denial) -> Outgoing {
         Denial::Input(_) => failure.code = INVALID_PARAMS,
         _ => {}
     }
+    exchange.span().fail(failure.code);
     failure.answering(&exchange.id)
 }

@@ -12,6 +12,7 @@ use super::{Connection, Edition, Outlet, questions};
 use crate::call::{
     Answer, Asked, Caller, Denial, Extensions, Kind, LogLevel, Principal, Query, QueryKind,
 };
+use crate::telemetry::Span;
 use crate::util::lock;
 #[cfg(feature = "tasks")]
 use crate::{
@@ -35,6 +36,7 @@ pub struct Exchange {
     pub revision: Revision,
     abilities: Abilities,
     pub extensions: Extensions,
+    span: Span,
     progress_token: Option<Box<str>>,
     /// The level that a stateless request asks for.
     log_level: Option<LogLevel>,
@@ -75,6 +77,7 @@ impl Exchange {
             revision,
             abilities,
             extensions: request.extensions.clone(),
+            span: request.span.clone(),
             progress_token: message::id(request.params.meta.progress_token).map(Box::from),
             log_level: parsed(request.params.meta.log_level),
             #[cfg(feature = "tasks")]
@@ -118,6 +121,7 @@ impl Exchange {
         // Before the answer, on which the client may make its next call at once.
         #[cfg(feature = "http")]
         self.set_share(None);
+        self.span.end();
         self.outlet.finish(answer);
         // After the answer, so that a connection is idle only once all its answers are out.
         self.connection.forget(self);
@@ -262,6 +266,10 @@ impl Caller for Exchange {
         if let Some(rounds) = &mut lock(&self.state).rounds {
             rounds.keep(key, value);
         }
+    }
+
+    fn span(&self) -> &Span {
+        &self.span
     }
 
     fn extensions(&self) -> Option<&Extensions> {

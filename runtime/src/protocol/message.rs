@@ -74,6 +74,10 @@ pub struct Meta<'a> {
     pub log_level: Raw<'a>,
     #[serde(rename = "progressToken")]
     pub progress_token: Raw<'a>,
+    #[cfg(feature = "otel")]
+    pub traceparent: Raw<'a>,
+    #[cfg(feature = "otel")]
+    pub tracestate: Raw<'a>,
 }
 
 #[derive(Deserialize)]

@@ -12,6 +12,7 @@ use super::{Connection, Job, Outlet, calls, subscriptions};
 use crate::call::{Extensions, Kind, LogLevel};
 use crate::gate::Offer;
 use crate::log::{self, Level};
+use crate::telemetry::Span;
 use crate::util::lock;
 use serde_json::json;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub struct RpcRequest<'a> {
     pub params: &'a Params<'a>,
     pub outlet: &'a Arc<dyn Outlet>,
     pub extensions: &'a Extensions,
+    pub span: Span,
 }
 
 pub enum Served {
@@ -69,6 +71,7 @@ impl RpcRequest<'_> {
                 _ => Err(self.missing_meta()),
             };
         };
+        self.span.set_revision(revision.name());
         if revision.is_stateless() && self.params.meta.log_level.is_some() {
             parsed::<LogLevel>(self.params.meta.log_level).ok_or_else(|| {
                 self.needs("an `io.modelcontextprotocol/logLevel` such as `info`.")
@@ -153,6 +156,9 @@ impl RpcRequest<'_> {
         let abilities =
             self.params.capabilities.and_then(|json| Abilities::parse(json.get(), revision));
         lock(&self.connection.state).session = Some((revision, abilities.unwrap_or_default()));
+        #[cfg(feature = "otel")]
+        lock(&self.connection.state).session_began.get_or_insert_with(std::time::Instant::now);
+        self.span.set_revision(revision.name());
         subscriptions::register(self);
         Ok(Served::Now(discovery(self, revision)))
     }

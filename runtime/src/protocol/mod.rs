@@ -21,6 +21,8 @@ mod rounds;
 mod subscriptions;
 #[cfg(feature = "tasks")]
 mod tasks;
+#[cfg(feature = "otel")]
+mod tracing;
 mod wire;
 
 pub use connection::{Connection, Job};

@@ -178,6 +178,7 @@ impl Blueprint {
             #[cfg(feature = "oauth")]
             resource_server,
         };
+        crate::telemetry::start(&self.manifest.name, &self.version);
         let first = self.edition(settings, &shared)?;
         let endpoint = Arc::new(Endpoint::new(
             first,

@@ -1,6 +1,7 @@
 //! The connection to Redis.
 
 use super::{REDIS_URL, StoreError, Stored};
+use crate::log::{self, Level};
 use crate::util::lock;
 use redis::aio::MultiplexedConnection;
 use redis::{Cmd, FromRedisValue, RedisResult};
@@ -27,9 +28,10 @@ pub struct Link {
 
 impl Link {
     pub fn new(url: &str) -> Result<Self, String> {
+        crate::outbound::prepare_tls();
         // The library's own error could quote the password in the URL.
         let client = redis::Client::open(url).map_err(|_| {
-            format!("{REDIS_URL}: this is not an address such as redis://host:6379")
+            format!("{REDIS_URL}: this is not an address such as redis://host:6379 or rediss://host:6380")
         })?;
         Ok(Self { client, connection: Mutex::default() })
     }
@@ -54,7 +56,14 @@ impl Link {
             }
             match timeout(TIMEOUT, self.send_on_a_new_connection(&command)).await {
                 Ok(Ok(reply)) => Ok(reply),
-                Ok(Err(_)) | Err(_) => Err(StoreError::RedisUnreachable),
+                Ok(Err(error)) => {
+                    log::write(
+                        Level::Error,
+                        format_args!("event=redis_failed cause=\"{}\"", cause(&error)),
+                    );
+                    Err(StoreError::RedisUnreachable)
+                }
+                Err(_) => Err(StoreError::RedisUnreachable),
             }
         })
     }
@@ -69,5 +78,13 @@ impl Link {
         let reply = command.query_async(&mut connection).await?;
         *lock(&self.connection) = Some(connection);
         Ok(reply)
+    }
+}
+
+/// The error's own text could quote what was sent.
+fn cause(error: &redis::RedisError) -> &str {
+    match error.to_string().contains("certificate") {
+        true => "its certificate is not trusted; see SSL_CERT_FILE",
+        false => error.category(),
     }
 }

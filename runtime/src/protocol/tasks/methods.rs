@@ -39,16 +39,21 @@ pub fn serve(
     let errand = rpc.connection.errand(rpc.edition)?;
     let (connection, edition) = (rpc.connection.clone(), rpc.edition.clone());
     let (outlet, request_id) = (rpc.outlet.clone(), rpc.id.to_owned());
+    let span = rpc.span.clone();
     let stored = connection.endpoint.tasks.stored(&connection.principal, id.into(), &edition);
     Ok(Served::Later(Some(Box::pin(async move {
         let mut fields = Fields::new(&request_id, 256);
         let found = connection.endpoint.tasks.grant(wish, &stored, &edition, &mut fields).await;
         let unknown = "the `taskId` of one of your tasks; this one is unknown, or has expired.";
-        outlet.finish(Some(match found {
-            Ok(true) => fields.complete(&edition, revision),
-            Ok(false) => RpcError::needs(&edition, INVALID_PARAMS, unknown).answering(&request_id),
-            Err(error) => RpcError::denied(&edition, &error.of_a_lookup()).answering(&request_id),
-        }));
+        let answer = match found {
+            Ok(true) => Ok(fields.complete(&edition, revision)),
+            Ok(false) => Err(RpcError::needs(&edition, INVALID_PARAMS, unknown)),
+            Err(error) => Err(RpcError::denied(&edition, &error.of_a_lookup())),
+        };
+        outlet.finish(Some(answer.unwrap_or_else(|failure| {
+            span.fail(failure.code);
+            failure.answering(&request_id)
+        })));
         drop(errand);
     }))))
 }

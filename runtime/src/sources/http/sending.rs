@@ -148,7 +148,21 @@ impl ApiRequest<'_> {
             }
             None => request,
         };
-        request.headers(headers).send().await.map_err(|error| self.classify(&error))
+        #[cfg(feature = "otel")]
+        let span = {
+            let (host, port) =
+                (self.url.host_str().unwrap_or(""), self.url.port_or_known_default());
+            call.caller.span().of_api_request(
+                self.method.as_str(),
+                host,
+                port.unwrap_or(0),
+                &mut headers,
+            )
+        };
+        let answer = request.headers(headers).send().await;
+        #[cfg(feature = "otel")]
+        span.finish(answer.as_ref().ok().map(|answer| answer.status().as_u16()));
+        answer.map_err(|error| self.classify(&error))
     }
 
     /// The client has decompressed each chunk, so the limit is on the size that memory sees.

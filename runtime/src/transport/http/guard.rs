@@ -102,6 +102,19 @@ fn is_loopback(authority: &str) -> bool {
     LOOPBACK.iter().any(|name| without_port(authority).eq_ignore_ascii_case(name))
 }
 
+fn extensions_of(head: &Parts) -> Extensions {
+    Extensions {
+        of_app: head.extensions.clone(),
+        #[cfg(feature = "oauth")]
+        token: None,
+        #[cfg(feature = "otel")]
+        trace: header(head, "traceparent").map(|traceparent| {
+            let tracestate = header(head, "tracestate").map(Into::into);
+            Box::new(crate::telemetry::Parent { traceparent: traceparent.into(), tracestate })
+        }),
+    }
+}
+
 fn bearer_token(head: &Parts) -> Option<&str> {
     let (scheme, token) = header(head, names::AUTHORIZATION)?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
@@ -170,7 +183,7 @@ impl Guard {
                 (None, None, Some(header)) => principal(&header, KnownBy::Header, &self.signer),
                 (None, None, None) => self.anonymous.clone(),
             };
-        Ok(Admitted { principal, extensions: Extensions::of_app(head.extensions.clone()) })
+        Ok(Admitted { principal, extensions: extensions_of(head) })
     }
 
     /// Demands the shared token, or one from the issuer.
@@ -187,7 +200,7 @@ impl Guard {
         let verdict = challenger.server.authenticate(sent).await;
         let token = verdict.map_err(|fault| challenger.with_a_bad_token(fault))?;
         let principal = token.principal.clone();
-        let extensions = Extensions { of_app: head.extensions.clone(), token: Some(token) };
+        let extensions = Extensions { token: Some(token), ..extensions_of(head) };
         Ok(Admitted { principal, extensions })
     }
 
