@@ -20,7 +20,7 @@ mod templates;
 mod values;
 
 #[cfg(feature = "cli")]
-pub use http::is_header_name;
+pub use http::{api::is_a_scope, is_header_name};
 
 use crate::finding::{Findings, Level, Span};
 use crate::model::{Content, Definition, Knowledge, Spec};

@@ -124,3 +124,64 @@ fn a_scheme_that_only_a_parameter_names_is_sent_and_not_called_unused() {
     assert_holds(api.call("list", json!({})).target(), &["?app=secret-"]);
     assert!(!api.printed.contains("none is sent"), "{}", api.printed);
 }
+
+const OAUTH: &str = "
+paths:
+  /a: { get: { operationId: look, security: [{ user: ['shop:read'] }] } }
+  /b: { delete: { operationId: close, security: [{ user: ['shop:write'] }] } }
+components:
+  securitySchemes:
+    user:
+      type: oauth2
+      flows:
+        clientCredentials: { tokenUrl: 'https://id.example.com/own' }
+        authorizationCode: { authorizationUrl: 'https://id.example.com/allow', tokenUrl: /token }
+";
+
+#[test]
+fn an_oauth_scheme_becomes_api_oauth_with_the_scopes_of_the_imported_tools() {
+    let project = crate::support::Project::empty();
+    project.write("api.yaml", format!("openapi: 3.1.0{OAUTH}"));
+    assert_holds(
+        &project.expect(0, "import api.yaml --into shop/spec --only look"),
+        &["-- login`"],
+    );
+    let expected = |scopes| {
+        format!(
+            r#"  oauth:
+    authorize_url: https://id.example.com/allow
+    token_url: /token
+    scopes: [{scopes}]
+    client_id: "{{{{ settings.client_id }}}}"
+    client_secret: "{{{{ settings.client_secret }}}}"
+    credential: user
+"#
+        )
+    };
+    assert_holds(&project.read("shop/spec/server.yaml"), &[&expected("shop:read")]);
+    let api = Imported::into(project, OAUTH);
+    assert_holds(&api.file("server"), &[&expected("shop:read, shop:write")]);
+    // The test's client gives every setting a value, that of the client's id too.
+    assert_holds(&api.call("look", json!({})).result.to_string(), &["not_connected", " login "]);
+}
+
+#[test]
+fn a_flow_that_a_server_cannot_run_stays_a_token_in_a_setting() {
+    let of_scheme = |scheme: &str| {
+        let paths = "paths: { /a: { get: { operationId: look, security: [{ user: [] }] } } }";
+        Imported::of(&format!(
+            "swagger: '2.0'\n{paths}\nsecurityDefinitions: {{ user: {{ type: oauth2, {scheme} }} }}"
+        ))
+        .file("server")
+    };
+    let own = of_scheme("flow: application, tokenUrl: 'https://id.example.com/token'");
+    assert!(
+        own.contains("token_url: https://id.example.com/token") && !own.contains("authorize_url")
+    );
+    for scheme in [
+        "flow: password, tokenUrl: /token",
+        "flow: application, tokenUrl: 'https://{tenant}.example.com/token'",
+    ] {
+        assert!(!of_scheme(scheme).contains("oauth:"));
+    }
+}

@@ -46,9 +46,20 @@ pub fn describe(analysis: &Analysis, folder: &Path, has_crate: bool) -> String {
     let enter = project
         .filter(|_| has_crate)
         .map_or("".into(), |project| format!("  cd {}\n", word(project)));
+    let logs_in = spec
+        .server
+        .api
+        .iter()
+        .flat_map(|api| &api.oauth)
+        .any(|oauth| oauth.authorize_url.is_some());
+    let login = if logs_in {
+        format!("With an OAuth client's id, `{command} -- login` gets your token.\n")
+    } else {
+        "".into()
+    };
     format!(
         "{text}\nNext, {fill_in}{set}{verb} it:\n\n{exports}{enter}  {command}\n\n\
-         `{command} -- call TOOL` tries a tool, and `{command} -- install HOST` adds the server to a host.\n"
+         `{command} -- call TOOL` tries a tool, and `{command} -- install HOST` adds the server to a host.\n{login}"
     )
 }
 

@@ -21,6 +21,11 @@ pub fn read(node: &Node, findings: &mut Findings) -> Api {
     }
 }
 
+/// RFC 6749, section 3.3.
+pub fn is_a_scope(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_graphic() && !"\"\\".contains(c))
+}
+
 fn oauth(key: &Text, node: &Node, findings: &mut Findings) -> OAuth {
     if !node.has_any(&["authorize_url", "client_secret"]) {
         findings
@@ -28,9 +33,7 @@ fn oauth(key: &Text, node: &Node, findings: &mut Findings) -> OAuth {
             .help("add one, or an `authorize_url` at which a person allows access");
     }
     let scopes = texts(node, "scopes");
-    // RFC 6749, section 3.3.
-    let is_allowed = |c: char| c.is_ascii_graphic() && !"\"\\".contains(c);
-    for scope in scopes.iter().filter(|scope| scope.is_empty() || !scope.chars().all(is_allowed)) {
+    for scope in scopes.iter().filter(|scope| !is_a_scope(scope)) {
         findings
             .malformed(scope.span, format!("`{scope}` cannot be a scope"))
             .help("write each scope as an item of its own, in ASCII and without quotes");

@@ -2,6 +2,7 @@
 
 use super::arguments::template;
 use super::failure::Failure;
+use super::oauth::{ClientSettings, Flow};
 use super::place::Place;
 use super::security::{Credential, Kind, squeezed};
 use super::servers::ServerUrl;
@@ -21,6 +22,8 @@ pub struct Needs {
     pub credentials: BTreeSet<String>,
     /// Each setting, and whether no call succeeds without it.
     pub settings: HashMap<String, bool>,
+    /// Those that its OAuth token must have.
+    pub scopes: Vec<String>,
     pub uploads: bool,
 }
 
@@ -42,6 +45,9 @@ pub struct ImportedApi {
     /// All that any tool may need.
     credentials: Node,
     means: HashMap<(String, Place, String), Means>,
+    /// The entries of `credentials` that a flow can fill, the commonest first.
+    flows: Vec<(String, Flow)>,
+    client_settings: ClientSettings,
     address_setting: String,
     folder_setting: String,
     /// The credentials of a tool that names none.
@@ -64,6 +70,8 @@ impl ImportedApi {
             address,
             address_setting: settings.names.claim("api_url".into()),
             folder_setting: settings.names.claim("files_folder".into()),
+            flows: Vec::new(),
+            client_settings: ClientSettings::named_among(&mut settings),
             defaults: defaults.map(|(name, _)| name.to_string()).collect(),
             failure: failure.filter(|_| known.is_none()),
             known,
@@ -163,6 +171,7 @@ impl ImportedApi {
                 .set(&entry, Node::map([(place.key(), Node::map([(&**key, value.into())]))]));
             entry
         });
+        self.flows.extend(entry.clone().zip(credential.flow.clone()));
         let means = Means { entry, setting: Some(setting) };
         self.means.insert(identity, means.clone());
         means
@@ -194,6 +203,28 @@ impl ImportedApi {
         (entry.is_some() || sends_it(api) || as_header).then_some(Means { entry, setting: None })
     }
 
+    fn known_oauth(&self) -> Option<&Node> {
+        self.known.as_ref()?.get("oauth")
+    }
+
+    /// A spec has one `api.oauth`, so any further scheme stays a token in a setting.
+    fn flow_for(&self, tools: &[&Needs]) -> Option<&(String, Flow)> {
+        let is_sent = |(entry, _): &&(String, Flow)| {
+            tools.iter().any(|tool| tool.credentials.contains(entry))
+        };
+        self.flows.iter().find(is_sent).filter(|_| self.known_oauth().is_none())
+    }
+
+    /// Those of the tools that send `entry`, unless the spec has them all.
+    fn new_scopes(&self, entry: &str, tools: &[&Needs]) -> Option<Node> {
+        let known = self.known_oauth().map_or(&[][..], |oauth| oauth.items_at("scopes"));
+        let senders = tools.iter().filter(|tool| tool.credentials.contains(entry));
+        let mut scopes: BTreeSet<&str> =
+            senders.flat_map(|tool| &tool.scopes).map(String::as_str).collect();
+        scopes.retain(|scope| !known.iter().any(|each| each.as_str() == Some(scope)));
+        (!scopes.is_empty()).then(|| Node::list(scopes.into_iter().map(Node::from)))
+    }
+
     /// The `settings`, and the entries of `api`, that the spec lacks for these tools.
     pub fn declarations(&self, tools: &[&Needs]) -> (Node, Node) {
         let (mut settings, mut api) = (Node::map([]), Node::map([]));
@@ -209,10 +240,17 @@ impl ImportedApi {
             api.set("base_url", template(&format!("settings.{}", self.address_setting)));
             path.into_iter().for_each(|path| api.set("base_path", path));
         }
+        let flow = self.flow_for(tools);
+        let is_got_by_oauth = |setting: &str| {
+            let mut all =
+                self.means.values().filter(|means| means.setting.as_deref() == Some(setting));
+            flow.is_some_and(|(entry, _)| all.any(|means| means.entry.as_ref() == Some(entry)))
+        };
         for (name, setting) in self.settings.new.entries() {
             let mut setting = setting.clone();
-            let is_needed =
-                self.is_new() && tools.iter().all(|tool| tool.settings.get(&**name) == Some(&true));
+            let is_needed = self.is_new()
+                && !is_got_by_oauth(name)
+                && tools.iter().all(|tool| tool.settings.get(&**name) == Some(&true));
             if !is_needed && !setting.has("default") {
                 setting.set("optional", true);
             }
@@ -229,6 +267,15 @@ impl ImportedApi {
         }
         if !credentials.entries().is_empty() {
             api.set("credentials", credentials);
+        }
+        if let Some((entry, flow)) = flow {
+            let scopes = self.new_scopes(entry, tools);
+            api.set("oauth", self.client_settings.declare(&mut settings, flow, entry, scopes));
+        } else if let Some(oauth) = self.known_oauth()
+            && let Some(scopes) =
+                self.new_scopes(oauth.str_at("credential").unwrap_or("oauth"), tools)
+        {
+            api.set("oauth", Node::map([("scopes", scopes)]));
         }
         if tools.iter().any(|tool| tool.uploads)
             && !self.known.as_ref().is_some_and(|api| api.has("files_from"))

@@ -9,6 +9,7 @@ mod failure;
 mod form;
 mod media;
 mod names;
+mod oauth;
 mod operations;
 mod parameters;
 mod path;

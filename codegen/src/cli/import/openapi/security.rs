@@ -1,5 +1,6 @@
 //! How an operation proves who calls: its security schemes, and parameters that are credentials.
 
+use super::oauth::Flow;
 use super::operations::Operation;
 use super::place::Place;
 use super::{body, parameters};
@@ -8,7 +9,7 @@ use crate::cli::import::document::{Address, Document};
 use crate::cli::import::shape::Shape;
 use crate::cli::import::wording::{first_paragraph, identifier, text_at};
 use crate::lint::sensitive::names_a_credential;
-use crate::load::is_header_name;
+use crate::load::{is_a_scope, is_header_name};
 use crate::released::words::split;
 use crate::tree::Node;
 use std::collections::{HashMap, HashSet};
@@ -51,6 +52,8 @@ pub struct Credential {
     pub place: Place,
     pub key: String,
     pub about: Option<String>,
+    /// How the server can get it by itself.
+    pub flow: Option<Flow>,
 }
 
 impl Credential {
@@ -65,7 +68,7 @@ impl Credential {
             text if text.ends_with(char::is_alphanumeric) => text + ".",
             text => text,
         });
-        Self { name: identifier(name, "_-"), kind, place, key: key.into(), about }
+        Self { name: identifier(name, "_-"), kind, place, key: key.into(), about, flow: None }
     }
 
     fn of_scheme(document: &Document, name: &str, scheme: &Node) -> Option<Self> {
@@ -74,7 +77,8 @@ impl Credential {
         let http = scheme.str_at("scheme").unwrap_or("").to_ascii_lowercase();
         let key = scheme.str_at("name").unwrap_or("");
         Some(match (scheme.str_at("type")?, &*http, scheme.str_at("in")) {
-            ("oauth2" | "openIdConnect", ..) | ("http", "bearer", _) => authorization(Kind::Bearer),
+            ("oauth2", ..) => Self { flow: Flow::of_scheme(scheme), ..authorization(Kind::Bearer) },
+            ("openIdConnect", ..) | ("http", "bearer", _) => authorization(Kind::Bearer),
             ("basic", ..) | ("http", "basic", _) => authorization(Kind::Basic),
             ("apiKey", _, Some("header")) if is_header_name(key) => at(Place::Headers, key),
             ("apiKey", _, Some("cookie")) if is_header_name(key) => at(Place::Cookies, key),
@@ -103,6 +107,8 @@ pub struct Access {
     pub is_demanded: bool,
     /// Its scopes, each with a sentence.
     pub permissions: Vec<(String, String)>,
+    /// Those of its OAuth scheme, as the API spells them.
+    pub scopes: Vec<String>,
 }
 
 pub struct Security<'a> {
@@ -179,9 +185,19 @@ impl<'a> Security<'a> {
             let scopes = scopes.items().iter().filter_map(Node::as_str);
             permissions.extend(scopes.map(|scope| permission(self.schemes.get(name), scope)));
         }
+        let has_a_flow = |name: &str| {
+            credential(name).is_some_and(|each| each.flow.is_some() && sent.contains(&each))
+        };
+        let scopes = way.entries().iter().filter(|(name, _)| has_a_flow(name));
+        let scopes = scopes.flat_map(|(_, scopes)| scopes.items()).filter_map(Node::as_str);
+        let scopes = scopes
+            .flat_map(str::split_whitespace)
+            .filter(|scope| is_a_scope(scope))
+            .map(Into::into)
+            .collect();
         let passed_over =
             ways.iter().flat_map(Node::entries).filter_map(|(name, _)| credential(name)).collect();
-        Ok(Access { sent, passed_over, is_demanded, permissions })
+        Ok(Access { sent, passed_over, is_demanded, permissions, scopes })
     }
 
     /// The credential that a parameter or a body's field is, if it is the caller's own. A key that an

@@ -45,8 +45,8 @@ pub fn build<'d>(
         }
         _ => {}
     }
-    let (access, request, needs) =
-        (security.access(operation)?, Request::default(), Needs::default());
+    let (access, request) = (security.access(operation)?, Request::default());
+    let needs = Needs { scopes: access.scopes.clone(), ..Needs::default() };
     Builder { operation, translator, security, api, access, request, needs }.tool()
 }
 
