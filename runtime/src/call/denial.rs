@@ -107,7 +107,7 @@ impl Denial {
         match &mut self {
             Self::Server { detail: Some(detail), .. } => {
                 // The one before may be another system's, which need not end in a full stop.
-                let stop = if detail.ends_with(char::is_alphanumeric)
+                let stop = if detail.ends_with(|c: char| c.is_alphanumeric() || c == ']')
                     && sentence.starts_with(char::is_uppercase)
                 {
                     "."

@@ -26,6 +26,24 @@ impl Handlers for Relay {
         Ok(vec![Content::text(input.rows.len().to_string())])
     }
 
+    async fn describe_caller(
+        &self,
+        cx: &ReadContext,
+        _: DescribeCallerInput,
+    ) -> Result<Vec<Content>, Refusal> {
+        let (caller, own_key) = (cx.caller(), cx.caller_setting("own_key"));
+        let known = toolcharter_runtime::serde_json::json!({
+            "name": caller.name(),
+            "is_local": caller.is_local(),
+            "may_write": caller.has_permission("write"),
+            "email": caller.claim("email"),
+            "own_key": own_key.as_ref().map(Secret::expose),
+            "own_key_length": own_key.as_ref().map(|key| key.expose().len()),
+            "has_api_key": cx.caller_setting("api_key").is_some(),
+        });
+        Ok(vec![Content::text(known.to_string())])
+    }
+
     async fn leak_key(
         &self,
         cx: &ReadContext,

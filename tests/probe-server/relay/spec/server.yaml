@@ -15,6 +15,7 @@ permissions:
 settings:
   api_url: { description: Address of the API., default: "http://127.0.0.1:9" }
   api_key: { description: Key of the API., secret: true, env: PROBE_SERVER_API_KEY }
+  own_key: { description: The caller's own key., per_caller: true, optional: true }
 api:
   base_url: "{{ settings.api_url }}"
   headers: { Authorization: "Bearer {{ settings.api_key }}" }

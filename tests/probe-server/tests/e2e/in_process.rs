@@ -96,3 +96,17 @@ fn a_session_outlasts_its_token_where_the_app_names_the_caller() {
         assert_eq!(post("ping", "", "Bearer second", &unnamed).status, 404);
     });
 }
+
+#[test]
+fn a_hook_sees_whom_the_test_client_calls_as() {
+    block_on(async {
+        let only_ada = async |call: toolcharter_runtime::CallInfo, _| match call.caller().name() {
+            Some("ada") => Ok(()),
+            _ => Err(toolcharter_runtime::Refusal::needs("", "must come from ada")),
+        };
+        let builder = spec::builder().setting("api_key", API_KEY).before_call(only_ada);
+        let client = Client::new(&builder.build(async |_| Ok(Probe::default())).await.unwrap());
+        assert!(client.call("echo", json!({})).await.is_err());
+        assert!(client.calling_as("ada").call("echo", json!({})).await.is_ok());
+    });
+}

@@ -51,7 +51,7 @@ impl Visit<'_> {
         let Some(form) = self.genuine_form(&session, "")? else {
             return Ok(Page::LeadingAway(self.markup(&session, &account).await?));
         };
-        match form.get("action") {
+        match form.get("intent") {
             Some("save") => self.save(form, account).await?,
             Some("authorize") => return self.begin_connecting(credentials, session),
             Some("disconnect") => credentials.disconnect(&account.owner).await?,
@@ -132,9 +132,9 @@ impl Visit<'_> {
     async fn markup(&self, session: &Session, account: &Account<'_>) -> Result<String, Page> {
         let manifest = &self.edition.manifest;
         let token = self.token_field(session, "");
-        let form = |action: &str, fields: &str, class: &str, label: &str| {
+        let form = |intent: &str, fields: &str, class: &str, label: &str| {
             format!(
-                "<form method=\"post\">{token}<input type=\"hidden\" name=\"action\" value=\"{action}\">\
+                "<form method=\"post\">{token}<input type=\"hidden\" name=\"intent\" value=\"{intent}\">\
                  {fields}<button class=\"{class}\">{label}</button></form>"
             )
         };

@@ -60,3 +60,10 @@ description: Finds rows, through a handler that makes the request itself.
 use_cases: [relay]
 permissions: [read]
 effect: read
+---
+name: describe_caller
+title: Describe the caller
+description: Tells what a handler knows of its caller.
+use_cases: [relay]
+permissions: [read]
+effect: read

@@ -1,5 +1,6 @@
 //! Starts the server, and talks to it as clients do.
 
+pub mod authorization;
 pub mod mock;
 pub mod schema;
 pub mod spec;

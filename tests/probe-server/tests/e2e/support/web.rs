@@ -22,7 +22,7 @@ pub struct Connection(pub BufReader<TcpStream>);
 
 pub struct Head {
     pub status: u16,
-    lines: Vec<String>,
+    pub lines: Vec<String>,
 }
 
 impl Head {
