@@ -8,46 +8,25 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Any
+
+from processes import free_ports, start, start_nginx
 
 Json = dict[str, Any]
 
-NGINX = """
-daemon off; master_process off; pid {folder}/nginx.pid; error_log stderr; events {{}}
-http {{
-  access_log off; client_body_temp_path {folder}; proxy_temp_path {folder};
-  fastcgi_temp_path {folder}; uwsgi_temp_path {folder}; scgi_temp_path {folder};
-  upstream replicas {{ server 127.0.0.1:{first}; server 127.0.0.1:{second}; }}
-  server {{
-    listen 127.0.0.1:{front};
-    location / {{
-      proxy_pass http://replicas; proxy_http_version 1.1; proxy_set_header Host $http_host;
-      add_header X-Replica $upstream_addr;
-    }}
+SITES = """
+upstream replicas {{ server 127.0.0.1:{first}; server 127.0.0.1:{second}; }}
+server {{
+  listen 127.0.0.1:{front};
+  location / {{
+    proxy_pass http://replicas; proxy_http_version 1.1; proxy_set_header Host $http_host;
+    add_header X-Replica $upstream_addr;
   }}
 }}
 """
-
-
-def free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
-
-
-def start(stack: ExitStack, command: list[str], port: int, env: dict[str, str]) -> subprocess.Popen[bytes]:
-    process = stack.enter_context(subprocess.Popen(command, env=os.environ | env, stdout=subprocess.DEVNULL))
-    stack.callback(process.terminate)
-    for _ in range(400):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return process
-        time.sleep(0.025)
-    raise TimeoutError(f"{command[0]} did not start")
 
 
 class SlowLink:
@@ -140,9 +119,7 @@ def main(server: str, stack: ExitStack) -> None:
     }
     for port in first, second:
         start(stack, [server, "--http", "--port", str(port), "--log-level", "error"], port, env)
-    configuration = Path(folder, "nginx.conf")
-    configuration.write_text(NGINX.format(folder=folder, first=first, second=second, front=front))
-    start(stack, ["nginx", "-e", "stderr", "-c", str(configuration)], front, {})
+    start_nginx(stack, folder, SITES.format(first=first, second=second, front=front), front)
 
     write, asker = confirmed(front, "across")
     done, writer = call(front, write)

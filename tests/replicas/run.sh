@@ -1,4 +1,4 @@
 #!/usr/bin/env bash
 # Two replicas behind nginx, with a real Redis.
 set -euo pipefail
-python3 tests/replicas/replicas.py "$CARGO_TARGET_DIR/debug/probe-server"
+PYTHONPATH=tests/support python3 -B tests/replicas/replicas.py "$CARGO_TARGET_DIR/debug/probe-server"

@@ -7,4 +7,4 @@ set -euo pipefail
 source tests/tutorials/scratch.sh
 
 cd "$scratch"
-"$TOOLCHARTER_TOOLS/python/bin/python" "$root/tests/tutorials/gitea.py" "$root/docs/api-tutorial.md" "$@"
+PYTHONPATH=$root/tests/support "$TOOLCHARTER_TOOLS/python/bin/python" "$root/tests/tutorials/gitea.py" "$root/docs/api-tutorial.md" "$@"
