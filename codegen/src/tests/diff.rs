@@ -127,7 +127,7 @@ fn spec(text: &str) -> Spec {
 
 #[test]
 fn each_edit_of_a_spec_has_its_impact() {
-    let cases: [(&str, &str, Impact, &str); 40] = [
+    let cases: [(&str, &str, Impact, &str); 44] = [
         ("version: 1.2.0", "version: 1.3.0", Changed, "has the version `1.3.0`"),
         ("license: MIT", "", Changed, "no longer states its licence"),
         ("minLength: 1 }", "minLength: 1 }\n    z: { $ref: Place }", Added, "output `z` is new"),
@@ -156,6 +156,10 @@ fn each_edit_of_a_spec_has_its_impact() {
         ("use_cases: [lend]", "use_cases: [browse]", Breaking, "for the use case `lend`"),
         ("[stdio, http]", "[stdio]", Breaking, "no longer serves Streamable HTTP"),
         ("env: SHELF_KEY", "env: KEY", Breaking, "setting `key` is now read from `KEY`"),
+        ("secret: true, env", "per_caller: true, env", Breaking, "`key` is now each caller's own"),
+        ("per_caller: true", "secret: true", WidensReach, "`own` now serves all callers"),
+        ("scopes: [books]", "scopes: [books, loans]", WidensReach, "for the scope `loans`"),
+        ("token_url: /token", "token_url: /other", WidensReach, "or from another address"),
         ("type: integer, default: 3", "type: integer", Breaking, "`depth` is now required"),
         ("call_seconds: 30", "call_seconds: 9", Breaking, "limit `call_seconds` is now 9"),
         ("call_seconds: 60, ", "", Breaking, "`call_seconds` is now 30, and was 60"),

@@ -58,6 +58,9 @@ fn a_value_that_is_secret_only_by_its_place_stays_hidden() {
     for example in [
         "# server.yaml\nsettings: { pin: { secret: true, type: integer, default: SECRET } }".into(),
         "# server.yaml\napi: { base_url: x, headers: { X-Api-Key: SECRET } }".into(),
+        "# server.yaml\napi: { base_url: x, credentials: { a: { query: { token: SECRET } } } }".into(),
+        "# server.yaml\napi: { base_url: x, oauth: { token_url: /t, client_id: a, client_secret: SECRET } }".into(),
+        "# tools/example.yaml\ncommand: { run: [ls], env: { API_KEY: SECRET } }".into(),
         field("type: integer, default: SECRET"),
         field("const: SECRET, default: b"),
     ] {

@@ -3,7 +3,7 @@ use crate::lint::sensitive::secrets;
 use crate::lint::{Check, Rule};
 use crate::model::{Knowledge, Spec};
 use crate::released::sensitive::is_literal_credential;
-use crate::released::texts;
+use crate::released::texts::{self, Piece};
 use crate::tree::Text;
 
 pub const RULE: Rule = Rule {
@@ -42,10 +42,25 @@ pub struct Found {
     parameter: String,
 }
 
+/// The released judgement knows the parts of `api` and `http`. Every other place that a value is
+/// sent from is judged as a header of the same name.
+fn is_credential_by_place(spec: &Spec, piece: &Piece) -> bool {
+    match piece.keys {
+        ["api", "oauth", name @ "client_secret"]
+        | [
+            "api" | "http" | "command" | "steps" | "preview",
+            ..,
+            "headers" | "query" | "cookies" | "body" | "form" | "env",
+            name,
+        ] => is_literal_credential(spec, &Piece { keys: &["api", "headers", name], ..*piece }),
+        _ => is_literal_credential(spec, piece),
+    }
+}
+
 pub fn find(spec: &Spec) -> Vec<Found> {
     let mut found = Vec::new();
     texts::for_each(spec, &mut |piece| {
-        let by_place = || is_literal_credential(spec, &piece).then_some("a credential");
+        let by_place = || is_credential_by_place(spec, &piece).then_some("a credential");
         if let Some(kind) = secrets(piece.text).first().map(|(kind, _)| *kind).or_else(by_place) {
             found.push(Found {
                 subject: piece.subject.clone(),
