@@ -59,9 +59,9 @@ impl Subschema {
         let named = self.properties.get(name).copied();
         let patterns = self.pattern_properties.iter();
         let matching = patterns.filter(move |(pattern, _)| pattern.matches(name));
-        let mut declared = named.into_iter().chain(matching.map(|(_, id)| *id)).peekable();
-        let additional = self.additional_properties.filter(|_| declared.peek().is_none());
-        declared.chain(additional)
+        let mut matching = matching.map(|(_, id)| *id);
+        let first = named.or_else(|| matching.next()).or(self.additional_properties);
+        first.into_iter().chain(matching)
     }
 
     pub fn item(&self, index: usize) -> Option<Id> {

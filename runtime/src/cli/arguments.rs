@@ -71,7 +71,9 @@ pub fn command(manifest: &Manifest, version: &str) -> Command {
             arg.requires("listener").hide(lacks(Transport::Http) && lacks(Transport::Sse))
         }))
         .args(gate.map(|arg| arg.global(true)))
-        .subcommands(subcommands())
+        .subcommands(subcommands());
+    #[cfg(feature = "api-oauth")]
+    let built_in = built_in
         .subcommands(manifest.api_oauth().map(|_| login_and_logout()).into_iter().flatten());
     let settings = manifest.settings.iter().filter(|setting| !setting.secret);
     yield_to_settings(built_in, manifest).args(settings.map(setting))
@@ -181,6 +183,7 @@ fn subcommands() -> [Command; 7] {
     ]
 }
 
+#[cfg(feature = "api-oauth")]
 fn login_and_logout() -> [Command; 2] {
     let port = option("port", "PORT", "The port that the browser comes back to [default: any]");
     [

@@ -167,10 +167,11 @@ impl Credentials {
         let denial = match failure {
             NoToken::NotConnected => not_connected,
             NoToken::Revoked => not_connected.with("The API no longer takes their earlier token."),
-            NoToken::Store(error) => return error.into(),
+            NoToken::Store(error) => return error.of_a_lookup(),
             NoToken::NotGranted(error) => {
-                let reason =
-                    format!("The API's authorization server {error}, so nothing was sent.");
+                let reason = format!(
+                    "The API's authorization server {error}, so the request was not carried out."
+                );
                 let denial = Denial::built_in(BuiltIn::UpstreamError).with(reason);
                 if self.personal_tokens().is_none()
                     || !matches!(error, crate::oauth::GrantError::Refused(_))

@@ -4,19 +4,13 @@ use super::definition::Attempt;
 use super::preview::Unchanged;
 use super::record::Subject;
 use crate::audit::{About, AuditLog};
-use crate::call::{Call, Confirmed, Denial, KnownBy, Preview};
+use crate::call::{Call, Denial, KnownBy};
 use serde_json::Value;
 use std::sync::Arc;
 use toolcharter_common::codes::BuiltIn;
 
-/// An attempt that, if it is a write and there is an audit log, is in it.
-pub struct Audited<'a>(Unchanged<'a>);
-
-impl<'a> Audited<'a> {
-    pub fn into_parts(self) -> (Attempt<'a>, Option<Confirmed>, Option<Box<Preview>>) {
-        self.0.into_parts()
-    }
-}
+/// Proof that a call, if it is a write and there is an audit log, is in it.
+pub struct Audited(());
 
 /// Gives the call its entry. `attempt` is `None` where it has found no definition.
 pub fn open_entry(log: &Arc<AuditLog>, call: &Call, subject: &Subject, attempt: Option<&Attempt>) {
@@ -37,7 +31,7 @@ pub fn open_entry(log: &Arc<AuditLog>, call: &Call, subject: &Subject, attempt: 
     call.audit.get_or_init(|| Box::new(log.entry(about, call.number, arguments)));
 }
 
-pub async fn write_start<'a>(call: &Call, unchanged: Unchanged<'a>) -> Result<Audited<'a>, Denial> {
+pub async fn write_start(call: &Call, unchanged: &Unchanged<'_>) -> Result<Audited, Denial> {
     if let Some(entry) = call.audit.get().filter(|_| unchanged.writes()) {
         // Boxed, so that the future of a read stays small.
         Box::pin(entry.write_start(call.began.elapsed())).await.map_err(|error| {
@@ -46,5 +40,5 @@ pub async fn write_start<'a>(call: &Call, unchanged: Unchanged<'a>) -> Result<Au
                 .with(format!("It cannot write its audit log ({kind}), so it changed nothing."))
         })?;
     }
-    Ok(Audited(unchanged))
+    Ok(Audited(()))
 }

@@ -143,11 +143,11 @@ impl Gate {
         let unchanged = self.previewer.preview_again(call, permitted).await?;
 
         // Is a write in the audit log, where the server has one? One that is not may not run.
-        let audited = audit::write_start(call, unchanged).await?;
+        let audited = audit::write_start(call, &unchanged).await?;
 
         // The source does the work, within the time limit. A panic ends this call alone, and
         // cancellation ends a read but not a write.
-        let finished = self.runner.run(call, audited).await?;
+        let finished = self.runner.run(call, unchanged, audited).await?;
 
         // Is the result within its size, true to its schema and free of secrets?
         check::check(finished, self.limits, &call.redactor(&self.redactor))

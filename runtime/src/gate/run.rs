@@ -2,6 +2,7 @@
 
 use super::audit::Audited;
 use super::definition::{Attempt, Definition};
+use super::preview::Unchanged;
 use super::record::Subject;
 use super::timekeeper::{Timekeeper, denial_for};
 use crate::call::{Call, Denial, Fault, Preview, Stop};
@@ -34,9 +35,10 @@ impl Runner {
     pub async fn run<'a>(
         &self,
         call: &Arc<Call>,
-        audited: Audited<'a>,
+        unchanged: Unchanged<'a>,
+        _: Audited,
     ) -> Result<Finished<'a>, Denial> {
-        let (Attempt { definition, arguments }, confirmed, preview) = audited.into_parts();
+        let (Attempt { definition, arguments }, confirmed, preview) = unchanged.into_parts();
         let (contract, previewed) = (&definition.contract, preview.as_deref());
         let spent = previewed.map(|_| call.working_time());
         let limit = self.set_time_limit(call, definition);

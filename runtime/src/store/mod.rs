@@ -91,9 +91,9 @@ impl fmt::Display for StoreError {
 
 impl std::error::Error for StoreError {}
 
-#[cfg(feature = "tasks")]
+#[cfg(feature = "records")]
 impl StoreError {
-    /// For a request about earlier work, of which it cannot be said that nothing was changed.
+    /// Where it cannot be said that nothing was changed, as after an earlier step or of a task.
     pub fn of_a_lookup(self) -> Denial {
         Denial::internal(format_args!("event=store_failed"))
             .with(format!("It cannot use its store ({self}). Try again later."))
