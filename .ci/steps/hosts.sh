@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The real Claude Code and Codex, with a scripted model. Arguments go to Python's unittest.
+# The real Claude Code, Codex, Gemini CLI and opencode, with a scripted model. Arguments go to Python's unittest.
 set -euo pipefail
 hosts="${TOOLCHARTER_TOOLS:?run this through .ci/run}/hosts"
 

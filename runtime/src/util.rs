@@ -73,3 +73,16 @@ pub fn includes(actual: &Value, expected: &Value) -> bool {
         _ => equal(actual, expected),
     }
 }
+
+const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
+
+pub fn without_port(authority: &str) -> &str {
+    match authority.rsplit_once(':') {
+        Some((host, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => host,
+        _ => authority,
+    }
+}
+
+pub fn is_loopback(authority: &str) -> bool {
+    LOOPBACK.iter().any(|name| without_port(authority).eq_ignore_ascii_case(name))
+}

@@ -1,4 +1,4 @@
-"""Claude Code and Codex, each configured by `install`, use the webhooks example without a person."""
+"""Real hosts, each configured by `install`, use the webhooks example without a person."""
 
 import os
 import pty
@@ -13,6 +13,7 @@ from pathlib import Path
 from mocks import Api, Model, ToolCall, start_loopback
 
 KEY = "key-5d1c77e0"
+TOKEN = "token-41c0b7d29e"
 PROXY_PASSWORD = "pw-93b1f2aa"
 LIST: ToolCall = ("list_subscriptions", {})
 DELETE: ToolCall = ("delete_subscription", {"subscription_id": "sub_7"})
@@ -64,11 +65,12 @@ class Hosts(unittest.TestCase):
             "NO_PROXY": "127.0.0.1",
         }
 
-    def run_in_home(self, *command: str, **env: str) -> None:
+    def run_in_home(self, *command: str, **env: str) -> str:
         done = subprocess.run(
             command, cwd=self.home, env=self.env | env, input="", capture_output=True, text=True, timeout=PATIENCE
         )
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout + done.stderr
 
     def install(self, host: str, file: str) -> None:
         self.run_in_home(self.server, "install", host, "--api-url", self.api.url)
@@ -132,6 +134,36 @@ class Hosts(unittest.TestCase):
     def test_codex(self) -> None:
         self.install("codex", ".codex/config.toml")
         self.check_a_write_passes_once_after_approve(self.codex)
+
+    def is_connected(self, host: str) -> bool:
+        """By the host's own list of servers, for which it starts each or sends it a request."""
+        if host == "gemini-cli":
+            return "- Connected" in self.run_in_home(program("gemini"), "mcp", "list", GEMINI_CLI_TRUST_WORKSPACE="true")
+        listed = self.run_in_home(program("opencode"), "mcp", "list", OPENCODE_DISABLE_MODELS_FETCH="true")
+        return re.search(r"webhooks\S* \S*connected", listed) is not None
+
+    def test_gemini_cli_and_opencode_start_it_with_its_secret(self) -> None:
+        files = {"gemini-cli": ".gemini/settings.json", "opencode": ".config/opencode/opencode.json"}
+        for host, file in files.items():
+            self.install(host, file)
+            self.assertTrue(self.is_connected(host), host)
+        del self.env["WEBHOOKS_API_KEY"]
+        for host in files:
+            self.assertFalse(self.is_connected(host), host)
+
+    def test_each_host_reaches_a_remote_server_with_its_token(self) -> None:
+        listening = [self.server, "--http", "--port", "0", "--api-url", self.api.url]
+        env = self.env | {"TOOLCHARTER_HTTP_TOKEN": TOKEN}
+        server = self.enterContext(subprocess.Popen(listening, env=env, stderr=subprocess.PIPE, text=True))
+        self.addCleanup(server.terminate)
+        url = next(found[0] for line in server.stderr or [] if (found := re.search(r"http://\S+", line)))
+        self.env = self.bare_env | {"TEAM_TOKEN": TOKEN}
+        for host in ["claude-code", "codex", "gemini-cli", "opencode"]:
+            self.run_in_home(self.server, "install", host, "--remote", url, "--token-from", "TEAM_TOKEN")
+        for listed in [self.claude_code(LIST), self.codex(LIST)]:
+            self.assertIn(Api.SUBSCRIPTION["target"], listed[0])
+        for host in ["gemini-cli", "opencode"]:
+            self.assertTrue(self.is_connected(host), host)
 
     def test_claude_code_without_the_secret_sends_the_api_nothing(self) -> None:
         self.install("claude-code", ".mcp.json")

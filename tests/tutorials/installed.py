@@ -34,9 +34,10 @@ count_words(json.loads(launch))
 
 [bundle] = (project / "dist").glob("*.mcpb")
 listing = json.loads((project / "dist/server.json").read_text())
-[package] = listing["packages"]
-assert listing["name"] == "com.example/text-tools"
-assert package["identifier"] == f"https://example.com/mcp/v0.1.0/{bundle.name}"
+package, *others = listing["packages"]
+assert [each["identifier"] for each in others] == ["@example/text-tools", "text-tools-mcp", "ghcr.io/example/text-tools:0.1.0"]
+assert listing["name"] == "io.github.example/text-tools"
+assert package["identifier"] == f"https://github.com/example/text-tools/releases/download/v0.1.0/{bundle.name}"
 assert package["fileSha256"] == hashlib.sha256(bundle.read_bytes()).hexdigest()
 assert [each["name"] for each in package["environmentVariables"] if each["isSecret"]] == ["TEXT_TOOLS_LICENCE_KEY"]
 print("The installed server and the bundle both answer.")

@@ -10,6 +10,7 @@ mod import;
 pub(crate) mod input;
 pub(crate) mod lint;
 mod new;
+mod origin;
 mod remote;
 mod scaffold;
 mod serve;
@@ -52,7 +53,15 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = serve::packaged::run().unwrap_or_else(|| run(Cli::parse().command));
+    outcome.unwrap_or_else(|error| {
+        terminal::note(&format!("error: {error}"));
+        ExitCode::from(2)
+    })
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
         Command::New(args) => new::run(args),
         Command::Import(args) => import::command::run(args),
         Command::Serve(args) => serve::run(args),
@@ -63,11 +72,7 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::command::run(args),
         Command::Bundle(args) => bundle::run(args),
         Command::Completions { shell } => completions(shell),
-    };
-    outcome.unwrap_or_else(|error| {
-        terminal::note(&format!("error: {error}"));
-        ExitCode::from(2)
-    })
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {

@@ -4,7 +4,7 @@ pub mod binding;
 mod command;
 pub mod editor;
 pub mod manifest;
-mod manual;
+pub mod manual;
 pub mod markdown;
 pub mod rust;
 mod sql;

@@ -3,6 +3,7 @@
 mod appearance;
 mod command;
 mod definitions;
+mod distribution;
 mod examples;
 pub mod form;
 mod http;

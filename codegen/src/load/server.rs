@@ -1,9 +1,9 @@
 //! Reads `server.yaml`.
 
-use super::{appearance, flag, http, rust, text, texts};
+use super::{appearance, distribution, flag, http, rust, text, texts};
 use crate::finding::{Findings, Span};
 use crate::model::date;
-use crate::model::{Code, Demands, Distribution, Exception, Labelled, Server};
+use crate::model::{Code, Demands, Exception, Labelled, Server};
 use crate::released::names::{RESERVED_CODES, RESERVED_FLAGS};
 use crate::tree::{Node, Text};
 use toolcharter_common::limits::{Limits, ToolLimits};
@@ -18,7 +18,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
     }
     let nothing = Node::default();
     let section = |key| node.get(key).unwrap_or(&nothing);
-    let (distribution, refusals) = (section("distribution"), section("refusals"));
+    let refusals = section("refusals");
     let prefixes = refusals.get("prefixes").unwrap_or(&nothing);
     let prefix = |key, default| prefixes.str_at(key).map_or(default, |own| own.trim().to_owned());
     let budget =
@@ -33,13 +33,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
         audience: text(node, "audience"),
         instructions: text(node, "instructions"),
         transports: transports(node),
-        distribution: Distribution {
-            span: node.entry("distribution").map(|(key, _)| key.span),
-            install: text(distribution, "install"),
-            update: text(distribution, "update"),
-            registry_name: text(distribution, "registry_name"),
-            bundle_url: text(distribution, "bundle_url"),
-        },
+        distribution: distribution::read(node, findings),
         use_cases: labelled(section("use_cases"), findings),
         permissions: labelled(section("permissions"), findings),
         codes: refusals

@@ -103,8 +103,18 @@ pub struct Distribution {
     pub span: Option<Span>,
     pub install: Option<Text>,
     pub update: Option<Text>,
+    /// The names of its packages.
+    pub npm: Option<Text>,
+    pub pypi: Option<Text>,
+    pub image: Option<Text>,
     pub registry_name: Option<Text>,
     pub bundle_url: Option<Text>,
+}
+
+impl Distribution {
+    pub fn names_a_package(&self) -> bool {
+        self.npm.is_some() || self.pypi.is_some() || self.image.is_some()
+    }
 }
 
 /// An id and its one sentence.

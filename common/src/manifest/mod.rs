@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 /// The field of a result that says what was cut from it.
 pub const LEFT_OUT: &str = "_left_out";
@@ -27,6 +28,16 @@ pub type Json = Box<RawValue>;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Ends the name of the file that holds the manifest of a server that was packaged without a crate.
+pub const MANIFEST_SUFFIX: &str = ".toolcharter";
+
+/// Where that file stands for this executable.
+pub fn manifest_beside(program: &Path) -> PathBuf {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.strip_suffix(std::env::consts::EXE_SUFFIX).unwrap_or(&name);
+    program.with_file_name(format!("{name}{MANIFEST_SUFFIX}"))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

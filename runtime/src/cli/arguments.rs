@@ -167,7 +167,16 @@ fn subcommands() -> [Command; 7] {
                 "Add this server to a host's configuration, with the settings and flags given here",
             )
             .args(entry.clone())
-            .arg(flag("print", "Print the entry, and change nothing")),
+            .arg(flag("print", "Print the entry, and change nothing"))
+            .arg(option("remote", "URL", "Write the address of a server that runs elsewhere"))
+            .arg(
+                option(
+                    "token-from",
+                    "VARIABLE",
+                    "Have the host send it the token in this variable",
+                )
+                .requires("remote"),
+            ),
         Command::new("uninstall")
             .about("Remove this server from a host's configuration")
             .args(entry),

@@ -24,7 +24,9 @@ pub fn restrict(folder: &Path) -> io::Result<()> {
 pub fn take_stdio() -> io::Result<(File, File)> {
     let (input, output) =
         (io::stdin().as_fd().try_clone_to_owned()?, io::stdout().as_fd().try_clone_to_owned()?);
-    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+    // A pipe that nobody writes to reads as `/dev/null` does, which a bare chroot lacks.
+    let (empty, _) = io::pipe()?;
+    rustix::stdio::dup2_stdin(empty)?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     Ok((input.into(), output.into()))
 }

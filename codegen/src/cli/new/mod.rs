@@ -1,17 +1,16 @@
 //! `toolcharter new`.
 
-mod origin;
 mod repository;
 
 use super::files::create;
 use super::import::NewServer;
+use super::origin::{Crate, Origin, quoted};
 use super::terminal::{note_findings, say};
 use super::{Outcome, features, import, scaffold, status};
 use crate::analysis::Analysis;
 use crate::model::{Demands, Server};
 use crate::tree::write;
 use crate::{emit, mirror};
-use origin::{Crate, Origin, quoted};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -54,7 +53,8 @@ pub struct NewArgs {
 }
 
 /// A folder that holds a spec may have these too, and keeps its own.
-const NOT_NEEDED_TO_BUILD: [&str; 3] = ["README.md", ".gitignore", ".github/workflows/ci.yml"];
+const NOT_NEEDED_TO_BUILD: [&str; 4] =
+    ["README.md", ".gitignore", ".github/workflows/ci.yml", ".github/workflows/release.yml"];
 
 pub fn run(args: NewArgs) -> Outcome {
     let (dir, spec) = (&args.dir, args.dir.join("spec"));
@@ -136,7 +136,7 @@ fn write_project(
     }
     if origin.is_local() {
         say(
-            "note: Cargo.toml and the CI workflow take toolcharter from this machine. For a project \
+            "note: Cargo.toml and the workflows take toolcharter from this machine. For a project \
              that builds elsewhere, give `--source` the repository's URL.",
         )?;
     }
@@ -182,6 +182,7 @@ fn files(
                 .as_ref()
                 .map_or(String::new(), |license| format!("license = {}\n", quoted(license.trim()))),
         ),
+        ("PACKAGE", name.to_lowercase()),
         ("YAML_NAME", write::string(name, false)),
         ("RUNTIME", origin.dependency(Crate::Runtime)),
         ("GENERATOR", origin.dependency(Crate::Generator)),
@@ -198,6 +199,7 @@ fn files(
         ("README.md", template!("README.md")),
         (".gitignore", template!("gitignore")),
         (".github/workflows/ci.yml", template!("workflow.yml")),
+        (".github/workflows/release.yml", template!("release.yml")),
     ];
     let example = [
         ("spec/server.yaml", template!("server.yaml")),

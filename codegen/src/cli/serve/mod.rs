@@ -1,6 +1,7 @@
 //! `toolcharter serve`: lints a spec, and runs the manifest that a build would compile.
 
-mod handlers;
+pub mod handlers;
+pub mod packaged;
 mod version;
 mod watch;
 
@@ -8,7 +9,7 @@ use super::Outcome;
 use super::terminal::{note, render_findings};
 use crate::analysis::Analysis;
 use crate::finding::Level;
-use crate::model::Demands;
+use crate::model::{Demands, Spec};
 use crate::{emit, report};
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -89,6 +90,11 @@ pub fn run(args: ServeArgs) -> Outcome {
         }),
     };
     Ok(served.run())
+}
+
+/// A spec that has no crate states its own version. It may still stand in some other Rust project.
+pub fn is_built_by_a_crate(spec: &Spec, folder: &Path) -> bool {
+    spec.server.version.is_none() || version::crate_beside(folder).is_some()
 }
 
 fn no_spec_at(path: &Path) -> String {

@@ -2,13 +2,13 @@
 
 mod definitions;
 mod fields;
+mod installation;
 
 use super::markdown::{Markdown, code, text};
 use crate::model::{About, Labelled, Spec};
 use crate::tree::Text;
 use std::collections::HashMap;
 use toolcharter_common::codes::BuiltIn;
-use toolcharter_common::hosts::{Host, Launch};
 use toolcharter_common::manifest::{Confirm, Manifest, Transport};
 
 pub fn of(spec: &Spec, manifest: &Manifest) -> String {
@@ -63,64 +63,6 @@ impl Manual<'_> {
             if let Some(value) = value {
                 self.out.block(format!("{label}: {}", text(value)));
             }
-        }
-    }
-
-    fn installation(&mut self) {
-        let (name, distribution) = (&self.manifest.name, &self.spec.server.distribution);
-        self.out.heading(2, "Install and update");
-        for (label, steps) in
-            [("To install:", &distribution.install), ("To update:", &distribution.update)]
-        {
-            if let Some(steps) = steps {
-                self.out.block(label);
-                self.out.fenced("text", steps);
-            }
-        }
-        let ways = self.manifest.transports.iter().map(|transport| match transport {
-            Transport::Stdio => format!("`{name}` serves on stdio."),
-            Transport::Http => {
-                format!("`{name} --http` serves Streamable HTTP at `http://127.0.0.1:8080/mcp`.")
-            }
-            Transport::Sse => {
-                format!("`{name} --sse` serves HTTP+SSE at `http://127.0.0.1:8080/sse`.")
-            }
-        });
-        self.out.bullets(ways);
-        // A spec states its version when it has no crate, and so no binary of its own.
-        if self.spec.server.version.is_some() && !self.spec.has_handlers() {
-            self.out.block(format!(
-                "Without a build, write `toolcharter serve SPEC --` wherever this page runs `{name}`."
-            ));
-        }
-        if !self.manifest.transports.contains(&Transport::Stdio) {
-            return;
-        }
-        self.out.block(format!(
-            "`{name} install HOST` adds it to a host, with the binary's full path:"
-        ));
-        let (secrets, open): (Vec<_>, Vec<_>) =
-            self.manifest.settings.iter().partition(|setting| setting.secret);
-        let required = open.iter().filter(|setting| setting.is_required());
-        let launch = Launch {
-            command: name.clone(),
-            args: required
-                .flat_map(|setting| [format!("--{}", setting.flag()), setting.name.to_uppercase()])
-                .collect(),
-            secrets: secrets
-                .iter()
-                .filter(|setting| setting.is_required())
-                .map(|setting| setting.env.clone())
-                .collect(),
-            ..Launch::default()
-        };
-        for host in Host::ALL {
-            self.out.block(format!("`{}`, in `{}`:", host.key(), host.file()));
-            self.out.fenced(
-                if host == Host::Codex { "toml" } else { "json" },
-                &host.snippet(name, &launch),
-            );
-            self.out.block(host.advice_on_secrets(&launch).unwrap_or_default());
         }
     }
 

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     needs: Knowledge::Spec,
     summary: "The spec says how to install and update the server.",
     reason: "A user who cannot update keeps every fault that you have fixed. Both go at the top of \
-        the generated manual.",
+        the generated manual. A package's name, under `npm`, `pypi` or `image`, says both.",
     bad: "# server.yaml
 distribution:
   install: cargo install webhooks",
@@ -23,7 +23,7 @@ distribution:
 fn check(cx: &mut Check) {
     let (name, distribution) = (&cx.spec.server.name, &cx.spec.server.distribution);
     for (key, steps) in [("install", &distribution.install), ("update", &distribution.update)] {
-        if steps.is_none() {
+        if steps.is_none() && !distribution.names_a_package() {
             cx.report(
                 name,
                 distribution.span.unwrap_or_default(),

@@ -102,11 +102,14 @@ const SERVER: &[Key] = &[
 const DISTRIBUTION: &[Key] = &[
     key("install", Text, "The command or steps that install the server."),
     key("update", Text, "The command or steps that update it."),
+    key("npm", Text, "Its package on npm. The manual then says how to run it with `npx`."),
+    key("pypi", Text, "Its package on PyPI. The manual then says how to run it with `uvx`."),
+    key("image", Text, "Its container image, such as `ghcr.io/OWNER/NAME`, without a tag."),
     key("registry_name", Text, "Its name in the MCP registry, such as `io.github.OWNER/NAME`."),
     key(
         "bundle_url",
         Text,
-        "Where bundles are downloaded; `{version}` and `{file}` are filled in.",
+        "Where bundles and archives are downloaded; `{version}` and `{file}` are filled in.",
     ),
 ];
 

@@ -4,31 +4,33 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
-use toolcharter_common::hosts::{Host, Launch};
+use toolcharter_common::hosts::{Entry, Host};
 
-/// `text` with the entry `name` set to `launch`, or without it. What the person has added to an
+/// `text` with the entry `name` set to `entry`, or without it. What the person has added to an
 /// existing entry, such as a time-out or a variable, stays.
-pub fn apply(
-    host: Host,
-    text: &str,
-    name: &str,
-    launch: Option<&Launch>,
-) -> Result<String, String> {
+pub fn apply(host: Host, text: &str, name: &str, entry: Option<&Entry>) -> Result<String, String> {
     let body = text.trim_start_matches('\u{feff}');
-    let entry = launch.map(|launch| host.entry(launch));
     let edit = if host == Host::Codex { toml } else { json };
     Ok(edit(body, host.section(), name, entry)?
         .map_or(text.into(), |edited| text[..text.len() - body.len()].to_owned() + &edited))
 }
 
-type HostEntry = Vec<(&'static str, Value)>;
+/// An entry is changed only while it leads to the same place. Otherwise a host would refuse the
+/// keys that are left of the old one, or send its token to the new address.
+fn check_same_place(name: &str, entry: &Entry, present_url: Option<&str>) -> Result<(), String> {
+    let url = entry.iter().find(|(key, _)| *key == "url").and_then(|(_, url)| url.as_str());
+    if url == present_url {
+        return Ok(());
+    }
+    Err(format!("its `{name}` leads elsewhere; `uninstall` that first, or choose another --name"))
+}
 
 /// `None` where there is nothing to change.
 fn json(
     text: &str,
     section: &str,
     name: &str,
-    entry: Option<HostEntry>,
+    entry: Option<&Entry>,
 ) -> Result<Option<String>, String> {
     let options = ParseOptions {
         allow_missing_commas: false,
@@ -47,7 +49,11 @@ fn json(
         .object_value_or_create(section)
         .ok_or_else(|| format!("its `{section}` is not an object"))?;
     let own = servers.object_value_or_set(name);
-    for (key, value) in &entry {
+    if !own.properties().is_empty() {
+        let url = own.get("url").and_then(|url| url.value()?.as_string_lit()?.decoded_value().ok());
+        check_same_place(name, entry, url.as_deref())?;
+    }
+    for (key, value) in entry {
         set(&own, key, value);
     }
     Ok(Some(root.to_string()))
@@ -62,7 +68,8 @@ fn set(object: &CstObject, key: &str, value: &Value) {
                 // The first release referred to a secret in a way that fails where it is unset.
                 let outdated = format!("\"${{{name}}}\"");
                 let present = own.get(name).and_then(|present| present.value());
-                if present.is_none_or(|present| present.to_string() == outdated) {
+                if key == "headers" || present.is_none_or(|present| present.to_string() == outdated)
+                {
                     set(&own, name, value);
                 }
             }
@@ -83,7 +90,7 @@ fn toml(
     text: &str,
     section: &str,
     name: &str,
-    entry: Option<HostEntry>,
+    entry: Option<&Entry>,
 ) -> Result<Option<String>, String> {
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
         // The parser's own message quotes the line, which may hold a secret.
@@ -106,8 +113,11 @@ fn toml(
             .as_table_like_mut()
             .and_then(|all| all.entry(name).or_insert(fresh).as_table_like_mut());
         let own = own.ok_or_else(|| format!("its `{section}` does not hold tables"))?;
+        if !own.is_empty() {
+            check_same_place(name, entry, own.get("url").and_then(Item::as_str))?;
+        }
         for (key, value) in entry {
-            set_in_toml(own.entry(key).or_insert(Item::None), key, &value)
+            set_in_toml(own.entry(key).or_insert(Item::None), key, value)
                 .ok_or_else(|| format!("the `{key}` of its `{name}` is of another type"))?;
         }
     } else if document

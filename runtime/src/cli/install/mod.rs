@@ -1,6 +1,8 @@
 //! `install` and `uninstall`: this server's entry in a host's configuration.
 
 mod edit;
+mod lasting;
+mod remote;
 mod variables;
 
 use super::arguments::{built_in_flag, list};
@@ -14,34 +16,62 @@ use crate::server::{Blueprint, Choices};
 use crate::settings::from_environment;
 use crate::util::{StartError, random_token, variable};
 use clap::ArgMatches;
+use lasting::Place;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
-use toolcharter_common::hosts::{Host, Launch};
+use toolcharter_common::hosts::{Entry, Host, Launch};
 use toolcharter_common::manifest::{Manifest, Transport};
 
 pub fn install(blueprint: &Blueprint, matches: &ArgMatches) -> Outcome {
     let Blueprint { manifest, choices, origin, .. } = blueprint;
     let (host, name) = chosen_entry(manifest, matches)?;
+    let only_prints = matches.get_flag("print");
+    let write = |entry: Entry| {
+        if only_prints {
+            terminal::print(&host.snippet(name, &entry));
+            return Ok(());
+        }
+        change_entry(host, name, Some(&entry))
+    };
+    if let Some(url) = matches.get_one::<String>("remote") {
+        write(remote::entry(manifest, matches, host, url)?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let mut launch = launch(manifest, choices, matches)?;
     launch.args.splice(..0, origin.arguments().to_vec());
     variables::pass_on(&mut launch, host);
-    if matches.get_flag("print") {
-        terminal::print(&host.snippet(name, &launch));
-    } else {
-        change_entry(host, name, Some(&launch))?;
+    let mut binary = env::current_exe()?;
+    // macOS gives the path of the link that was started.
+    let file = binary.canonicalize().unwrap_or_else(|_| binary.clone());
+    let place = lasting::place_of(&file);
+    if place == Place::PackageCache && !only_prints {
+        binary = lasting::keep_a_copy(&file, &manifest.name).map_err(|error| {
+            format!(
+                "cannot keep a copy of this binary, perhaps since a host runs the last one: {error}"
+            )
+        })?;
     }
+    launch.command = binary.to_str().ok_or("this binary's path is not UTF-8")?.into();
+    write(host.entry(&launch))?;
     if !launch.secrets.is_empty() {
         terminal::note(&host.advice_on_secrets(&launch).unwrap_or_else(|| {
             format!("Set {} in the environment that the host starts in.", launch.secrets.join(", "))
         }));
     }
-    if is_in_a_target_folder(Path::new(&launch.command)) {
-        terminal::note(
+    match place {
+        Place::Lasting => {}
+        Place::CargoTarget => terminal::note(
             "This binary is in Cargo's target folder, which a build changes and `cargo clean` empties. \
              For a lasting entry, put it elsewhere with `cargo install`, and install from there.",
-        );
+        ),
+        Place::PackageCache => terminal::note(if only_prints {
+            "This binary is in a cache, which may be emptied. Without --print, a copy is kept."
+        } else {
+            "This binary is in a cache, so the entry names a copy. To update that, run `install` \
+             from the newer version."
+        }),
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -62,29 +92,24 @@ fn chosen_entry<'a>(
     Ok((host, matches.get_one::<String>("name").unwrap_or(&manifest.name)))
 }
 
-/// Sets the entry to `launch`, or removes it, and says what was done.
-fn change_entry(host: Host, name: &str, launch: Option<&Launch>) -> Result<(), StartError> {
+/// Sets the entry, or removes it, and says what was done.
+fn change_entry(host: Host, name: &str, entry: Option<&Entry>) -> Result<(), StartError> {
     let path = std::path::absolute(location(host, SYSTEM)?)?;
     let untouched = |reason: String| format!("{} was left as it is: {reason}", path.display());
     let before = match fs::read_to_string(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
         read => read.map_err(|error| untouched(error.to_string()))?,
     };
-    let after = edit::apply(host, &before, name, launch).map_err(untouched)?;
+    let after = edit::apply(host, &before, name, entry).map_err(untouched)?;
     if after == before {
-        let state = if launch.is_some() { "is already in" } else { "is not in" };
+        let state = if entry.is_some() { "is already in" } else { "is not in" };
         terminal::print(&format!("`{name}` {state} {}.", path.display()));
     } else {
-        replace(&path, &after).map_err(|error| untouched(error.to_string()))?;
-        let done = if launch.is_some() { "was added to" } else { "was removed from" };
+        replace(&path, after.as_bytes()).map_err(|error| untouched(error.to_string()))?;
+        let done = if entry.is_some() { "was added to" } else { "was removed from" };
         terminal::print(&format!("`{name}` {done} {}. Restart the host.", path.display()));
     }
     Ok(())
-}
-
-/// Cargo marks that folder as a cache. A binary is in `PROFILE/` or `TRIPLE/PROFILE/` below it.
-fn is_in_a_target_folder(binary: &Path) -> bool {
-    binary.ancestors().skip(2).take(2).any(|folder| folder.join("CACHEDIR.TAG").exists())
 }
 
 fn location(host: Host, system: System) -> io::Result<PathBuf> {
@@ -102,10 +127,19 @@ fn location(host: Host, system: System) -> io::Result<PathBuf> {
             Some(folder) => Path::new(&folder).join("config.toml"),
             None => home_folder()?.join(".codex/config.toml"),
         },
+        Host::GeminiCli => {
+            let home = variable("GEMINI_CLI_HOME").map_or_else(home_folder, |home| Ok(home.into()));
+            home?.join(".gemini/settings.json")
+        }
+        // It follows Linux's convention on every system, and reads a file with either ending.
+        Host::OpenCode => {
+            let file = configuration_folder(System::Linux)?.join("opencode/opencode.jsonc");
+            if file.exists() { file } else { file.with_extension("json") }
+        }
     })
 }
 
-/// How the host is to start this binary, with what was chosen on this command line.
+/// The arguments and secrets for what was chosen on this command line.
 fn launch(
     manifest: &Manifest,
     choices: &Choices,
@@ -113,7 +147,7 @@ fn launch(
 ) -> Result<Launch, StartError> {
     if !manifest.transports.contains(&Transport::Stdio) {
         return Err(
-            "this server does not serve stdio, so a host cannot start it; give the host its URL"
+            "this server does not serve stdio, so a host cannot start it; give its address to --remote"
                 .into(),
         );
     }
@@ -174,20 +208,16 @@ fn launch(
             None => {}
         }
     }
-    let command = env::current_exe()?
-        .into_os_string()
-        .into_string()
-        .map_err(|_| "this binary's path is not UTF-8")?;
-    Ok(Launch { command, args, secrets, ..Launch::default() })
+    Ok(Launch { args, secrets, ..Launch::default() })
 }
 
 /// Writes a file whole or not at all, through any link, and with the permissions that it had.
-fn replace(path: &Path, contents: &str) -> io::Result<()> {
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
     let draft = path.with_extension(random_token()?);
     let written = create_private_file(&draft).and_then(|mut file| {
-        file.write_all(contents.as_bytes())?;
+        file.write_all(contents)?;
         fs::metadata(&path).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
         file.sync_all()
     });
@@ -197,14 +227,6 @@ fn replace(path: &Path, contents: &str) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_binary_is_known_to_be_in_a_target_folder_by_its_mark() {
-        let root = tempfile::tempdir().unwrap();
-        fs::write(root.path().join("CACHEDIR.TAG"), "").unwrap();
-        let is_in = |path| is_in_a_target_folder(&root.path().join(path));
-        assert_eq!(["debug/a", "triple/release/a", "x/y/bin/a"].map(is_in), [true, true, false]);
-    }
 
     #[test]
     fn claude_desktop_is_found_on_each_system() {

@@ -3,6 +3,7 @@
 use super::{Rejection, header};
 use crate::call::{Extensions, KnownBy, Principal};
 use crate::signer::Signer;
+use crate::util::{is_loopback, without_port};
 use crate::values::Secret;
 use hyper::header::{self as names, HeaderMap, HeaderValue};
 use hyper::http::request::Parts;
@@ -10,8 +11,6 @@ use hyper::{Method, StatusCode};
 use sha2::{Digest, Sha256};
 use std::net::IpAddr;
 use std::sync::Arc;
-
-const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 /// Who may reach the endpoint. By default: loopback hosts and origins, without a token.
 #[derive(Clone, Debug, Default)]
@@ -89,17 +88,6 @@ pub struct Guard {
 pub struct Admitted {
     pub principal: Principal,
     pub extensions: Extensions,
-}
-
-fn without_port(authority: &str) -> &str {
-    match authority.rsplit_once(':') {
-        Some((host, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => host,
-        _ => authority,
-    }
-}
-
-fn is_loopback(authority: &str) -> bool {
-    LOOPBACK.iter().any(|name| without_port(authority).eq_ignore_ascii_case(name))
 }
 
 fn extensions_of(head: &Parts) -> Extensions {

@@ -25,6 +25,8 @@ fn each_host_gets_what_the_shell_has_set_and_no_password() {
         ("claude-code", [r#""HTTPS_PROXY":"${HTTPS_PROXY:-}""#, "${PROBE_SERVER_API_URL:-}"]),
         ("cursor", [r#""DISPLAY":"${env:DISPLAY}""#, r#""XDG_STATE_HOME":"/kept""#]),
         ("codex", [r#""DISPLAY","HTTPS_PROXY","http_proxy"]"#, r#"env.XDG_STATE_HOME = "/kept""#]),
+        ("gemini-cli", [r#""DISPLAY":"${DISPLAY:-}""#, "${PROBE_SERVER_API_URL:-}"]),
+        ("opencode", [r#""environment": {"XDG_STATE_HOME":"/kept"}"#, r#""type": "local""#]),
         ("claude-desktop", [r#""http_proxy":"http://proxy.example""#, "HTTPS_PROXY holds a pass"]),
     ] {
         let printed = install(&Home::new(), &[host, "--print"]);
@@ -55,6 +57,46 @@ fn installing_again_mends_an_old_reference_and_keeps_the_persons_own() {
         assert_has(&file, own);
         assert_has(&file, r#"XDG_STATE_HOME = "/kept""#);
         assert_has(&install(&home, &["codex"]), "is already in");
+    }
+}
+
+#[test]
+fn a_remote_entry_has_the_address_and_refers_to_the_token() {
+    let remote = ["--remote", "https://example.com/mcp", "--token-from", "TEAM"];
+    for (host, token) in [
+        ("cursor", "Bearer ${env:TEAM}"),
+        ("vscode", "Bearer ${env:TEAM}"),
+        ("codex", r#"bearer_token_env_var = "TEAM""#),
+    ] {
+        let printed = install(&Home::new(), &[&[host, "--print"], &remote[..]].concat());
+        assert_has(&printed, token);
+        assert!(printed.contains(remote[1]) && !printed.contains("command"), "{printed}");
+    }
+}
+
+#[test]
+fn a_remote_entry_that_would_not_work_or_would_leak_is_refused() {
+    let home = Home::new();
+    for host in ["cursor", "codex"] {
+        install(&home, &[host, "--remote", "https://a.example/mcp", "--token-from", "TEAM"]);
+        assert_has(&install(&home, &[host, "--remote", "https://a.example/mcp"]), "is already in");
+    }
+    for (arguments, cause) in [
+        ("cursor --remote https://b.example/mcp", "leads elsewhere"),
+        ("codex", "leads elsewhere"),
+        ("claude-desktop --remote https://a.example/mcp", "custom connector"),
+        ("vscode --remote a.example/mcp", "whole address"),
+        ("vscode --remote https://ada:hunter2@a.example/mcp", "holds a login"),
+        ("vscode --remote http://a.example/mcp --token-from TEAM", "in the clear"),
+        ("vscode --remote https://a.example/mcp --token-from hunter2", "name of a variable"),
+        ("vscode --remote https://a.example/mcp --read-only", "--read-only would have no effect"),
+    ] {
+        let words: Vec<_> = ["install"].into_iter().chain(arguments.split(' ')).collect();
+        let (status, printed) = output(home.command(&words));
+        assert!(
+            status == 2 && printed.contains(cause) && !printed.contains("hunter2"),
+            "{printed}"
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-//! Where a new project gets toolcharter from.
+//! Where this command came from, and so where a project or another build gets toolcharter.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -131,19 +131,26 @@ impl Origin {
         format!("\n[patch.crates-io]\ntoolcharter-common = {{ {} }}\n", path_key(common))
     }
 
-    /// How CI installs the same command.
-    pub fn install_command(&self) -> String {
+    /// What `cargo install` takes to install the same command.
+    pub fn install_arguments(&self) -> Vec<String> {
+        let folder;
         let place = match self {
-            Self::Registry => format!("--version {VERSION} toolcharter"),
-            Self::Git { url, revision } => {
-                let revision = revision.as_ref().map(|rev| format!(" --rev {}", shell_word(rev)));
-                format!("--git {}{} toolcharter", shell_word(url), revision.unwrap_or_default())
+            Self::Registry => vec!["--version", VERSION, "toolcharter"],
+            Self::Git { url, revision: None } => vec!["--git", url, "toolcharter"],
+            Self::Git { url, revision: Some(revision) } => {
+                vec!["--git", url, "--rev", revision, "toolcharter"]
             }
             Self::Folders { generator, .. } => {
-                format!("--path {}", shell_word(&generator.to_string_lossy()))
+                folder = generator.to_string_lossy();
+                vec!["--path", &folder]
             }
         };
-        format!("cargo install --locked {place}")
+        ["--locked"].into_iter().chain(place).map(str::to_owned).collect()
+    }
+
+    pub fn install_command(&self) -> String {
+        let words: Vec<_> = self.install_arguments().iter().map(|word| shell_word(word)).collect();
+        format!("cargo install {}", words.join(" "))
     }
 }
 
