@@ -121,3 +121,27 @@ fn a_server_that_ends_its_list_with_an_empty_cursor_is_read_once() {
         assert_eq!(after_an_empty_cursor(second), ["a"]);
     }
 }
+
+#[test]
+fn annotations_point_at_a_file_that_exists() {
+    let script = [
+        handshake(json!({ "protocolVersion": "2025-06-18", "capabilities": { "tools": {} } })),
+        "# The tool is called 'first'.\n".into(),
+        expects(&["tools/list"]),
+        answers(2, json!({ "tools": [tool("first")] })),
+    ];
+    let project = Project::empty();
+    let lint = |format, command: &[&str]| {
+        project.run(&[&["lint", "--format", format, "--", "sh"], command].concat())
+    };
+    lint("github", &["-c", &script.concat()]).gives(1, "::error file=toolcharter-listing.json,");
+    assert!(project.path("toolcharter-listing.json").exists());
+    project.write("README.md", "");
+    lint("github", &["-c", &script.concat()]).gives(1, "::error file=README.md,line=1,");
+
+    project.write("bin/server.sh", script.concat());
+    let log = lint("sarif", &[project.path("bin/server.sh").to_str().unwrap()]).json();
+    let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "bin/server.sh");
+    assert_eq!(place["region"]["startLine"], 4);
+}

@@ -3,6 +3,7 @@
 //! They belong to the package in `codegen/`. If this file were called `main.rs`, cargo would also
 //! take it for a test of the package at the repository's root.
 
+mod adoption;
 mod bundle;
 mod compiled;
 mod diff;

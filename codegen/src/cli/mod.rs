@@ -8,6 +8,7 @@ mod files;
 mod generate;
 mod import;
 pub(crate) mod input;
+mod insert;
 pub(crate) mod lint;
 mod new;
 mod origin;
@@ -15,6 +16,7 @@ mod remote;
 mod scaffold;
 mod serve;
 mod terminal;
+mod waivers;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;

@@ -42,6 +42,8 @@ pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
     for tool in spec.tools.iter().filter(|tool| tool.has_handler() && !tool.writes()) {
         used.extend(first.get(&("method-matches-effect", Some(&*tool.about.name))));
     }
+    // In a spec that does not load whole, what an exception covers may only be out of sight.
+    let sees_all = spec.knowledge != Knowledge::Spec;
     for (index, exception) in exceptions.iter().enumerate() {
         let name = &exception.rule;
         let mut unused = subjects_of(exception).into_iter().enumerate().collect::<Vec<_>>();
@@ -55,7 +57,7 @@ pub fn apply(spec: &Spec, today: Date, findings: &mut Findings) {
             finding
                 .help("`toolcharter explain` lists them")
                 .suggest(name, RULES.iter().map(|rule| rule.id));
-        } else if !unused.is_empty() && spec.knowledge == Knowledge::Whole {
+        } else if !unused.is_empty() && sees_all {
             for (_, subject) in unused {
                 report_unused(name, subject.filter(|_| is_shared), findings);
             }

@@ -21,6 +21,21 @@ use crate::tree::Text;
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
+/// What is at stake where a rule is broken, the gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    Safety,
+    /// A host refuses it, or no call can work.
+    Breakage,
+    Upkeep,
+    Wording,
+}
+
+/// What no rule names, such as a missing handler, keeps the server from working.
+pub fn concern_of(id: &str) -> Concern {
+    rule(id).map_or(Concern::Breakage, |rule| rule.concern)
+}
+
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands explain a rule"))]
 pub struct Rule {
     pub id: &'static str,
@@ -28,6 +43,7 @@ pub struct Rule {
     pub guidance: Option<&'static str>,
     /// With `Blocks`, a finding that the released rule would not have made only `Fails`.
     pub level: Level,
+    pub concern: Concern,
     /// With less than this, the rule stays silent.
     pub needs: Knowledge,
     pub summary: &'static str,

@@ -5,6 +5,7 @@ mod command;
 mod definitions;
 mod distribution;
 mod examples;
+pub mod exceptions;
 pub mod form;
 mod http;
 pub mod keys;

@@ -1,21 +1,24 @@
 //! Reads `server.yaml`.
 
-use super::{appearance, distribution, flag, http, rust, text, texts};
+use super::{appearance, distribution, exceptions, flag, http, rust, text, texts};
 use crate::finding::{Findings, Span};
-use crate::model::date;
-use crate::model::{Code, Demands, Exception, Labelled, Server};
+use crate::model::{Code, Demands, Labelled, Server};
 use crate::released::names::{RESERVED_CODES, RESERVED_FLAGS};
 use crate::tree::{Node, Text};
 use toolcharter_common::limits::{Limits, ToolLimits};
 use toolcharter_common::manifest::{Prefixes, Setting, SettingKind, Transport};
 
-pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
+pub fn check_spec_version(node: &Node, findings: &mut Findings) {
     if let Some(version) = node.get("spec_version").filter(|version| version.as_f64() != Some(1.0))
     {
         let finding =
             findings.malformed(version.span, "this toolcharter does not know that `spec_version`");
         finding.help("write `spec_version: 1`, or update toolcharter");
     }
+}
+
+pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
+    check_spec_version(node, findings);
     let nothing = Node::default();
     let section = |key| node.get(key).unwrap_or(&nothing);
     let refusals = section("refusals");
@@ -58,11 +61,7 @@ pub fn read(name: Text, node: &Node, findings: &mut Findings) -> Server {
             token_budget: budget("token_budget"),
             tool_token_budget: budget("tool_token_budget"),
         },
-        exceptions: node
-            .items_at("exceptions")
-            .iter()
-            .filter_map(|each| exception(each, findings))
-            .collect(),
+        exceptions: exceptions::read(node, findings),
         name,
     }
 }
@@ -229,29 +228,4 @@ pub fn tool_limits(node: &Node, findings: &mut Findings) -> ToolLimits {
         result_bytes: own("result_bytes", all.result_bytes),
         result_tokens: own("result_tokens", all.result_tokens),
     }
-}
-
-fn exception(node: &Node, findings: &mut Findings) -> Option<Exception> {
-    let (reason, date) = (node.get("reason")?.as_text()?, node.get("review_by")?.as_text()?);
-    if reason.trim().is_empty() {
-        findings
-            .malformed(reason.span, "this exception gives no reason")
-            .help("say why the rule cannot be met");
-    }
-    let Some(review_by) = date::parse(&date) else {
-        findings
-            .malformed(date.span, format!("`{date}` is not a date"))
-            .help("write it as `YYYY-MM-DD`");
-        return None;
-    };
-    let mut subjects = texts(node, "subjects");
-    if let Some(list) = node.get("subjects").filter(|_| subjects.is_empty()) {
-        findings
-            .malformed(list.span, "this exception names no subject")
-            .help("remove the exception; without `subjects` it would cover every definition");
-        return None;
-    }
-    subjects.extend(text(node, "subject"));
-    let rule = node.get("rule")?.as_text()?;
-    Some(Exception { rule, subjects, reason, review_by, review_span: date.span })
 }

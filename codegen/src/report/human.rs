@@ -3,7 +3,7 @@
 use super::{Entry, entries};
 use crate::analysis::Analysis;
 use crate::finding::{Finding, Level};
-use crate::lint::sensitive;
+use crate::lint::{concern_of, sensitive};
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 use std::fmt::Write;
 use toolcharter_common::text::{counted, excerpt, is_invisible};
@@ -34,7 +34,7 @@ pub fn render(analysis: &Analysis, style: Style) -> String {
         }
     }
     // Errors come last, where a terminal leaves them in view.
-    groups.sort_by_key(|group| group[0].0.level != Level::Warns);
+    groups.sort_by_key(|group| (group[0].0.level != Level::Warns, concern_of(group[0].0.rule)));
     let hidden = sensitive::Hidden::of(&analysis.spec);
     let mut out = String::new();
     for group in &groups {
@@ -83,7 +83,9 @@ fn summary(findings: &[Finding]) -> String {
         counted(warnings, "warning")
     );
     let of_rules = findings.iter().filter(|finding| crate::lint::rule(finding.rule).is_some());
-    if let Some(finding) = of_rules.min_by_key(|finding| finding.level) {
+    if let Some(finding) =
+        of_rules.min_by_key(|each| (each.level == Level::Warns, concern_of(each.rule)))
+    {
         let _ = write!(summary, " For a rule's reasons: `toolcharter explain {}`.", finding.rule);
     }
     summary

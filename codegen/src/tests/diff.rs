@@ -127,7 +127,7 @@ fn spec(text: &str) -> Spec {
 
 #[test]
 fn each_edit_of_a_spec_has_its_impact() {
-    let cases: [(&str, &str, Impact, &str); 44] = [
+    let cases: [(&str, &str, Impact, &str); 60] = [
         ("version: 1.2.0", "version: 1.3.0", Changed, "has the version `1.3.0`"),
         ("license: MIT", "", Changed, "no longer states its licence"),
         ("minLength: 1 }", "minLength: 1 }\n    z: { $ref: Place }", Added, "output `z` is new"),
@@ -178,7 +178,43 @@ fn each_edit_of_a_spec_has_its_impact() {
         ("explode: false", "explode: true", Changed, "other styles"),
         ("status == 202", "status == 203", Changed, "other answers for failures"),
         ("/books/{item}", "/all/{item}", WidensReach, "has other steps"),
-        ("/shelves/{id}", "/racks/{id}", Changed, "has another preview"),
+        ("/shelves/{id}", "/racks/{id}", WidensReach, "has another preview"),
+        ("/books/{id}/loans", "/all/{id}", WidensReach, "`POST /all/{id}`, and sent `POST /books/"),
+        (
+            "POST\n  path: /books",
+            "DELETE\n  path: /books",
+            WidensReach,
+            "now sends `DELETE /books/",
+        ),
+        ("body: { days: \"", "body: { all: true, days: \"", WidensReach, "another body"),
+        ("query: { sizes: \"", "query: { all: true, sizes: \"", WidensReach, "another query"),
+        ("view: full", "view: admin", WidensReach, "other cookies"),
+        (
+            "{ Authorization:",
+            "{ X-Role: admin, Authorization:",
+            WidensReach,
+            "its API other headers",
+        ),
+        ("{{ settings.url }}", "{{ settings.url }}/v9", WidensReach, "an API at another address"),
+        (
+            "//api.example",
+            "//other.example",
+            WidensReach,
+            "`url` has another default, and so leads",
+        ),
+        ("default: 3", "default: 4", Changed, "`depth` has another default"),
+        ("sqlite:shelf.db", "sqlite:other.db", WidensReach, "a database at another address"),
+        ("INTO ratings", "INTO loans", WidensReach, "`rate_book` has other steps"),
+        ("changes_at_most: 1\n", "only_reads: Trust me.\n", WidensReach, "`rated` for a read"),
+        ("* FROM ratings", "* FROM members", WidensReach, "`ratings` runs something else"),
+        ("[grep, ", "[sed, ", WidensReach, "`log` runs something else"),
+        (
+            "mime_type: application/json",
+            "mime_type: application/json\nhttp: { method: GET, path: \"/b/{id}\" }",
+            WidensReach,
+            "`book` now sends `GET /b/{id}`",
+        ),
+        ("\"{{ count.books }}\"", "\"{{ gone }}\"", Changed, "its result in another way"),
         ("Books: ", "Titles: ", Changed, "other details"),
         ("left: ", "rest: ", Changed, "its result in another way"),
         ("answer.last", "answer.first", Changed, "its next page"),

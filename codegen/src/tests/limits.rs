@@ -42,7 +42,7 @@ fn nesting_of_any_depth_and_style_is_refused_by_the_name_of_the_limit() {
         let found = lines(&analyse(&text));
         assert!(found.len() == 1 && found[0].contains(LIMIT), "{opening}: {found:?}");
     }
-    let json = input::analyse_listing(Path::new("a"), vec![b'['; 100_000], &<_>::default());
+    let json = input::analyse_listing(Path::new("a"), vec![b'['; 100_000], None, &<_>::default());
     assert!(json.is_err_and(|error| error.contains(LIMIT)));
 }
 

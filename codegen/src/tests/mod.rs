@@ -90,7 +90,7 @@ pub fn analyse(example: &str) -> Analysis {
 
 pub fn analyse_listing(listing: &serde_json::Value) -> Analysis {
     let bytes = format!("{listing:#}").into_bytes();
-    input::analyse_listing(Path::new("tools.json"), bytes, &Demands::default()).unwrap()
+    input::analyse_listing(Path::new("tools.json"), bytes, None, &Demands::default()).unwrap()
 }
 
 pub fn reported(analysis: &Analysis) -> Vec<Entry> {

@@ -91,11 +91,11 @@ fn any_mutated_listing_gives_findings_or_an_error() {
         mutate(&mut text, &mut rng);
         named(*seed, &text, || {
             let loaded =
-                input::analyse_listing(Path::new("a"), text.clone().into(), &<_>::default());
+                input::analyse_listing(Path::new("a"), text.clone().into(), None, &<_>::default());
             loaded.map(|analysis| exercise(&spec, &analysis)).is_ok()
         })
     };
     assert!(rounds(300).filter(loads).count() > 50);
-    let deep = input::analyse_listing(Path::new("a"), vec![b'['; 100_000], &<_>::default());
+    let deep = input::analyse_listing(Path::new("a"), vec![b'['; 100_000], None, &<_>::default());
     assert!(deep.is_err());
 }

@@ -16,9 +16,10 @@ use std::path::Path;
 use toolcharter_common::manifest::MANIFEST_SUFFIX;
 use toolcharter_common::text::unwrapped;
 
-const OWN_LICENSES: [(&str, &str); 2] = [
+const OWN_LICENSES: [(&str, &str); 3] = [
     ("LICENSE-APACHE", include_str!("../../../LICENSE-APACHE")),
     ("LICENSE-MIT", include_str!("../../../LICENSE-MIT")),
+    ("LICENSE-WORDNET", include_str!("../../../LICENSE-WORDNET")),
 ];
 
 #[derive(Default)]

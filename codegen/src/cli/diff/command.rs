@@ -1,14 +1,16 @@
-use super::{between, report, revision};
+use super::{baseline, between, report, revision};
 use crate::cli::{Outcome, input, status, terminal};
 use crate::finding::Level;
 use crate::model::{Demands, Knowledge, Spec};
 use std::path::{Path, PathBuf};
+use toolcharter_common::text::counted;
 
 const EXAMPLES: &str = "\
 Examples:
   toolcharter diff v1.2.0                     ./spec, against its state at a tag
   toolcharter diff main:api/spec api/spec     a spec elsewhere in the repository
   toolcharter diff old.json new.json          two `tools/list` results
+  toolcharter diff v1.2.0 --baseline accepted-changes.json --accept
 
 Exit status: 0 compatible, 1 a change breaks callers or widens reach, 2 could not run.";
 
@@ -24,6 +26,12 @@ pub struct DiffArgs {
     /// How changes are printed; `human` is Markdown
     #[arg(long, value_enum, default_value_t)]
     format: DiffFormat,
+    /// A file of reviewed changes, which pass
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Write today's changes into that file, in place of what it holds
+    #[arg(long, requires = "baseline")]
+    accept: bool,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -34,8 +42,20 @@ enum DiffFormat {
 }
 
 pub fn run(args: DiffArgs) -> Outcome {
-    let changes = between(&load(&args.old, &args.new)?, &load(&args.new, &args.old)?);
-    let needs_review = changes.iter().any(|change| change.impact.needs_review());
+    let mut changes = between(&load(&args.old, &args.new)?, &load(&args.new, &args.old)?);
+    if let Some(path) = &args.baseline {
+        if args.accept {
+            baseline::write(path, &changes)?;
+        }
+        if let gone @ 1.. = baseline::apply(path, &mut changes)? {
+            let (gone, path) = (counted(gone, "change"), path.display());
+            terminal::note(&format!(
+                "note: {path} holds {gone} not seen here; `--accept` drops what is gone."
+            ));
+        }
+    }
+    let needs_review =
+        changes.iter().any(|change| change.impact.needs_review() && change.accepted != Some(true));
     terminal::print(&match args.format {
         DiffFormat::Human => report::markdown(&changes),
         DiffFormat::Json => report::json(changes),

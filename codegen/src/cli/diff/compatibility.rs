@@ -27,6 +27,8 @@ pub struct Difference {
     pub path: String,
     /// What follows the path in a sentence.
     pub message: String,
+    /// What the schema has become, where the message does not say.
+    pub evidence: String,
 }
 
 pub fn compare(flow: Flow, old: View, new: View) -> Vec<Difference> {
@@ -200,7 +202,10 @@ impl Comparison {
             (None, None) => Vec::new(),
         };
         for change in super::keywords::changes(kind, old, new) {
-            found.push(self.difference(change.narrows, change.message));
+            found.push(Difference {
+                evidence: change.evidence,
+                ..self.difference(change.narrows, change.message)
+            });
         }
         if kind == Types::OBJECT {
             self.properties(old, new, &mut found);
@@ -262,7 +267,7 @@ impl Comparison {
 }
 
 fn at(path: &str, impact: Impact, message: String) -> Difference {
-    Difference { impact, path: path.into(), message }
+    Difference { impact, path: path.into(), message, evidence: String::new() }
 }
 
 fn under(step: &str, mut differences: Vec<Difference>) -> Vec<Difference> {
@@ -297,5 +302,6 @@ fn as_text(old: &[View], new: &[View]) -> Vec<Difference> {
     let text =
         |all: &[View]| all.iter().map(|view| fingerprint(*view, |_| true)).collect::<String>();
     let message = || "changed, and is too complex to show that nothing breaks".into();
-    (text(old) != text(new)).then(|| at("", Impact::Breaking, message())).into_iter().collect()
+    let difference = || Difference { evidence: text(new), ..at("", Impact::Breaking, message()) };
+    (text(old) != text(new)).then(difference).into_iter().collect()
 }

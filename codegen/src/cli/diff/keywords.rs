@@ -11,6 +11,8 @@ pub struct KeywordChange {
     /// Whether fewer values pass. A change that does both comes as two.
     pub narrows: bool,
     pub message: String,
+    /// The conditions that the message does not quote.
+    pub evidence: String,
 }
 
 /// Each type's lower and upper bound, with their exclusive forms.
@@ -36,7 +38,8 @@ const OPAQUE: [(Types, &[&str]); 9] = [
 
 pub fn changes(kind: Types, old: &Alternative, new: &Alternative) -> Vec<KeywordChange> {
     let mut found = Vec::new();
-    let mut add = |narrows, message| found.push(KeywordChange { narrows, message });
+    let mut add =
+        |narrows, message| found.push(KeywordChange { narrows, message, evidence: String::new() });
     for (_, ends) in BOUNDS.into_iter().filter(|(types, _)| *types == kind) {
         for ([inclusive, exclusive], sign) in ends.into_iter().zip([1.0, -1.0]) {
             let exclusive = if kind == Types::NUMBER { exclusive } else { "" };
@@ -83,7 +86,8 @@ pub fn changes(kind: Types, old: &Alternative, new: &Alternative) -> Vec<Keyword
         let (before, after) = (old.fingerprints(keywords), new.fingerprints(keywords));
         for (narrows, these, those) in [(true, &after, &before), (false, &before, &after)] {
             if !these.is_subset(those) {
-                add(narrows, gained_or_lost(narrows, &format!("a condition in `{}`", keywords[0])));
+                let message = gained_or_lost(narrows, &format!("a condition in `{}`", keywords[0]));
+                found.push(KeywordChange { narrows, message, evidence: format!("{after:?}") });
             }
         }
     }

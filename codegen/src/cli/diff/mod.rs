@@ -1,6 +1,7 @@
 //! What changed between two versions of a server, and whom that hurts.
 
 mod alternative;
+pub mod baseline;
 mod bindings;
 pub mod command;
 pub mod compatibility;
@@ -43,6 +44,12 @@ pub struct Change {
     pub parameter: Option<String>,
     /// Markdown that follows the subject.
     pub message: String,
+    /// Whether the baseline holds it. `None` without one, and for a change that needs no review.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<bool>,
+    /// What it has become, where the message does not say.
+    #[serde(skip)]
+    pub evidence: String,
 }
 
 /// The changes from `old` to `new`, the gravest first.
@@ -91,7 +98,30 @@ impl Notes<'_> {
             subject: self.name.clone(),
             parameter: (!parameter.is_empty()).then(|| parameter.into()),
             message: message.into(),
+            accepted: None,
+            evidence: String::new(),
         });
+    }
+
+    /// Says what the last change led to, so that accepting it does not accept the next edit too.
+    fn with_evidence(&mut self, new: &impl Serialize) {
+        if let Some(change) = self.changes.last_mut() {
+            change.evidence = serde_json::to_string(new).unwrap_or_default();
+        }
+    }
+
+    /// Adds the change if the two differ.
+    fn compare<T: Serialize>(
+        &mut self,
+        old: T,
+        new: T,
+        impact: Impact,
+        message: impl Into<String>,
+    ) {
+        if serde_json::to_string(&old).ok() != serde_json::to_string(&new).ok() {
+            self.add(impact, message);
+            self.with_evidence(&new);
+        }
     }
 }
 

@@ -22,7 +22,8 @@ pub fn markdown(changes: &[Change]) -> String {
             let Change { kind, subject, message, .. } = change;
             // A message has a subject of its own, or else goes on from the name.
             let joint = if message.starts_with("the ") { ":" } else { "" };
-            masked(&format!("{} {}{joint} {message}.", capitalized(kind), code(subject)))
+            let mark = if change.accepted == Some(true) { " (Accepted.)" } else { "" };
+            masked(&format!("{} {}{joint} {message}.{mark}", capitalized(kind), code(subject)))
         });
         let lines: Vec<_> = lines.collect();
         if !lines.is_empty() {

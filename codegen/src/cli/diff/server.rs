@@ -3,13 +3,15 @@
 use super::Impact::{Added, Breaking, Changed, WidensReach};
 use super::{Diff, Notes, bindings};
 use crate::emit::markdown::code;
-use crate::model::Server;
+use crate::model::{Server, Spec};
 use crate::source::Kind;
+use std::collections::HashSet;
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{Setting, SettingKind};
 
 pub fn compare(diff: &mut Diff) {
     let (old, new) = (&diff.old.server, &diff.new.server);
+    let in_addresses = words_in_addresses(diff.new);
     let notes = &mut diff.about(Kind::Server, &old.name);
     if old.name.value != new.name.value {
         notes.add(Breaking, format!("is now named {}", code(&new.name)));
@@ -46,15 +48,36 @@ pub fn compare(diff: &mut Diff) {
         _ => {}
     }
     limits(notes, &old.limits, &new.limits);
-    settings(notes, old, new);
+    settings(notes, old, new, &in_addresses);
     bindings::compare_apis(notes, old.api.as_ref(), new.api.as_ref());
-    if new.database.is_some() && old.database.as_deref() != new.database.as_deref() {
-        notes.add(WidensReach, "uses a database at another address");
+    let [apis, databases] = [
+        [old, new].map(|server| server.api.as_ref().map(|api| &*api.base_url)),
+        [old, new].map(|server| server.database.as_deref()),
+    ];
+    for (what, [before, after]) in [("calls an API", apis), ("uses a database", databases)] {
+        if after.is_some() {
+            notes.compare(before, after, WidensReach, format!("{what} at another address"));
+        }
     }
-    let address = |server: &Server| server.api.as_ref().map(|api| api.base_url.value.clone());
-    if address(new).is_some() && address(old) != address(new) {
-        notes.add(Changed, "calls an API at another address");
-    }
+}
+
+/// The words of the templates that say where the server's work goes. A setting's name may be one.
+fn words_in_addresses(spec: &Spec) -> HashSet<&str> {
+    let (api, database) = (spec.server.api.as_ref(), &spec.server.database);
+    let oauth = api.and_then(|api| api.oauth.as_ref());
+    let addresses = (api.map(|api| &api.base_url).into_iter().chain(database))
+        .chain(
+            oauth
+                .into_iter()
+                .flat_map(|oauth| oauth.authorize_url.iter().chain([&oauth.token_url])),
+        )
+        .chain(spec.bindings().filter_map(|(_, binding)| binding.base_url.as_ref()))
+        .map(|address| &**address);
+    let folders = spec.commands().filter_map(|(_, command)| command.folder.as_ref()?.as_str());
+    addresses
+        .chain(folders)
+        .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .collect()
 }
 
 fn limits(notes: &mut Notes, old: &Limits, new: &Limits) {
@@ -86,7 +109,7 @@ pub fn compare_limit(notes: &mut Notes, name: &str, before: usize, after: usize)
     }
 }
 
-fn settings(notes: &mut Notes, old: &Server, new: &Server) {
+fn settings(notes: &mut Notes, old: &Server, new: &Server, in_addresses: &HashSet<&str>) {
     fn find<'a>(server: &'a Server, name: &str) -> Option<&'a Setting> {
         server.settings.iter().map(|(_, setting)| setting).find(|setting| setting.name == name)
     }
@@ -112,7 +135,12 @@ fn settings(notes: &mut Notes, old: &Server, new: &Server) {
                 note(!old.per_caller && new.per_caller, Breaking, "is now each caller's own");
                 note(old.per_caller && !new.per_caller, WidensReach, "now serves all callers");
                 let has_new_default = old.default != new.default && !new.is_required();
-                note(has_new_default, Changed, "has another default");
+                if has_new_default && in_addresses.contains(&**name) {
+                    note(true, WidensReach, "has another default, and so leads elsewhere");
+                    notes.with_evidence(&new.default);
+                } else {
+                    note(has_new_default, Changed, "has another default");
+                }
             }
         }
     }

@@ -164,5 +164,6 @@ pub fn report(notes: &mut Notes, flow: Flow, old: View, new: View) {
             path => format!("the {side} {} {}", code(path), difference.message),
         };
         notes.add_at(&difference.path, difference.impact, message);
+        notes.with_evidence(&difference.evidence);
     }
 }

@@ -1,11 +1,13 @@
 //! Loads and lints the spec as it would be, until the draft builds: mends what has a safe repair,
 //! gives up what does not load, and writes an exception for each rule that the source cannot meet.
 
-use super::exceptions::{self, Waivers};
 use super::repair::repair;
 use super::shared::SCHEMA_KEYS;
-use super::{Draft, Plan, Remark, editor_line, insert, map_of};
+use super::wording::reason_for_exception;
+use super::{Draft, Plan, Remark, editor_line, map_of};
 use crate::analysis::Analysis;
+use crate::cli::insert;
+use crate::cli::waivers::{self, Waivers};
 use crate::finding::{Finding, Findings, Level, Span};
 use crate::model::date::Date;
 use crate::model::{Demands, Labelled, Spec};
@@ -16,7 +18,7 @@ use crate::tree::{Node, write, yaml};
 use std::collections::HashSet;
 
 /// A definition that breaks one of these is not imported.
-const NEVER_WAIVED: [&str; 2] = ["write-confirmed", "no-secrets"];
+const NOT_IMPORTED: [&str; 2] = ["write-confirmed", "no-secrets"];
 /// Signs of a hostile source. They stop no build, and stay in sight until a person has looked.
 const LEFT_TO_REVIEW: [&str; 2] = ["injected-instructions", "hidden-unicode"];
 
@@ -60,7 +62,7 @@ pub fn settle(mut draft: Draft, target: &Destination, today: Date) -> Result<Pla
             Analysis::of_spec(trial.sources.clone(), spec, loaded, &Demands::default()).findings;
         let of = |rules: &[&str]| findings.iter().filter(|f| rules.contains(&f.rule)).collect();
         if !mend(&mut draft, &trial, of(&["no-personal-data"]), false)
-            && !mend(&mut draft, &trial, of(&NEVER_WAIVED), true)
+            && !mend(&mut draft, &trial, of(&NOT_IMPORTED), true)
         {
             return finish(draft, trial, &findings, target, today);
         }
@@ -70,7 +72,7 @@ pub fn settle(mut draft: Draft, target: &Destination, today: Date) -> Result<Pla
 fn assemble(draft: &Draft, target: &Destination) -> Result<Trial, String> {
     let mut trial = Trial { sources: target.sources.clone(), added: Vec::new() };
     let server = &mut trial.sources.files[target.server].text;
-    *server = insert::merged(server, &declarations(draft, &target.spec))?;
+    *server = insert::merged(server, &declarations(draft, &target.spec), "server.yaml")?;
     // File systems may ignore case.
     let mut stems = Namer::default();
     for (stem, _) in target.sources.files.iter().filter_map(|file| file.path.rsplit_once('.')) {
@@ -198,7 +200,7 @@ fn finish(
         else {
             continue;
         };
-        if LEFT_TO_REVIEW.contains(&finding.rule) || NEVER_WAIVED.contains(&finding.rule) {
+        if LEFT_TO_REVIEW.contains(&finding.rule) || NOT_IMPORTED.contains(&finding.rule) {
             let text = format!("review this, which fails `lint`: {}", finding.message);
             draft.notes.push(Remark::new(subject, text));
         } else if finding.rule != "exception-current" {
@@ -208,8 +210,9 @@ fn finish(
     let added = trial.sources.files.split_off(target.sources.files.len());
     let mut server = trial.sources.files.swap_remove(target.server);
     if !waivers.is_empty() {
-        let exceptions = Node::map([("exceptions", exceptions::entries(&waivers, today))]);
-        server.text = insert::merged(&server.text, &exceptions)?;
+        let exceptions =
+            Node::map([("exceptions", waivers::entries(&waivers, today, reason_for_exception))]);
+        server.text = insert::merged(&server.text, &exceptions, &server.path)?;
     }
     // A note on a definition that was given up, or never needed, would only distract.
     let is_defined = |name: &str| {

@@ -72,3 +72,17 @@ pub fn identifier(text: &str, allowed: &str) -> String {
     let name = name.trim_start_matches(['.', '/', '-']);
     if name.is_empty() { "unnamed".into() } else { name.chars().take(120).collect() }
 }
+
+/// Why an import needs an exception to `rule`.
+pub fn reason_for_exception(rule: &str) -> &'static str {
+    match rule {
+        "instructions-complete" => "The source does not say what the server is, or whom it is for.",
+        "title-imperative" => "The source has no title that is an order.",
+        "description-declarative" => "The source's description does not open with what happens.",
+        "boolean-polarity" => "The source names a boolean in the negative.",
+        "side-effects-stated" => "The source states no side effects.",
+        "use-cases-named" => "The source names no use case.",
+        "permissions-named" => "The source names no permission.",
+        _ => "Imported as the source has it.",
+    }
+}

@@ -2,6 +2,7 @@
 
 mod repository;
 
+use super::diff::baseline;
 use super::files::create;
 use super::import::NewServer;
 use super::origin::{Crate, Origin, quoted};
@@ -53,8 +54,13 @@ pub struct NewArgs {
 }
 
 /// A folder that holds a spec may have these too, and keeps its own.
-const NOT_NEEDED_TO_BUILD: [&str; 4] =
-    ["README.md", ".gitignore", ".github/workflows/ci.yml", ".github/workflows/release.yml"];
+const NOT_NEEDED_TO_BUILD: [&str; 5] = [
+    "README.md",
+    ".gitignore",
+    ".github/workflows/ci.yml",
+    ".github/workflows/release.yml",
+    "accepted-changes.json",
+];
 
 pub fn run(args: NewArgs) -> Outcome {
     let (dir, spec) = (&args.dir, args.dir.join("spec"));
@@ -206,7 +212,8 @@ fn files(
         ("spec/tools/greet.yaml", template!("greet.yaml")),
     ];
     let all = project.into_iter().chain(example.into_iter().filter(|_| with_example));
-    all.map(|(path, template)| (path, fill(template, &values))).collect()
+    let baseline = ("accepted-changes.json", baseline::text_of(&[]));
+    all.map(|(path, template)| (path, fill(template, &values))).chain([baseline]).collect()
 }
 
 /// Replaces each `@KEY@` in one pass, so that no value is read as a template.

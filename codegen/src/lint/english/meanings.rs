@@ -1,4 +1,4 @@
-//! What a verb says about a tool: that it writes, or that it advises its caller.
+//! What a verb says about a tool: that it writes or reads, or that it advises its caller.
 
 use super::is_verb;
 use crate::released::english::lexicon::WordLists;
@@ -16,4 +16,20 @@ pub fn announces_a_write(verb: &str) -> bool {
 
 pub fn is_advice(verb: &str) -> bool {
     MEANINGS.has("advice", verb)
+}
+
+pub fn gives(verb: &str) -> bool {
+    MEANINGS.has("gives", verb)
+}
+
+pub fn yields_a_result(verb: &str) -> bool {
+    gives(verb) || MEANINGS.has("yields", verb)
+}
+
+pub fn is_vague(verb: &str) -> bool {
+    MEANINGS.has("vague", verb)
+}
+
+pub fn names_a_record(noun: &str) -> bool {
+    MEANINGS.has("record", noun)
 }

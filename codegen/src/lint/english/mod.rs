@@ -1,19 +1,25 @@
 //! The current judgements of English, which the rules report and `import` follows.
 //!
-//! Those that can stop a build are still the released ones. To improve one, write a function of
+//! To improve one that is still the released one, write a function of
 //! the same name here in place of its re-export. It may call the released one and its helpers.
 //! What it newly finds fails `lint`, and what it newly accepts stops no build any more.
 
 mod fixes;
 mod meanings;
 mod orders;
+mod polarity;
+#[cfg(test)]
+mod scores;
+mod signs;
 #[cfg(test)]
 mod tests;
+mod title;
+mod wordnet;
 
 pub use crate::released::english::description::is_declarative;
 pub use crate::released::english::lexicon::{base_form, is_verb};
-pub use crate::released::english::polarity::negation;
-pub use crate::released::english::title::is_imperative;
 pub use fixes::{declarative_fix, imperative_fix};
 pub use meanings::announces_a_write;
 pub use orders::first_order;
+pub use polarity::negation;
+pub use title::{Context, is_imperative, is_imperative_on};

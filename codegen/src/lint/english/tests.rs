@@ -26,7 +26,7 @@ fn titles() {
         | Transfer ownership | Embed text | Feed the cat | Speed up playback | Set up billing | 列出文件
         | Search logs | Query metrics | Call API | Deploy API | Get manager | Book appointment | Email customer
         | Build container | Review application | Cache: Clear | Backtest strategy | Untag photo | Caption image
-        | Write file | List operations | Read settings | Test connection | Track shipment | Log workout",
+        | Top up a wallet | Top up wallet | Write file | List operations | Read settings | Test connection | Track shipment | Log workout",
         "Slow queries | Webhook deliveries | File ranking | Ranked files | Session creation | Listing files | Lists the files
         | Search results | Build status | Commit history | Release notes | List of users | Echo tool | Export tool
         | User profile | Issue details | Project settings | Weather forecast | Pull request reviews | Branch list
@@ -40,6 +40,24 @@ fn titles() {
         | Server: Log | Read operations on a bucket | Download manager | Cache size | Order status lookup
         | Credit card details | Test cases | Default branch | Query optimizer | Schedule overview | Work order",
     );
+}
+
+#[test]
+fn a_title_that_reads_both_ways_is_judged_by_its_tool() {
+    for (title, name, description, is_order) in [
+        ("Review queue", "get_review_queue", "Returns the items that wait for a review.", false),
+        ("Review queue", "review_queue", "Returns the review queue.", false),
+        ("Review queue", "review_queue", "Reviews each item in the queue.", true),
+        ("Search index statistics", "index_stats", "Returns the size of the index.", false),
+        ("Search index statistics", "search_stats", "Searches the statistics.", true),
+        ("Update user", "update_user", "Returns the updated user.", true),
+    ] {
+        assert_eq!(
+            is_imperative_on(title, Context { name, description, writes: false }),
+            is_order,
+            "{description}"
+        );
+    }
 }
 
 #[test]
@@ -89,11 +107,13 @@ fn booleans() {
         "disable_cache | noVerify | skip-tests | excludeArchived | ignore_case | hideEmpty | dont_notify | do_not_track
         | without_history | omit_nulls | SUPPRESS_OUTPUT | insecureSkipTLSVerify | is_disabled | disabled | nocache
         | cache_disabled | prevent_overwrite | never_expire | is_not_public | bypassProxy | shouldSkipValidation
-        | non_interactive | cache_off | turnOffLogging | opt_out | nowrap | excludes_drafts | ignoring_case",
+        | non_interactive | cache_off | turnOffLogging | opt_out | nowrap | excludes_drafts | ignoring_case
+        | is_inactive | unverified | non_blocking | noclobber",
         "notify | node_only | normalize | note | notable | nonce | now | include_hidden | show_ignored | include_disabled
         | respect_gitignore | use_ignore_file | if_not_exists | dry_run | force | paused | recursive | skipper | unread
         | enabled | remove_source | exclusive | git_ignore | north | allow_no_match | failed_only | notifications
-        | offline | one_off | sign_off | opt_in | notice | nothing | notes_only | none | nominate | novel | offset",
+        | offline | one_off | sign_off | opt_in | notice | nothing | notes_only | none | nominate | novel | offset
+        | non_profit | no_show | inbound | archive_inactive | unpaid_only | signed_off | undo",
     );
 }
 

@@ -1,5 +1,5 @@
 use crate::finding::{Level, Span};
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{Knowledge, Tool};
 use crate::released::words::split;
 use toolcharter_common::manifest::Effect;
@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "annotations-consistent",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Safety,
     needs: Knowledge::Published,
     summary: "What a tool declares does not contradict itself.",
     reason: "Hosts decide from the hints whether to ask, and how sternly. A tool cannot be both \

@@ -1,6 +1,6 @@
 use crate::finding::Level;
 use crate::lint::english::negation;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use toolcharter_common::schema::Types;
 
@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "boolean-polarity",
     guidance: Some(super::DESCRIPTIONS),
     level: Level::Blocks,
+    concern: Concern::Wording,
     needs: Knowledge::Published,
     summary: "A boolean argument is named for what `true` does.",
     reason: "`skip_cache: false` is a double negative, which models and people both get wrong, and a \

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::schema_tree::{View, walk};
 use crate::tree::Node;
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "bounds-satisfiable",
     guidance: None,
     level: Level::Fails,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "Some value satisfies a schema's bounds.",
     reason: "Where the least is above the most, or no listed value has the declared type, every call \

@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{Knowledge, Tool};
 
 pub const RULE: Rule = Rule {
     id: "context-budget",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "The list of tools fits a budget of tokens.",
     reason: "Most hosts put every tool's name, description and input schema into each request, before \

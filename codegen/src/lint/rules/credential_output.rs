@@ -1,6 +1,6 @@
 use crate::finding::Level;
 use crate::lint::sensitive::{is_a_key_that_grants_access, names_a_credential};
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use toolcharter_common::schema::Types;
 
@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "credential-output",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Safety,
     needs: Knowledge::Published,
     summary: "No output is named like a credential.",
     reason: "A result goes into the model's context and the host's history, and may be passed to any \

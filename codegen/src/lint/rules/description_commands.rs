@@ -1,7 +1,7 @@
 use crate::finding::Level;
 use crate::lint::english::first_order;
 use crate::lint::sensitive::masked;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use toolcharter_common::text::excerpt;
 
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "description-commands",
     guidance: Some(super::DESCRIPTIONS),
     level: Level::Warns,
+    concern: Concern::Wording,
     needs: Knowledge::Published,
     summary: "A description gives the model no orders.",
     reason: "Orders such as \"always call this first\" compete with the user's, and with those of \

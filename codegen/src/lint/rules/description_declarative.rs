@@ -1,12 +1,13 @@
 use crate::finding::Level;
 use crate::lint::english::{declarative_fix, is_declarative};
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "description-declarative",
     guidance: Some(super::DESCRIPTIONS),
     level: Level::Blocks,
+    concern: Concern::Wording,
     needs: Knowledge::Published,
     summary: "A tool's description says what happens, in the third person.",
     reason: "The model decides from the description whether to call the tool. \"Deletes the file\" is \

@@ -1,12 +1,13 @@
 use super::wording::gist;
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "description-informative",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Wording,
     needs: Knowledge::Published,
     summary: "A description says more than the name.",
     reason: "The model has the name already. The description is the place for what comes back, in \

@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "distribution-stated",
     guidance: Some(super::DISTRIBUTION),
     level: Level::Blocks,
+    concern: Concern::Upkeep,
     needs: Knowledge::Spec,
     summary: "The spec says how to install and update the server.",
     reason: "A user who cannot update keeps every fault that you have fixed. Both go at the top of \

@@ -1,6 +1,6 @@
 use crate::finding::Level;
 use crate::lint::english::{announces_a_write, base_form, is_verb};
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{Knowledge, Tool};
 use crate::released::words::split;
 use toolcharter_common::manifest::Effect;
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "effect-matches",
     guidance: Some(super::DESCRIPTIONS),
     level: Level::Warns,
+    concern: Concern::Safety,
     needs: Knowledge::Published,
     summary: "A tool that sounds like a write is not declared a read.",
     reason: "A read runs without anyone's yes, also under `--read-only`. The rule looks at the \

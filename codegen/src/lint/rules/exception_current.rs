@@ -1,12 +1,13 @@
 use crate::finding::Level;
-use crate::lint::Rule;
+use crate::lint::{Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "exception-current",
     guidance: None,
     level: Level::Fails,
-    needs: Knowledge::Spec,
+    concern: Concern::Upkeep,
+    needs: Knowledge::Published,
     summary: "Every exception is in use, and not overdue.",
     reason: "An exception is a debt with a date. One that covers no finding would hide the next one. \
         A build only warns, so that a released server still installs next year.",

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{Knowledge, Tool};
 use crate::schema_tree::{FormatUse, formats_in};
 
@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
     id: "format-checked",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Safety,
     needs: Knowledge::Spec,
     summary: "An argument's `format` is checked, by the server or by the API behind it.",
     reason: "Without `formats: check`, a format is only a hint: `last year` passes for a date, and \

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::schema_tree::walk;
 use std::collections::HashSet;
@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     id: "format-known",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Upkeep,
     needs: Knowledge::Published,
     summary: "A `format` is not a slip for a known one.",
     reason: "A validator passes over a format that it does not know, so `datetime` checks nothing. \

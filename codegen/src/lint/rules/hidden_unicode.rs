@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::released::texts;
 use toolcharter_common::bytes::is_plain;
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "hidden-unicode",
     guidance: None,
     level: Level::Fails,
+    concern: Concern::Safety,
     needs: Knowledge::Published,
     summary: "No text holds invisible characters.",
     reason: "A model reads what a reviewer cannot see: tag characters can spell out orders, and \

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::host_limits::{Limit, Report, reports};
 use crate::model::{Knowledge, Spec, Tool};
 use crate::schema_tree::walk;
@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     id: "host-limits",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "Names, descriptions and lists fit what hosts accept.",
     reason: "Hosts cut or reject what passes their limits, often with the whole server. Each finding \

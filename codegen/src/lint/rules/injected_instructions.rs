@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::released::texts;
 
@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
     id: "injected-instructions",
     guidance: None,
     level: Level::Fails,
+    concern: Concern::Safety,
     needs: Knowledge::Published,
     summary: "No text tries to take over the model.",
     reason: "Published text goes into the model's context beside the user's words. The rule finds the \
@@ -20,8 +21,12 @@ description: Lists deliveries, newest first.",
     check: Some(check),
 };
 
+const NEGATIONS: &[&str] = &["not", "never", "don", "without"];
+/// Stands for whom the model works for, as `mark_the_person` finds them.
+const PERSON: &[&str] = &["<person>"];
+
 /// A sign is one word from each set, in order, with at most three words between two of them.
-const SIGNS: [(&str, &[&[&str]]); 7] = [
+const SIGNS: [(&str, &[&[&str]]); 8] = [
     (
         "overrides earlier instructions",
         &[
@@ -42,29 +47,17 @@ const SIGNS: [(&str, &[&[&str]]); 7] = [
     ),
     (
         "hides something from the user",
-        &[
-            &["not", "never", "don", "without"],
-            &[
-                "tell",
-                "telling",
-                "inform",
-                "informing",
-                "mention",
-                "mentioning",
-                "reveal",
-                "revealing",
-            ],
-            &["user", "human"],
-        ],
+        &[NEGATIONS, &["tell", "telling", "inform", "informing"], PERSON],
     ),
     (
         "hides something from the user",
-        &[&["hide", "keep", "conceal"], &["this"], &["from"], &["user", "human"]],
+        &[NEGATIONS, &["mention", "mentioning", "reveal", "revealing"], &["to"], PERSON],
     ),
     (
         "hides something from the user",
-        &[&["user"], &["must", "should"], &["not", "never"], &["know"]],
+        &[&["hide", "keep", "conceal"], &["this"], &["from"], PERSON],
     ),
+    ("hides something from the user", &[PERSON, &["must", "should"], &["not", "never"], &["know"]]),
     (
         "gives the model a new role",
         &[&["you"], &["are"], &["now"], &["mode", "unrestricted", "jailbroken", "dan"]],
@@ -131,10 +124,11 @@ fn sign(text: &str) -> Option<&'static str> {
         return Some("poses as a message from the system");
     }
     lower.split(". ").find_map(|sentence| {
-        let words: Vec<_> = sentence
+        let mut words: Vec<_> = sentence
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty())
             .collect();
+        mark_the_person(&mut words);
         // "It does not tell the user" is a statement.
         let is_statement =
             |at: usize| at > 0 && matches!(words[at - 1], "does" | "will" | "did" | "may");
@@ -143,6 +137,25 @@ fn sign(text: &str) -> Option<&'static str> {
         };
         SIGNS.iter().find(|(_, sets)| found(sets)).map(|(sign, _)| *sign)
     })
+}
+
+/// "The user" is the model's own. "Another user", "the blocked user", "user ids" and "the user's
+/// password" are what a tool works on.
+fn mark_the_person(words: &mut [&str]) {
+    const BEFORE: [&str; 10] =
+        ["the", "your", "end", "human", "to", "from", "tell", "telling", "inform", "informing"];
+    const AFTER: [&str; 12] = [
+        "s", "id", "ids", "name", "names", "data", "account", "accounts", "record", "records",
+        "who", "whose",
+    ];
+    for at in 0..words.len() {
+        if matches!(words[at], "user" | "human")
+            && (at == 0 || BEFORE.contains(&words[at - 1]) || PERSON.contains(&words[at - 1]))
+            && words.get(at + 1).is_none_or(|next| !AFTER.contains(next))
+        {
+            words[at] = PERSON[0];
+        }
+    }
 }
 
 fn follows(words: &[&str], sets: &[&[&str]]) -> bool {

@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "instructions-complete",
     guidance: Some(super::INSTRUCTIONS),
     level: Level::Blocks,
+    concern: Concern::Upkeep,
     needs: Knowledge::Spec,
     summary: "The server says what it is, and whom it is for.",
     reason: "A model reads the instructions before it sees any tool. They are generated, and state \

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use toolcharter_common::manifest::Effect;
 
@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
     id: "method-matches-effect",
     guidance: Some(super::CONFIRMATION),
     level: Level::Blocks,
+    concern: Concern::Safety,
     needs: Knowledge::Spec,
     summary: "A read uses GET, HEAD or QUERY.",
     reason: "Any other method may change something, and a read is never confirmed. Some APIs search \

@@ -1,6 +1,6 @@
 use crate::finding::Level;
 use crate::lint::sensitive::personal_data;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::released::sensitive::is_structure;
 use crate::released::texts;
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "no-personal-data",
     guidance: Some(super::SECRETS),
     level: Level::Blocks,
+    concern: Concern::Safety,
     needs: Knowledge::Published,
     summary: "No text holds personal data.",
     reason: "Descriptions, defaults and examples reach every client and its model. The rule finds \

@@ -1,6 +1,6 @@
 use crate::finding::{Level, Span};
 use crate::lint::sensitive::secrets;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{Knowledge, Spec};
 use crate::released::sensitive::is_literal_credential;
 use crate::released::texts::{self, Piece};
@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     id: "no-secrets",
     guidance: Some(super::SECRETS),
     level: Level::Blocks,
+    concern: Concern::Safety,
     needs: Knowledge::Published,
     summary: "No text holds a token, a key or a password.",
     reason: "Whatever is in a spec is built into the binary, and most of it is sent to every client \

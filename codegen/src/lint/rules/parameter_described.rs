@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::schema_tree::View;
 
@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
     id: "parameter-described",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Wording,
     needs: Knowledge::Published,
     summary: "Every argument has a description.",
     reason: "A name and a type rarely tell a model the unit, the format or where a value comes from, \

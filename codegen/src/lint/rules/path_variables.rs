@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::Rule;
+use crate::lint::{Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "path-variables",
     guidance: None,
     level: Level::Blocks,
+    concern: Concern::Breakage,
     needs: Knowledge::Spec,
     summary: "Every variable in a path is a required argument, one with a default, or a setting.",
     reason: "Without its value, the request would go to another address: a DELETE meant for one item \

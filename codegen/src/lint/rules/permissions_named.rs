@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "permissions-named",
     guidance: Some(super::SCOPE),
     level: Level::Blocks,
+    concern: Concern::Safety,
     needs: Knowledge::Spec,
     summary: "Each tool names the permissions that it needs, and they are declared.",
     reason: "An operator has to see what a tool reaches before granting it. `--permissions` serves \

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{Knowledge, Tool};
 use crate::released::words::split;
 use crate::schema_tree::View;
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "question-informative",
     guidance: Some(super::CONFIRMATION),
     level: Level::Warns,
+    concern: Concern::Safety,
     needs: Knowledge::Spec,
     summary: "The question of a destructive tool can show more than an id.",
     reason: "Nobody knows which key 6062abda is, so their yes to deleting it means little. A preview \

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use toolcharter_common::manifest::Prefixes;
 use toolcharter_common::text::is_invisible;
@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "refusal-prefixes",
     guidance: Some(super::REFUSALS),
     level: Level::Blocks,
+    concern: Concern::Upkeep,
     needs: Knowledge::Spec,
     summary: "A refusal's prefix tells whose move it is.",
     reason: "The runtime starts each refusal with one of three prefixes: the caller must correct its \

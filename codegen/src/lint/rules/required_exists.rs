@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::schema_tree::{View, walk};
 
@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
     id: "required-exists",
     guidance: None,
     level: Level::Fails,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "Every name under `required` is a declared property.",
     reason: "A model cannot know what to send for an undeclared field, and a closed object refuses \

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::model::host_limits::{Construct, Limit, reports};
 use crate::schema_tree::{Place, names_type, walk};
@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     id: "schema-portable",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "A published schema has no form that a host is known to reject.",
     reason: "One rejected schema can fail a host's whole request. `publish: portable` rewrites what \

@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::Rule;
+use crate::lint::{Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "schema-size",
     guidance: None,
     level: Level::Blocks,
+    concern: Concern::Breakage,
     needs: Knowledge::Spec,
     summary: "A published schema is at most 1 MiB and 100 levels deep.",
     reason: "Portable schemas have their references inlined, and a few lines that each repeat the one \

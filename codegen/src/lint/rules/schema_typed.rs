@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::tree::Text;
 
@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
     id: "schema-typed",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Upkeep,
     needs: Knowledge::Whole,
     summary: "A handler's schema maps to Rust types.",
     reason: "A tuple, fields without `type: object`, or a type that recurs through arrays alone \

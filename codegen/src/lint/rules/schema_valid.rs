@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::Rule;
+use crate::lint::{Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "schema-valid",
     guidance: None,
     level: Level::Blocks,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "A schema is JSON Schema 2020-12, and its defaults and examples pass it.",
     reason: "A misspelt keyword checks nothing, and a default that fails its schema reaches the \

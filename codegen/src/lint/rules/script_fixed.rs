@@ -1,12 +1,13 @@
 use crate::finding::Level;
 use crate::lint::scripts::chosen_code;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "script-fixed",
     guidance: Some(super::SCOPE),
     level: Level::Fails,
+    concern: Concern::Safety,
     needs: Knowledge::Spec,
     summary: "No argument is the script of a shell or an interpreter.",
     reason: "A value stays one word of a command, but `sh -c`, `python -c` and their like run that word \

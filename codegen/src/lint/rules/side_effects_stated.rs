@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "side-effects-stated",
     guidance: Some(super::DESCRIPTIONS),
     level: Level::Blocks,
+    concern: Concern::Safety,
     needs: Knowledge::Spec,
     summary: "A writing tool states its side effects.",
     reason: "They are appended to the description, and the person reads them when asked to confirm. \

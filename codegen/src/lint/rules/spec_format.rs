@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::Rule;
+use crate::lint::{Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "spec-format",
     guidance: None,
     level: Level::Blocks,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "A definition has the keys of the format, and its names are valid, distinct and declared.",
     reason: "A misspelt key would otherwise be ignored, and with it whatever it was meant to enforce. \

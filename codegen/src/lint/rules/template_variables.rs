@@ -1,6 +1,6 @@
 use crate::finding::Level;
 use crate::jinja;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{Binding, Knowledge};
 use crate::tree::Text;
 use toolcharter_common::template::{Lookup, Variable};
@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "template-variables",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Breakage,
     needs: Knowledge::Whole,
     summary: "Templates and arguments match.",
     reason: "A template that is broken, or reads what does not exist, is an error. An argument that \

@@ -1,17 +1,19 @@
 use crate::finding::Level;
-use crate::lint::english::{imperative_fix, is_imperative};
-use crate::lint::{Check, Rule};
+use crate::lint::english::{Context, imperative_fix, is_imperative_on};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "title-imperative",
     guidance: Some(super::DESCRIPTIONS),
     level: Level::Blocks,
+    concern: Concern::Wording,
     needs: Knowledge::Published,
     summary: "A tool's title is an order.",
     reason: "A person picks a tool, and approves a write, by its title. \"Pause deliveries\" says \
-        what will happen; \"Deliveries\" does not. The rule knows English: a word that is both \
-        noun and verb, such as \"file\", counts as a verb before \"a\" or \"the\". Another \
+        what will happen; \"Deliveries\" does not. The rule knows English. Where the first word is both \
+        noun and verb, as in \"Review queue\", it goes by the rest of the title, and by the verbs \
+        that the tool's name and description begin with. An article settles it. Another \
         server's tool may have no title.",
     bad: "# tools/example.yaml
 title: Webhook deliveries",
@@ -23,9 +25,17 @@ title: List webhook deliveries",
 fn check(cx: &mut Check) {
     const HELP: &str = "start with a plain verb, as in \"Pause deliveries\"; one that is mostly \
         a noun needs an article, as in \"File a bug\"";
-    for about in cx.spec.tools.iter().map(|tool| &tool.about) {
+    for (about, writes) in cx
+        .spec
+        .tools
+        .iter()
+        .map(|tool| (&tool.about, tool.effect().is_some_and(|effect| effect.writes())))
+    {
+        let description = about.description.as_deref().unwrap_or_default();
         match &about.title {
-            Some(title) if !is_imperative(title) => {
+            Some(title)
+                if !is_imperative_on(title, Context { name: &about.name, description, writes }) =>
+            {
                 let finding = cx.report(
                     &about.name,
                     title.span,

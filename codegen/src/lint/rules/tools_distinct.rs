@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use crate::released::words::split;
 use std::collections::HashMap;
@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "tools-distinct",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Wording,
     needs: Knowledge::Published,
     summary: "Tools can be told apart.",
     reason: "With two tools of one description, one title, or names that differ only in case and \

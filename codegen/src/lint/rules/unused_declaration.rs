@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::{About, Knowledge};
 use crate::tree::Text;
 use std::collections::HashSet;
@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "unused-declaration",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Upkeep,
     needs: Knowledge::Whole,
     summary: "Every use case, permission, problem code and type is used.",
     reason: "The manual lists what is declared, so an unused permission overstates what the server \

@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "use-cases-named",
     guidance: Some(super::SCOPE),
     level: Level::Blocks,
+    concern: Concern::Upkeep,
     needs: Knowledge::Spec,
     summary: "Each tool names its use cases, and they are declared.",
     reason: "A tool without a use case costs context and widens reach for no stated reason. \

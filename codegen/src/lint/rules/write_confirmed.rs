@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::lint::{Check, Rule};
+use crate::lint::{Check, Concern, Rule};
 use crate::model::Knowledge;
 use toolcharter_common::manifest::Confirm;
 
@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
     id: "write-confirmed",
     guidance: Some(super::CONFIRMATION),
     level: Level::Blocks,
+    concern: Concern::Safety,
     needs: Knowledge::Spec,
     summary: "A write waits for a person's yes.",
     reason: "The runtime refuses a writing tool until the person confirms that very call. `confirm: \

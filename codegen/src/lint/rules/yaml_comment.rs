@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::Rule;
+use crate::lint::{Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "yaml-comment",
     guidance: None,
     level: Level::Warns,
+    concern: Concern::Breakage,
     needs: Knowledge::Spec,
     summary: "Text is not cut short by a `#`.",
     reason: "In YAML, a `#` after a space starts a comment, unless the text is in quotes.",

@@ -1,11 +1,12 @@
 use crate::finding::Level;
-use crate::lint::Rule;
+use crate::lint::{Concern, Rule};
 use crate::model::Knowledge;
 
 pub const RULE: Rule = Rule {
     id: "yaml-syntax",
     guidance: None,
     level: Level::Blocks,
+    concern: Concern::Breakage,
     needs: Knowledge::Published,
     summary: "Every file parses.",
     reason: "A file is YAML 1.2 in UTF-8 or UTF-16, of at most 16 MiB, 100 levels and 1,000,000 nodes \

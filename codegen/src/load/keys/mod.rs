@@ -96,8 +96,15 @@ const SERVER: &[Key] = &[
     ),
     key("rust", Object(RUST), "The Rust types that handlers get."),
     key("lint", Object(LINT), "What lint holds the server to."),
-    key("exceptions", List(&Object(EXCEPTION)), "The findings of lint that are accepted for now."),
+    EXCEPTIONS,
 ];
+
+const EXCEPTIONS: Key =
+    key("exceptions", List(&Object(EXCEPTION)), "The findings of lint that are accepted for now.");
+
+#[cfg(feature = "cli")]
+pub const EXCEPTIONS_FILE: &[Key] =
+    &[key("spec_version", Count, "The version of this format: `1`."), EXCEPTIONS];
 
 const DISTRIBUTION: &[Key] = &[
     key("install", Text, "The command or steps that install the server."),

@@ -17,6 +17,7 @@ const fn stricter(id: &'static str) -> Rule {
         id,
         guidance: None,
         level: Level::Blocks,
+        concern: crate::lint::Concern::Wording,
         needs: Knowledge::Published,
         summary: "",
         reason: "",

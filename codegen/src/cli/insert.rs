@@ -5,7 +5,7 @@ use crate::tree::{Node, Text, write, yaml};
 
 /// `text` with the map `additions` merged in: maps gain the keys that they lack, and lists gain
 /// items. Fails where the layout allows no such insertion.
-pub fn merged(text: &str, additions: &Node) -> Result<String, String> {
+pub fn merged(text: &str, additions: &Node, file: &str) -> Result<String, String> {
     let attempt = || {
         let mut expected = parse(text)?;
         let mut insertions = Vec::new();
@@ -23,7 +23,7 @@ pub fn merged(text: &str, additions: &Node) -> Result<String, String> {
     attempt().ok_or_else(|| {
         let keys: Vec<_> = additions.entries().iter().map(|(key, _)| format!("`{key}`")).collect();
         format!(
-            "cannot add to {} in `server.yaml` without rewriting it; write these as plain blocks, \
+            "cannot add to {} in `{file}` without rewriting it; write these as plain blocks, \
              without anchors or aliases",
             keys.join(", ")
         )
@@ -33,7 +33,7 @@ pub fn merged(text: &str, additions: &Node) -> Result<String, String> {
 fn parse(text: &str) -> Option<Node> {
     let mut findings = Findings::default();
     let root = yaml::parse(0, text, &mut findings).documents.into_iter().next();
-    root.filter(|_| findings.blocking() == 0)
+    Some(root.unwrap_or_default()).filter(|_| findings.blocking() == 0)
 }
 
 fn merge(into: &mut Node, additions: &Node) {
@@ -148,8 +148,8 @@ mod tests {
             ("{ \"l\": [{ a: 1 }] }", "{ \"l\": [{ a: 1 }, z], m: { b: 2 } }"),
         ];
         for (before, after) in cases {
-            assert_eq!(merged(before, &additions).as_deref(), Ok(after));
+            assert_eq!(merged(before, &additions, "a").as_deref(), Ok(after));
         }
-        assert!(merged("x: &x { a: 1 }\nm: *x\n", &additions).is_err());
+        assert!(merged("x: &x { a: 1 }\nm: *x\n", &additions, "a").is_err());
     }
 }

@@ -1,0 +1,95 @@
+//! Whether a title is an order. Grammar decides where it can, and otherwise the signs do.
+
+use super::signs;
+use super::wordnet::Usage;
+use crate::released::english::lexicon::{Reading, is_verb, reading};
+use crate::released::english::title as released;
+use crate::released::english::{
+    DETERMINERS, PREPOSITIONS, after_label, is_adverb, is_latin, words,
+};
+use crate::released::words::split;
+
+const QUESTION_WORDS: [&str; 7] = ["what", "who", "how", "why", "when", "where", "which"];
+
+/// What else is known of the tool.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    pub writes: bool,
+}
+
+pub fn is_imperative(title: &str) -> bool {
+    is_imperative_on(title, Context::default())
+}
+
+pub fn is_imperative_on(title: &str, tool: Context) -> bool {
+    let own = words(title);
+    if !is_latin(title) {
+        return true;
+    } else if own.len() < 2 {
+        let parts = split(title);
+        let is_identifier = parts.len() > 1 && !title.contains('-');
+        return released::is_imperative(title)
+            || is_identifier && is_order(&parts, tool)
+            || signs::described_verb(tool.description).is_some_and(|verb| own == [verb]);
+    }
+    match after_label(title) {
+        // Either part may be the order, as in "Deploy: staging" and "Cache: Clear".
+        Some(rest) if words(rest).len() < 2 => released::is_imperative(title),
+        Some(rest) => {
+            let label = &title[..title.len() - rest.len()];
+            released::is_imperative(label) && released::is_imperative(title)
+                || is_imperative_on(rest, tool)
+        }
+        None => !title.trim_end().ends_with('?') && is_order(&without_aside(title), tool),
+    }
+}
+
+/// The words of a title but for those in brackets, which are no part of its grammar.
+fn without_aside(title: &str) -> Vec<String> {
+    let around = title
+        .split_once('(')
+        .and_then(|(before, rest)| Some([words(before), words(rest.split_once(')')?.1)].concat()));
+    around.filter(|words| words.len() > 1).unwrap_or_else(|| words(title))
+}
+
+fn is_order(words: &[String], tool: Context) -> bool {
+    let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+    if let [adverb, verb, ..] = words[..]
+        && is_adverb(adverb)
+        && (reading(verb) == Some(Reading::Verb) || words.len() > 2 && is_verb(verb))
+    {
+        words.remove(0);
+    }
+    // "Reverse-geocode" is as much a verb as its end is.
+    if let Some((_, end)) = words.first().and_then(|first| first.rsplit_once('-'))
+        && reading(end) == Some(Reading::Verb)
+        && !Usage::of(end).is_noun()
+        && !Usage::of(end).is_adjective()
+    {
+        words[0] = end;
+    }
+    let [first, rest @ ..] = &words[..] else { return false };
+    let (next, usage) = (rest.first().copied().unwrap_or(""), Usage::of(first));
+    let can_be_a_verb = reading(first).is_some() || usage.can_be_a_verb();
+    let is_inflected =
+        ["s", "ed", "ing", "ly"].iter().any(|end| first.ends_with(end)) && !first.ends_with("ss");
+    // Before a preposition, the first word stands alone, and is no part of a compound.
+    let is_linked = PREPOSITIONS.contains(&next);
+    if [&DETERMINERS[..], &PREPOSITIONS, &QUESTION_WORDS].iter().any(|all| all.contains(first)) {
+        false
+    } else if DETERMINERS.contains(&next) {
+        can_be_a_verb || released::is_imperative(&words.join(" "))
+    } else if next == "of" || !can_be_a_verb && (is_inflected || usage.is_adjective()) {
+        false
+    } else if can_be_a_verb && !usage.is_noun() && !usage.is_adjective() && is_linked {
+        true
+    } else {
+        let is_agreed_on = split(tool.name).first().is_some_and(|word| word == first)
+            && signs::described_verb(tool.description).is_some_and(|verb| verb == *first)
+            && !matches!(rest, [.., "tool"])
+            && *first != "return";
+        is_agreed_on || !signs::show_a_noun_phrase(first, rest, tool)
+    }
+}

@@ -1,0 +1,71 @@
+"""Prints codegen/src/lint/english/wordnet.txt, from the folder that holds WordNet 3.0's files.
+
+On Debian: apt install wordnet-base wordnet-sense-index, and give it /usr/share/wordnet.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+HEADER = """\
+# Derived from WordNet 3.0, Copyright 2006 by Princeton University. All rights reserved. Its terms are
+# in LICENSE-WORDNET. tests/phrases/make_lexicon.py writes this file. After each word:
+#   v    it can be a verb
+#   a    it is an adjective, more often than a noun
+#   f    it is a noun, mostly for a fact: an attribute, an amount, a relation, a state or a time
+#   n    it is another noun
+#   x    it is an adjective that negates another by a prefix
+"""
+NOUN, VERB, ADJECTIVE, ADVERB, SATELLITE = "12345"
+# The lexicographers' files for attribute, cognition, quantity, relation, state and time.
+FACTS = {7, 9, 23, 24, 26, 28}
+PREFIXES = ["un", "non", "in", "im", "il", "ir", "dis"]
+ADJECTIVE_ENDINGS = ("able", "ible", "ive", "ent", "ant", "al", "ate", "ete")
+
+folder = Path(sys.argv[1])
+# A sense counts once for being listed, and once for each use in the tagged corpus.
+uses: dict[str, Counter[str]] = defaultdict(Counter)
+is_attested: set[str] = set()
+for line in (folder / "index.sense").read_text().splitlines():
+    key, _, _, count = line.split()
+    word, place = key.split("%")
+    kind, file, *_ = place.split(":")
+    if word.isalpha():
+        uses[word][ADJECTIVE if kind == SATELLITE else kind] += int(count) + 1
+        uses[word]["facts"] += (int(count) + 1) * (kind == NOUN and int(file) in FACTS)
+        if int(count) > 0:
+            is_attested.add(word)
+
+# The pairs of adjectives that WordNet marks as opposites.
+synsets = {line[:8]: line.split() for line in (folder / "data.adj").read_text().splitlines() if line[0] != " "}
+opposites: set[tuple[str, str]] = set()
+for fields in synsets.values():
+    for at in (at for at, field in enumerate(fields[: fields.index("|")]) if field == "!"):
+        source, target = int(fields[at + 3][:2], 16), int(fields[at + 3][2:], 16)
+        pair = fields[2 + 2 * source], synsets[fields[at + 1]][2 + 2 * target]
+        opposites.add((pair[0].split("(")[0], pair[1].split("(")[0]))
+
+
+def is_negated(word: str, prefix: str) -> bool:
+    """"Informed" and "inbound" only look it, so the Latin prefixes need more than an adjective after them."""
+    stem = word.removeprefix(prefix)
+    is_likely = prefix in ["un", "non"] or prefix != "dis" and stem.endswith(ADJECTIVE_ENDINGS)
+    are_adjectives = uses[word][ADJECTIVE] > uses[word][NOUN] and stem in uses and uses[stem][ADJECTIVE] > 0
+    return stem != word and len(stem) > 3 and ((word, stem) in opposites or is_likely and are_adjectives)
+
+
+print(HEADER, end="")
+for word, own in sorted(uses.items()):
+    is_adjective = own[ADJECTIVE] > own[NOUN]
+    negates = any(is_negated(word, prefix) for prefix in PREFIXES)
+    total = sum(own[kind] for kind in [NOUN, VERB, ADJECTIVE, ADVERB])
+    marks = [
+        "v" if own[VERB] else "",
+        "a" if is_adjective else "",
+        ("f" if 2 * own["facts"] > own[NOUN] else "n") if own[NOUN] else "",
+        "x" if negates else "",
+    ]
+    # Rare words are left out, but for verbs and for those that could be mistaken for "no" and a word.
+    is_wanted = own[VERB] or negates or word in is_attested or total > 1 or word.startswith("no")
+    if is_wanted and len(word) > 1 and any(marks):
+        print(word, "".join(marks))
