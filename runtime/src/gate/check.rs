@@ -43,6 +43,19 @@ impl Checker<'_> {
                 self.check_blocks(fetched.beside.iter_mut())?;
                 Ok(Reply::Structured { json, beside: fetched.beside })
             }
+            #[cfg(feature = "steps")]
+            (OutputKind::Structure { wrapper }, Output::Fitting(json))
+                if !self.must_edit(definition, json.as_str()) =>
+            {
+                let json = self.fitting_json(definition, json, wrapper.as_deref())?;
+                Ok(Reply::Structured { json, beside: Vec::new() })
+            }
+            #[cfg(feature = "steps")]
+            (_, Output::Fitting(json)) => {
+                let json = crate::exact_json::Scanned::new(json.as_str()).parse();
+                let json = json.map_err(|_| Denial::unusable_answer())?;
+                self.reply(definition, Output::Fetched(Box::new(json.into())))
+            }
             (OutputKind::Resource { mime_type }, Output::Fetched(mut fetched)) => {
                 let data = self.fetched_json(definition, &mut fetched)?;
                 self.check_size(data.len())?;

@@ -3,7 +3,7 @@
 use super::check::Checker;
 use super::definition::Definition;
 use super::shorten::Rest;
-use crate::call::{Denial, Fault};
+use crate::call::{Contract, Denial, Fault};
 use crate::exact_json::Scanned;
 use crate::sources::Fetched;
 use serde_json::Value;
@@ -38,6 +38,12 @@ impl Checker<'_> {
             return self.tool_result(definition, &mut parsed.into(), wrapper);
         }
         self.check_size(json.len())?;
+        let Contract { schemas, output, .. } = &definition.contract;
+        if !self.redactor.may_find(&json)
+            && output.is_some_and(|id| schemas.surely_accepts_text(id, &json))
+        {
+            return Ok(wrapped(wrapper, json));
+        }
         let mut value: Value = serde_json::from_str(&json).map_err(no_json)?;
         // The text is searched too, since parsing drops all but the last of a repeated key.
         if self.redactor.may_find(&json)
@@ -47,6 +53,23 @@ impl Checker<'_> {
         }
         validate(definition, &value).map_err(unfit)?;
         Ok(wrapped(wrapper, json))
+    }
+
+    #[cfg(feature = "steps")]
+    pub(super) fn must_edit(&self, definition: &Definition, json: &str) -> bool {
+        self.must_shorten(definition, json.len()) || self.redactor.may_find(json)
+    }
+
+    /// Another system's data that needs no edit.
+    #[cfg(feature = "steps")]
+    pub(super) fn fitting_json(
+        &self,
+        definition: &Definition,
+        json: toolcharter_common::schema::Fitting,
+        wrapper: Option<&str>,
+    ) -> Result<String, Denial> {
+        self.check_size(json.as_str().len())?;
+        Ok(wrapped(wrapper_of_fetched(definition, wrapper, json.as_str()), json.into_string()))
     }
 
     /// Another system's data, as text. If it breaks the schema, the caller is told where.
@@ -77,12 +100,7 @@ impl Checker<'_> {
         wrapper: Option<&str>,
     ) -> Result<String, Denial> {
         let mut text = self.fetched_json(definition, fetched)?;
-        let wrapper = match (definition.contract.fit, &fetched.json.value) {
-            (Fit::Strict, _) => wrapper,
-            (Fit::Loose, Value::Object(_)) => None,
-            (Fit::Loose, Value::Array(_)) => Some("items"),
-            (Fit::Loose, _) => Some("value"),
-        };
+        let wrapper = wrapper_of_fetched(definition, wrapper, &text);
         if self.must_shorten(definition, text.len()) {
             self.shorten(definition, fetched, &mut text, wrapper)?;
         }
@@ -141,6 +159,20 @@ fn validate(definition: &Definition, value: &Value) -> Result<(), Vec<Problem>> 
     match definition.contract.output.filter(|_| definition.contract.fit == Fit::Strict) {
         Some(output) if !schemas.accepts(output, value) => Err(schemas.problems(output, value)),
         _ => Ok(()),
+    }
+}
+
+/// A loose output goes by what came, and not by what was `declared`.
+fn wrapper_of_fetched<'a>(
+    definition: &Definition,
+    declared: Option<&'a str>,
+    json: &str,
+) -> Option<&'a str> {
+    match (definition.contract.fit, json.bytes().next()) {
+        (Fit::Strict, _) => declared,
+        (Fit::Loose, Some(b'{')) => None,
+        (Fit::Loose, Some(b'[')) => Some("items"),
+        (Fit::Loose, _) => Some("value"),
     }
 }
 

@@ -16,6 +16,16 @@ pub fn nothing(schemas: &Schemas, output: Id) -> Option<Value> {
     [Value::Null, json!([]), json!({})].into_iter().find(|empty| schemas.accepts(output, empty))
 }
 
+impl Output {
+    /// Most answers need no repair, and so no `Value`. `None` for those that may.
+    #[cfg(any(feature = "api", feature = "sql"))]
+    pub(super) fn in_one_pass(json: &str, contract: &Contract) -> Option<Self> {
+        let fitting = contract.schemas.cut_text(contract.output?, json)?;
+        // Of an answer with nothing left, the general way says what was left out.
+        (fitting.as_str() != "{}").then_some(Self::Fitting(fitting))
+    }
+}
+
 impl Fetched {
     /// The value of a tool's `result`.
     pub(super) fn of_result(result: &Template, scope: &Scope) -> Result<Self, Denial> {

@@ -104,6 +104,9 @@ pub enum Output {
     },
     /// Data from another system. If it breaks the schema, the fault is that system's.
     Fetched(Box<Fetched>),
+    /// Such data that was cut to the schema and checked as it was read.
+    #[cfg(feature = "steps")]
+    Fitting(toolcharter_common::schema::Fitting),
     Content(Vec<Content>),
     Resource(ResourceContent),
     Instances(Vec<Instance>),

@@ -108,6 +108,9 @@ impl Bound {
                 response.parsed_size()?;
                 Fetched::of_result(result, &response.seen_in(scope))?.in_declared_types(contract)
             }
+            (None, Some(output), _) if next.is_none() => {
+                return response.into_output(contract, output);
+            }
             (None, Some(output), _) => response.into_data(contract, output)?,
             (None, None, Wanted::Resource { mime_type }) => {
                 return Ok(Output::Resource(response.into_resource(mime_type.as_deref())));

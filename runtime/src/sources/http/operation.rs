@@ -114,7 +114,7 @@ impl StepAnswer for Answered {
 
     fn into_output(self: Box<Self>, contract: &Contract) -> Result<Output, Denial> {
         match contract.output {
-            Some(output) => Ok(self.response.into_data(contract, output)?.into_output(contract)),
+            Some(output) => self.response.into_output(contract, output),
             None => Ok(self.response.into_tool_content(self.gives_content)),
         }
     }

@@ -101,7 +101,7 @@ impl Response {
         }
     }
 
-    fn check_cost(&self, json: &str, copies: usize) -> Result<(), Denial> {
+    pub(super) fn check_cost(&self, json: &str, copies: usize) -> Result<(), Denial> {
         if JsonCost::exceeds(json.as_bytes(), self.most_parsed_bytes / copies) {
             return Err(Denial::too_large("parsed size of an answer", self.most_parsed_bytes));
         }

@@ -168,7 +168,8 @@ impl ApiRequest<'_> {
     /// The client has decompressed each chunk, so the limit is on the size that memory sees.
     async fn read_whole(&self, mut answer: reqwest::Response) -> Result<Response, NoAnswer> {
         let limits = &self.upstream.limits;
-        let mut body = Vec::new();
+        let stated = answer.content_length().and_then(|length| usize::try_from(length).ok());
+        let mut body = Vec::with_capacity(stated.unwrap_or(0).min(limits.message_bytes));
         while let Some(chunk) = answer.chunk().await.map_err(|error| self.classify(&error))? {
             if body.len() + chunk.len() > limits.message_bytes {
                 let denial = Denial::too_large("message_bytes", limits.message_bytes);

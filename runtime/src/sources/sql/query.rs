@@ -206,6 +206,9 @@ impl StepAnswer for Answered {
     }
 
     fn into_output(self: Box<Self>, contract: &Contract) -> Result<Output, Denial> {
+        if let Some(output) = Output::in_one_pass(&self.json, contract) {
+            return Ok(output);
+        }
         let json = Scanned::new(&self.json).parse().map_err(unreadable)?;
         Ok(Fetched::from(json).in_declared_types(contract).into_output(contract))
     }

@@ -41,11 +41,14 @@ impl LineWriter {
     }
 
     fn flush(&self, state: &mut Gathered) {
-        if state.file.write_all(&state.bytes).is_err() {
+        self.write(&state.file, &state.bytes);
+        state.bytes.clear();
+    }
+
+    fn write(&self, mut file: &File, bytes: &[u8]) {
+        if file.write_all(bytes).is_err() {
             self.done.notify_one();
         }
-        state.bytes.clear();
-        state.bytes.shrink_to(4 * GATHERED_BYTES);
     }
 }
 
@@ -56,13 +59,16 @@ impl Outlet for LineWriter {
         }
     }
 
-    fn send(&self, message: Vec<u8>) -> bool {
+    fn send(&self, mut message: Vec<u8>) -> bool {
         let mut state = lock(&self.state);
-        if state.bytes.is_empty() && message.len() > GATHERED_BYTES {
-            state.bytes = message;
-        } else {
-            state.bytes.extend_from_slice(&message);
+        // A large one is written from where it is, and its memory is then free in one piece.
+        if message.len() > GATHERED_BYTES {
+            self.flush(&mut state);
+            message.push(b'\n');
+            self.write(&state.file, &message);
+            return true;
         }
+        state.bytes.extend_from_slice(&message);
         state.bytes.push(b'\n');
         if !state.is_held || state.bytes.len() > GATHERED_BYTES {
             self.flush(&mut state);
