@@ -6,14 +6,14 @@ from pathlib import Path
 
 import building
 import chart
-import goals
-import served
+import ratios
 import serving
+import work
 from commands import BENCHES
 
 BUILD_MEASURES = {"rebuild": building.rebuild, "cold": building.cold, "scale": building.scale}
 # A machine's speed drifts, so what is short is measured often.
-ROUNDS = {"serve": 15, "served": 15, "rebuild": 9, "cold": 3, "scale": 3}
+ROUNDS = {"serve": 7, "work": 5, "crowd": 3, "rebuild": 5, "cold": 3, "scale": 3}
 MEASURES = list(ROUNDS)
 
 
@@ -36,19 +36,21 @@ def main() -> None:
     options = parse_options()
     options.out.mkdir(parents=True, exist_ok=True)
     file = options.out / "results.json"
-    results: goals.Results = json.loads(file.read_text()) if file.exists() else {}
+    results: ratios.Results = json.loads(file.read_text()) if file.exists() else {}
     for measure in options.only:
         rounds = options.rounds or ROUNDS[measure]
         if measure == "serve":
             results |= serving.measure(options.servers, rounds, options.seconds)
-        elif measure == "served":
-            results[measure] = served.measure(rounds, options.seconds)
+        elif measure == "work":
+            results |= work.measure(rounds, options.seconds)
+        elif measure == "crowd":
+            results |= serving.crowd(rounds, options.seconds)
         else:
             results[measure] = BUILD_MEASURES[measure](rounds)
         file.write_text(json.dumps(results, indent=2) + "\n")
     if "stdio" in results:
         (options.out / "chart.svg").write_text(chart.draw(results), encoding="utf-8")
-    print(goals.table(results))
+    print(ratios.table(results))
 
 
 main()

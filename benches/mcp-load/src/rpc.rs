@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+/// What every list of tools holds.
+pub const IN_A_LIST: &str = "\"inputSchema\"";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Protocol {
     /// Opens with `initialize`.
@@ -47,10 +50,11 @@ impl Request {
     fn new(protocol: Protocol, method: &str, mut params: Value) -> Self {
         let mut headers = String::new();
         if protocol == Protocol::Stateless {
+            let capabilities = params.as_object_mut().and_then(|all| all.remove("capabilities"));
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": protocol.name(),
                 "io.modelcontextprotocol/clientInfo": client_info(),
-                "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientCapabilities": capabilities.unwrap_or(json!({})),
             });
             headers = format!("Mcp-Method: {method}\r\n");
             if let Some(name) = params["name"].as_str() {
@@ -77,6 +81,18 @@ impl Request {
     pub fn call(protocol: Protocol, tool: &str, args: &Value) -> Self {
         let params = json!({ "name": tool, "arguments": args });
         Self::new(protocol, "tools/call", params)
+    }
+
+    /// A call from a client that can ask a person. With the `question` that it got, it says yes.
+    pub fn with_forms(tool: &str, args: &Value, question: Option<&Value>) -> Self {
+        let mut params =
+            json!({ "name": tool, "arguments": args, "capabilities": { "elicitation": {} } });
+        if let Some(question) = question {
+            params["requestState"] = question["requestState"].clone();
+            params["inputResponses"]["confirm"] =
+                json!({ "action": "accept", "content": { "confirm": true } });
+        }
+        Self::new(Protocol::Stateless, "tools/call", params)
     }
 
     /// Length with the longest id.
@@ -113,6 +129,11 @@ impl Checker {
     pub fn answer_len(&self) -> Option<usize> {
         let (before, after) = self.known.as_ref()?;
         Some(before.len() + after.len())
+    }
+
+    pub fn last_result(&self) -> Result<Value> {
+        let (before, after) = self.known.as_ref().ok_or("no answer yet")?;
+        Ok(serde_json::from_slice::<Value>(&[before, &b"0"[..], after].concat())?["result"].take())
     }
 
     /// Returns the id of a good answer, or `None` for a notification.

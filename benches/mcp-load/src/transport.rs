@@ -1,7 +1,7 @@
 //! One connection to a server: newline-delimited stdio, or Streamable HTTP over HTTP/1.1.
 
-use crate::Result;
-use crate::rpc::{Checker, Protocol, Request};
+use crate::rpc::{Checker, Request};
+use crate::{Options, Result};
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
@@ -66,14 +66,15 @@ impl Link {
         Self::new(Box::new(input), Box::new(output), None)
     }
 
-    pub fn http(Endpoint { address, path }: &Endpoint, protocol: Protocol) -> Result<Self> {
+    pub fn http(Endpoint { address, path }: &Endpoint, options: &Options) -> Result<Self> {
         let stream = TcpStream::connect(address)?;
         stream.set_nodelay(true)?;
-        let head = format!(
+        let mut head = format!(
             "POST {path} HTTP/1.1\r\nHost: {address}\r\nContent-Type: application/json\r\n\
              Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: {}\r\n",
-            protocol.name()
+            options.protocol.name()
         );
+        head.extend(options.token.iter().map(|token| format!("Authorization: Bearer {token}\r\n")));
         let writer = Box::new(stream.try_clone()?);
         Ok(Self::new(writer, Box::new(stream), Some(head)))
     }
