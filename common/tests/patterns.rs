@@ -7,9 +7,16 @@ use std::process::{Command, Stdio};
 use toolcharter_common::schema::{Pattern, Schemas};
 
 fn matcher(source: &str) -> impl Fn(&str) -> bool + use<> {
-    let mut schemas = Schemas::default();
-    let id = schemas.add(&json!({"pattern": source}), &|_| None).root;
-    move |text| schemas.accepts(id, &json!(text))
+    let [whole, plain] = [Schemas::default(), Schemas::with_plain_patterns()].map(|mut schemas| {
+        let id = schemas.add(&json!({"pattern": source}), &|_| None).root;
+        move |text: &str| schemas.accepts(id, &json!(text))
+    });
+    let is_plain = Pattern::is_plain(source);
+    move |text| {
+        let matches = whole(text);
+        assert_eq!(plain(text), matches && is_plain, "the two engines differ on {text:?}");
+        matches
+    }
 }
 
 fn assert_tells_apart(cases: &[(&str, &str, &str)]) {

@@ -33,6 +33,11 @@ impl Engines {
         Self { new_schemas: Schemas::default, ..self }
     }
 
+    /// Links the part of the regex engine that most patterns need: no backtracking, no Unicode tables.
+    pub fn with_plain_patterns(self) -> Self {
+        Self { new_schemas: Schemas::with_plain_patterns, ..self }
+    }
+
     /// Links the template engine.
     pub fn with_templates(self) -> Self {
         Self {

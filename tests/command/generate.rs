@@ -29,21 +29,29 @@ fn a_server_links_the_engines_that_its_spec_uses_and_no_others() {
         project.write(file, yaml);
         project.run(&["generate"]).gives(0, "Updated");
         let rust = project.read("generated/server.rs");
-        [".with_patterns()", ".with_templates()"].map(|engine| rust.contains(engine))
+        [".with_plain_patterns()", ".with_patterns()", ".with_templates()"]
+            .map(|engine| rust.contains(engine))
     };
-    assert_eq!(linked(TOOL_FILE, TOOL), [false, false]);
+    assert_eq!(linked(TOOL_FILE, TOOL), [false, false, false]);
 
     let coded = "{ type: object, properties: { id: { type: string, description: Its code., pattern: ^a } } }";
     let keyed = "{ type: object, patternProperties: { ^a: { type: string } } }";
     let shared = format!("{TOOL}output: {{ $ref: Note }}\n");
     for tool in [format!("{TOOL}input: {coded}"), format!("{TOOL}output: {keyed}")] {
-        assert_eq!(linked(TOOL_FILE, &tool), [true, false], "{tool}");
+        assert_eq!(linked(TOOL_FILE, &tool), [true, false, false], "{tool}");
+        for rare in [r"^(a)\1", r"^\pL", r"^\h"] {
+            assert_eq!(
+                linked(TOOL_FILE, &tool.replace("^a", rare)),
+                [false, true, false],
+                "{rare}"
+            );
+        }
     }
     let project = Project::with_spec();
     project.write(TOOL_FILE, shared);
     project.write("spec/types/note.yaml", format!("name: Note\nschema: {coded}"));
     project.run(&["generate"]).gives(0, "Updated");
-    assert!(project.read("generated/server.rs").contains(".with_patterns()"));
+    assert!(project.read("generated/server.rs").contains(".with_plain_patterns()"));
 
     let about = "description: Holds a note.\nuse_cases: [review]\npermissions: [read]";
     let templated = [
@@ -66,7 +74,11 @@ fn a_server_links_the_engines_that_its_spec_uses_and_no_others() {
         ),
     ];
     for (folder, yaml) in templated {
-        assert_eq!(linked(&format!("spec/{folder}/more.yaml"), &yaml), [false, true], "{yaml}");
+        assert_eq!(
+            linked(&format!("spec/{folder}/more.yaml"), &yaml),
+            [false, false, true],
+            "{yaml}"
+        );
     }
 }
 

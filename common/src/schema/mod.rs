@@ -63,6 +63,11 @@ impl Schemas {
         Self { nodes, shared, formats, engine: pattern::Engine::ABSENT }
     }
 
+    /// Schemas in which a pattern matches nothing unless it is [plain](Pattern::is_plain).
+    pub fn with_plain_patterns() -> Self {
+        Self { engine: pattern::Engine::PLAIN, ..Self::without_patterns() }
+    }
+
     /// Sets what `format` means in the schemas that are added from now on.
     pub fn set_formats(&mut self, formats: Formats) {
         if std::mem::replace(&mut self.formats, formats) != formats {

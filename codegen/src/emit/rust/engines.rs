@@ -6,11 +6,17 @@ use crate::model::Spec;
 use crate::shapes::{Shapes, Target};
 use proc_macro2::TokenStream;
 use quote::quote;
+use serde_json::{Map, Value};
 use std::collections::HashSet;
 use toolcharter_common::manifest::{Confirm, Content, Manifest};
+use toolcharter_common::schema::Pattern;
 
 pub fn needed_by(manifest: &Manifest, has_own_types: bool) -> TokenStream {
-    let patterns = may_have_patterns(manifest).then(|| quote!(.with_patterns()));
+    let patterns = match &patterns(manifest)[..] {
+        [] => quote!(),
+        all if all.iter().all(|source| Pattern::is_plain(source)) => quote!(.with_plain_patterns()),
+        _ => quote!(.with_patterns()),
+    };
     let templates = has_templates(manifest).then(|| quote!(.with_templates()));
     let own_types = has_own_types.then(|| quote!(.with_own_types(OWN_TYPES)));
     quote!(rt::support::Engines::NONE #patterns #templates #own_types)
@@ -42,13 +48,28 @@ pub fn own_types(
     })
 }
 
-/// Looks at the text, since a `$ref` can make a schema of anything. A false yes costs only bytes.
-fn may_have_patterns(manifest: &Manifest) -> bool {
+/// Looks everywhere, since a `$ref` can make a schema of anything. One too many costs only bytes.
+fn patterns(manifest: &Manifest) -> Vec<String> {
     let inputs = manifest.tools.iter().map(|tool| &tool.input);
     let outputs = manifest.tools.iter().filter_map(|tool| Some(&tool.output.as_ref()?.schema));
     let of_resources = manifest.resources.iter().filter_map(|each| Some(&each.output.as_ref()?.0));
-    let mut schemas = inputs.chain(outputs).chain(of_resources).chain(manifest.types.values());
-    schemas.any(|schema| schema.get().contains("\"pattern"))
+    let schemas = inputs.chain(outputs).chain(of_resources).chain(manifest.types.values());
+    let likely = schemas.map(|schema| schema.get()).filter(|text| text.contains("\"pattern"));
+    let mut pending: Vec<Value> =
+        likely.filter_map(|text| serde_json::from_str(text).ok()).collect();
+    let mut found = Vec::new();
+    while let Some(value) = pending.pop() {
+        found.extend(value["pattern"].as_str().map(str::to_owned));
+        found.extend(
+            value["patternProperties"].as_object().into_iter().flat_map(Map::keys).cloned(),
+        );
+        match value {
+            Value::Object(entries) => pending.extend(entries.into_values()),
+            Value::Array(items) => pending.extend(items),
+            _ => {}
+        }
+    }
+    found
 }
 
 /// API bindings do not count: the feature `api` links the engine itself.

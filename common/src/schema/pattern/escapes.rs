@@ -1,7 +1,7 @@
 //! Single characters, and what follows a backslash.
 
 use super::parse::Parser;
-use super::sets::{between, complement, is_known_to_javascript, property, shorthand};
+use super::sets::{between, complement, is_known_to_javascript, shorthand};
 use regex_syntax::hir::ClassUnicode;
 
 /// What may stand in a class.
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
                     self.is_portable = false;
                     self.may_be_foreign |= !name.contains('=');
                 }
-                let set = property(name)?;
+                let set = (self.properties)(name)?;
                 return Some(Member::Many(if letter == 'P' { complement(&set) } else { set }));
             }
             't' => 9,

@@ -32,15 +32,15 @@ pub(super) struct Engine(fn(&str) -> Option<Matcher>);
 
 impl Engine {
     pub const ABSENT: Self = Self(|_| None);
+
+    /// For [plain](Pattern::is_plain) patterns only, at a small part of the whole engine's size.
+    pub const PLAIN: Self = Self(|source| Some(linear(&plain(source)?)));
 }
 
 impl Default for Engine {
     fn default() -> Self {
         Self(|source| match read(source).ok()?.0 {
-            Method::Linear(term) => {
-                let automaton = Automaton::new(&term);
-                Some(Box::new(move |text| automaton.matches(text)))
-            }
+            Method::Linear(term) => Some(linear(&term)),
             Method::Backtracking(regex) => Some(Box::new(move |text| regex.matches(text))),
         })
     }
@@ -54,6 +54,11 @@ impl Pattern {
     /// What is wrong with `source`, if anything.
     pub fn check(source: &str) -> Result<(), String> {
         read(source).map(drop)
+    }
+
+    /// Whether `source` does without back-references, `\p{...}` and the syntax of other dialects.
+    pub fn is_plain(source: &str) -> bool {
+        plain(source).is_some()
     }
 
     /// `source` as JavaScript must be given it with the `u` flag, if it can be said that way.
@@ -72,6 +77,16 @@ impl Pattern {
     }
 }
 
+fn linear(term: &Term) -> Matcher {
+    let automaton = Automaton::new(term);
+    Box::new(move |text| automaton.matches(text))
+}
+
+fn plain(source: &str) -> Option<Term> {
+    let Parsed { term, may_be_foreign, .. } = parse(source, |_| None).ok()?;
+    (!may_be_foreign && Automaton::can_match(&term)).then_some(term)
+}
+
 enum Method {
     Linear(Term),
     Backtracking(Backtracker),
@@ -81,7 +96,7 @@ enum Method {
 fn read(source: &str) -> Result<(Method, Option<String>), String> {
     let foreign =
         || Backtracker::of_other_dialect(source).map(|it| (Method::Backtracking(it), None));
-    let Parsed { term, spelling, may_be_foreign } = match parse(source) {
+    let Parsed { term, spelling, may_be_foreign } = match parse(source, sets::property) {
         Ok(parsed) => parsed,
         Err(reason) => return foreign().ok_or(reason),
     };

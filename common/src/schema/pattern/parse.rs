@@ -18,11 +18,14 @@ pub struct Parsed {
     pub may_be_foreign: bool,
 }
 
-pub fn parse(source: &str) -> Result<Parsed, String> {
+/// Looks up `\p{name}`. It is a pointer, so that the Unicode tables are linked only where it is used.
+pub type Properties = fn(&str) -> Option<ClassUnicode>;
+
+pub fn parse(source: &str, properties: Properties) -> Result<Parsed, String> {
     // What `\2` and `\k` mean depends on the groups of the whole pattern, so a first pass finds them.
-    let mut first = Parser::new(source, Groups::default());
+    let mut first = Parser::new(source, Groups::default(), properties);
     first.whole()?;
-    let mut parser = Parser::new(source, first.met);
+    let mut parser = Parser::new(source, first.met, properties);
     let term = parser.whole()?;
     let spelling = parser.is_portable.then_some(parser.spelling);
     Ok(Parsed { term, spelling, may_be_foreign: parser.may_be_foreign })
@@ -39,19 +42,21 @@ pub struct Parser<'a> {
     pub rest: &'a str,
     pub groups: Groups<'a>,
     met: Groups<'a>,
+    pub properties: Properties,
     pub spelling: String,
     pub is_portable: bool,
     pub may_be_foreign: bool,
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a str, groups: Groups<'a>) -> Self {
+    fn new(source: &'a str, groups: Groups<'a>, properties: Properties) -> Self {
         let (met, spelling) = Default::default();
         Self {
             source,
             rest: source,
             groups,
             met,
+            properties,
             spelling,
             is_portable: true,
             may_be_foreign: false,
