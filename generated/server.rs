@@ -361,7 +361,7 @@ pub fn builder<H: Handlers>() -> rt::Builder<Settings, H> {
     rt::support::builder(
         manifest::JSON,
         env!("CARGO_PKG_VERSION"),
-        rt::support::Engines::NONE.with_patterns().with_templates(),
+        rt::support::Engines::NONE.with_plain_patterns().with_templates(),
         |handlers| Box::new(Dispatcher(handlers)),
     )
 }

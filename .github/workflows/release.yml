@@ -61,7 +61,7 @@ jobs:
           toolcharter=target/built/x86_64-unknown-linux-gnu/toolcharter
           chmod +x "$toolcharter"
           test "$("$toolcharter" --version)" = "toolcharter ${GITHUB_REF_NAME#v}"
-          "$toolcharter" bundle --self --format npm,wheel,archive --binary target/built/*/*
+          "$toolcharter" bundle --self --format npm,wheel,archive --prebuilt target/built/*/*
           mkdir target/wheels && cp dist/*.whl target/wheels
       # First, since a project that a packaged command makes depends on them.
       - name: Publish the crates

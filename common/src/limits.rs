@@ -25,7 +25,7 @@ pub struct Limits {
     pub http_sessions: usize,
     pub page_size: usize,
     pub tasks: usize,
-    pub task_seconds: usize,
+    pub task_kept_seconds: usize,
 }
 
 impl Default for Limits {
@@ -42,7 +42,7 @@ impl Default for Limits {
             // Some hosts read only the first page.
             page_size: 500,
             tasks: 1000,
-            task_seconds: 3600,
+            task_kept_seconds: 3600,
         }
     }
 }

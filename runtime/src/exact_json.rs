@@ -71,7 +71,7 @@ impl<'a> Scanned<'a> {
     }
 
     /// The value, with each integer past 64 bits as a string of its digits. It may well be an id.
-    #[cfg(any(test, feature = "steps"))]
+    #[cfg(any(test, feature = "_steps"))]
     pub fn parse_for_templates(&self) -> serde_json::Result<Value> {
         self.with_quotes(|number| number != "-0" && !number.contains(['.', 'e', 'E']))
     }
@@ -110,13 +110,13 @@ impl ExactJson {
     }
 
     /// What has the digits of the numbers in `value`, at the same places.
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub fn spelled(&self) -> &Value {
         self.spelled.as_ref().unwrap_or(&Value::Null)
     }
 
     /// The text of a part of a value, given the same part of [`Self::spelled`].
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub fn text_of(part: &Value, spelled: &Value) -> String {
         serde_json::to_string(&Spelled(part, spelled)).unwrap_or_default()
     }

@@ -1,6 +1,6 @@
 //! Keyed digests, and state that a client can carry but not alter.
 
-use crate::util::{hex, variable};
+use crate::util::variable;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use hmac::{Hmac, KeyInit, Mac};
 use serde::{Serialize, Serializer};
@@ -8,6 +8,7 @@ use serde_json::Value;
 use sha2::Sha256;
 use std::collections::BTreeMap;
 use std::io;
+use toolcharter_common::text::hex;
 
 /// The variable that holds the key which replicas share.
 pub const SIGNING_KEY: &str = "TOOLCHARTER_SIGNING_KEY";

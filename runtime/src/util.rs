@@ -6,6 +6,7 @@ use std::pin::{Pin, pin};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 use toolcharter_common::schema::equal;
+use toolcharter_common::text::hex;
 
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
@@ -26,10 +27,6 @@ pub async fn unless<T>(stop: impl Future, work: impl Future<Output = T>) -> Opti
         Poll::Pending => work.as_mut().poll(cx).map(Some),
     })
     .await
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// 128 bits that nobody can guess, in hex.
@@ -58,6 +55,11 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<T>, D::Error> {
     T::deserialize(from).map(Some)
+}
+
+/// A string as it is, and anything else as JSON.
+pub fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// An object includes a subset of its fields, and a list a subset of its items, in order.

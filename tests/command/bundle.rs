@@ -18,8 +18,8 @@ fn what_cannot_be_packaged_is_refused_before_a_build() {
         ("--target wasm32-wasip1", "is none of them"),
         ("--target pdp11-unknown-linux-gnu", "`rustc --print target-list`"),
         ("--target s390x-unknown-linux-gnu.2.17", "`rustup target add s390x-unknown-linux-gnu`"),
-        ("--binary text", "text is no executable"),
-        ("--binary gone", "cannot read gone"),
+        ("--prebuilt text", "text is no executable"),
+        ("--prebuilt gone", "cannot read gone"),
         ("--format deb", "mcpb, npm, wheel, oci, archive"),
     ] {
         assert_holds(&project.expect(2, &format!("bundle demo/spec {arguments}")), &[cause]);
@@ -70,7 +70,7 @@ mod of_a_given_binary {
             ("example.com/mcp", false),
         ] {
             let project = with_a_crate(&format!("bundle_url: https://{address}/{{file}}"));
-            let said = project.expect(0, "bundle demo/spec --binary /bin/true");
+            let said = project.expect(0, "bundle demo/spec --prebuilt /bin/true");
             assert_eq!(!said.contains("the MCP registry will refuse"), is_taken, "{said}");
         }
     }
@@ -81,7 +81,7 @@ mod of_a_given_binary {
         let server = project.read("demo/spec/server.yaml");
         project.write("demo/spec/server.yaml", server + "transports: [http]\n");
         assert_holds(&project.expect(2, "bundle demo/spec"), &["add `stdio`"]);
-        let said = project.expect(0, "bundle demo/spec --format npm,oci --binary /bin/true");
+        let said = project.expect(0, "bundle demo/spec --format npm,oci --prebuilt /bin/true");
         assert_holds(&said, &["write `npm: demo` under `distribution`"]);
         let listed = &project.json("demo/dist/server.json")["packages"];
         assert_eq!(listed[0]["packageArguments"][0]["value"], "--http");
@@ -92,9 +92,9 @@ mod of_a_given_binary {
     #[test]
     fn it_must_be_the_only_one_for_its_platform_and_the_right_program() {
         let project = with_a_crate("");
-        let twice = project.expect(2, "bundle demo/spec --binary /bin/true /bin/false");
+        let twice = project.expect(2, "bundle demo/spec --prebuilt /bin/true /bin/false");
         assert_holds(&twice, &["/bin/false is a second binary for linux-"]);
-        let other = project.expect(2, "bundle --self --format npm --binary /bin/true");
+        let other = project.expect(2, "bundle --self --format npm --prebuilt /bin/true");
         assert_holds(&other, &["/bin/true is not toolcharter"]);
     }
 }

@@ -141,7 +141,7 @@ class NewProject(Workbench):
         self.run_with(
             self.authors | cross,
             *["toolcharter", "bundle", "greeter/spec", "--profile", "dev", "--format", "wheel,oci", "--out", "both"],
-            *["--target", "aarch64-unknown-linux-gnu.2.17", "--binary", "greeter-0.1.0-linux-x86_64/greeter"],
+            *["--target", "aarch64-unknown-linux-gnu.2.17", "--prebuilt", "greeter-0.1.0-linux-x86_64/greeter"],
         )
         self.files("both/greeter-0.1.0-py3-none-manylinux_2_17_aarch64.whl")
         [archive] = self.files("both/greeter-0.1.0-linux.oci.tar")
@@ -162,7 +162,7 @@ class NewProject(Workbench):
             build = ["build-exe", "-OReleaseSmall", "-target", target, "empty.zig", "-femit-bin=empty"]
             self.author(TOOLS / "python/bin/python", "-m", "ziglang", *build)
             bundle = ["bundle", "greeter/spec", "--format", "mcpb,npm,wheel,archive", "--out", "all"]
-            self.author("toolcharter", *bundle, "--binary", "empty")
+            self.author("toolcharter", *bundle, "--prebuilt", "empty")
         for target, (system, processor, triple) in platforms.items():
             self.user(
                 *["uv", "pip", "install", "--python-platform", triple, "--target", target],

@@ -25,8 +25,7 @@ fn icon(node: &Node, findings: &mut Findings) -> Node {
         finding.help("write an `https://` address without spaces, or `data:image/png;base64,...`");
     }
     let mut icon = Node::map([("src", (*source).into())]);
-    let named = [("mimeType", "mimeType"), ("mime_type", "mimeType"), ("theme", "theme")];
-    for (key, published) in named {
+    for (key, published) in [("mime_type", "mimeType"), ("theme", "theme")] {
         if let Some(value) = text(node, key) {
             icon.set(published, &*value);
         }

@@ -1,7 +1,7 @@
 //! Reads and checks `command:`.
 
 use super::templates::{RULE, Visible};
-use super::text;
+use super::{only_reads, text};
 use crate::finding::Findings;
 use crate::jinja::{self, option_before, reads_only_settings};
 use crate::model::Command;
@@ -29,7 +29,7 @@ pub fn read(node: &Node, findings: &mut Findings) -> Option<Command> {
     let (folder, subfolder) = text(node, "folder").map(|all| folder(&all, findings)).unzip();
     let refusals = node.entries_at("refusals").iter();
     let command = Command {
-        only_reads: only_reads(node, findings),
+        only_reads: only_reads(node, "command", findings),
         program: program.clone(),
         words: words.to_vec(),
         folder,
@@ -50,16 +50,6 @@ pub fn read(node: &Node, findings: &mut Findings) -> Option<Command> {
 
 fn is_a_word(node: &Node) -> bool {
     node.as_str().is_some_and(|word| !word.trim().is_empty())
-}
-
-fn only_reads(node: &Node, findings: &mut Findings) -> Option<Text> {
-    let reason = node.get("only_reads")?.as_text()?;
-    if matches!(reason.trim(), "" | "true" | "false") {
-        findings
-            .malformed(reason.span, "`only_reads` takes a reason")
-            .help("write a sentence on why this command changes nothing");
-    }
-    Some(reason)
 }
 
 /// The part that the settings decide, and the path within it that a call does.

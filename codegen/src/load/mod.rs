@@ -175,6 +175,17 @@ fn text(node: &Node, key: &str) -> Option<Text> {
     node.get(key)?.as_text().filter(|text| !text.trim().is_empty())
 }
 
+/// The key `only_reads` of an `action`. It is no flag, so `false` would count as a reason.
+fn only_reads(node: &Node, action: &str, findings: &mut Findings) -> Option<Text> {
+    let reason = node.get("only_reads")?.as_text()?;
+    if matches!(reason.trim(), "" | "true" | "false") {
+        findings
+            .malformed(reason.span, "`only_reads` takes a reason")
+            .help(format!("write a sentence on why this {action} changes nothing"));
+    }
+    Some(reason)
+}
+
 fn texts(node: &Node, key: &str) -> Vec<Text> {
     node.items_at(key).iter().filter_map(Node::as_text).collect()
 }

@@ -207,7 +207,7 @@ fn limits(node: &Node, findings: &mut Findings) -> Limits {
             "waiting_confirmations" => (&mut limits.waiting_confirmations, 1),
             "http_sessions" => (&mut limits.http_sessions, 1),
             "tasks" => (&mut limits.tasks, 1),
-            "task_seconds" => (&mut limits.task_seconds, 1),
+            "task_kept_seconds" => (&mut limits.task_kept_seconds, 1),
             _ => (&mut limits.page_size, 1),
         };
         *limit = value.as_f64().unwrap_or(0.0) as usize;

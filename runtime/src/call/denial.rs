@@ -163,7 +163,7 @@ impl Denial {
     }
 
     /// [`Self::Cancelled`], in a form that can say which writes were made.
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub fn cancelled_halfway() -> Self {
         Self::of_code(CANCELLED).with_message("The call was cancelled.")
     }

@@ -64,7 +64,7 @@ impl Fault {
     }
 
     /// Where a handler passed the error on.
-    pub fn place(&self) -> Option<&'static Location<'static>> {
+    pub fn location(&self) -> Option<&'static Location<'static>> {
         self.place
     }
 

@@ -22,7 +22,7 @@ pub struct Ledger {
     to_come: VecDeque<(usize, String)>,
 }
 
-#[cfg_attr(not(feature = "steps"), expect(dead_code, reason = "only steps keep a ledger"))]
+#[cfg_attr(not(feature = "_steps"), expect(dead_code, reason = "only steps keep a ledger"))]
 impl Ledger {
     pub fn new(to_come: Vec<(usize, String)>, is_one_transaction: bool) -> Self {
         Self { to_come: to_come.into(), is_one_transaction, ..Self::default() }

@@ -1,9 +1,9 @@
 //! What a write is about to hit, as the person is shown it.
 
-use crate::util::hex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+use toolcharter_common::text::hex;
 
 pub struct Preview {
     /// The tool's own question, where the source has filled it in.
@@ -11,7 +11,7 @@ pub struct Preview {
     pub details: Vec<Detail>,
     pub writes: Option<WriteCount>,
     /// The answer of each step of the preview that ran, for the steps that follow it.
-    #[cfg_attr(not(feature = "steps"), expect(dead_code, reason = "only steps have answers"))]
+    #[cfg_attr(not(feature = "_steps"), expect(dead_code, reason = "only steps have answers"))]
     pub answers: Map<String, Value>,
     /// Of all that a yes covers. It has no key, so it stays in the process.
     pub digest: String,

@@ -1,6 +1,6 @@
 //! An example's stand-in for the API: the requests that it expects, in order, and their answers.
 
-use crate::util::{includes, lock};
+use crate::util::{as_text, includes, lock};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -122,13 +122,12 @@ impl SentRequest {
 impl SentBody {
     fn includes(&self, expected: &Value) -> bool {
         // A field has no type on the wire.
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         match (self, expected) {
             (Self::Json(sent), _) => includes(sent, expected),
-            (Self::Text(sent), _) => *sent == text(expected),
+            (Self::Text(sent), _) => *sent == as_text(expected),
             (Self::Fields(sent), Value::Object(fields)) => fields.iter().all(|(name, value)| {
                 let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-                sent.get(name).into_iter().flatten().cloned().eq(values.iter().map(text))
+                sent.get(name).into_iter().flatten().cloned().eq(values.iter().map(as_text))
             }),
             (Self::Fields(_), _) => false,
         }

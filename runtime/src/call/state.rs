@@ -105,7 +105,7 @@ impl<C: Caller> Call<C> {
 
 impl Call {
     /// Waits before a request is repeated. An example's canned answers need no time.
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub async fn pause(&self, duration: Duration) {
         if self.caller.script().is_none() {
             tokio::time::sleep(duration).await;
@@ -158,19 +158,19 @@ impl<C: ?Sized> Call<C> {
         self.is_writing.load(SeqCst)
     }
 
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub fn open_ledger(&self, ledger: Ledger) {
         *lock(&self.ledger) = Some(Box::new(ledger));
     }
 
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub fn update_ledger(&self, update: impl FnOnce(&mut Ledger)) {
         if let Some(ledger) = &mut *lock(&self.ledger) {
             update(ledger);
         }
     }
 
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub fn close_ledger(&self) -> Option<Box<Ledger>> {
         lock(&self.ledger).take()
     }

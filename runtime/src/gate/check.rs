@@ -43,14 +43,14 @@ impl Checker<'_> {
                 self.check_blocks(fetched.beside.iter_mut())?;
                 Ok(Reply::Structured { json, beside: fetched.beside })
             }
-            #[cfg(feature = "steps")]
+            #[cfg(feature = "_steps")]
             (OutputKind::Structure { wrapper }, Output::Fitting(json))
                 if !self.must_edit(definition, json.as_str()) =>
             {
                 let json = self.fitting_json(definition, json, wrapper.as_deref())?;
                 Ok(Reply::Structured { json, beside: Vec::new() })
             }
-            #[cfg(feature = "steps")]
+            #[cfg(feature = "_steps")]
             (_, Output::Fitting(json)) => {
                 let json = crate::exact_json::Scanned::new(json.as_str()).parse();
                 let json = json.map_err(|_| Denial::unusable_answer())?;

@@ -55,7 +55,7 @@ impl CallInfo {
     }
 
     /// The time since it arrived, without the wait for a person's yes.
-    pub fn elapsed(&self) -> Duration {
+    pub fn working_time(&self) -> Duration {
         self.call.working_time()
     }
 

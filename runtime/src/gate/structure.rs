@@ -55,13 +55,13 @@ impl Checker<'_> {
         Ok(wrapped(wrapper, json))
     }
 
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub(super) fn must_edit(&self, definition: &Definition, json: &str) -> bool {
         self.must_shorten(definition, json.len()) || self.redactor.may_find(json)
     }
 
     /// Another system's data that needs no edit.
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub(super) fn fitting_json(
         &self,
         definition: &Definition,

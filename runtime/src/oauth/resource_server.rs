@@ -6,11 +6,12 @@ use super::keys::{Claims, Unverified};
 use super::sign_in::SignIn;
 use crate::call::{AccessToken, KnownBy, Principal};
 use crate::signer::Signer;
-use crate::util::{StartError, hex, lock, unix_milliseconds};
+use crate::util::{StartError, lock, unix_milliseconds};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
+use toolcharter_common::text::hex;
 
 /// Past this, the verified tokens are forgotten, and each is checked once more.
 const MOST_REMEMBERED: usize = 4096;

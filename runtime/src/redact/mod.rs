@@ -8,10 +8,10 @@ mod urls;
 
 pub use urls::without_passwords;
 
-use crate::util::hex;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::Value;
 use std::borrow::Cow;
+use toolcharter_common::text::hex;
 
 const REDACTED: &str = "[redacted]";
 

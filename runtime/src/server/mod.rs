@@ -120,7 +120,7 @@ struct CommonParts {
     channels: Arc<Channels>,
     timekeeper: Arc<Timekeeper>,
     audit_log: Option<Arc<AuditLog>>,
-    #[cfg(feature = "records")]
+    #[cfg(feature = "_records")]
     records: Arc<dyn crate::store::records::Records>,
     #[cfg(feature = "oauth")]
     resource_server: Option<Arc<crate::oauth::ResourceServer>>,
@@ -173,7 +173,7 @@ impl Blueprint {
             channels: Arc::new(channels),
             timekeeper: Arc::default(),
             audit_log: self.open_audit_log()?,
-            #[cfg(feature = "records")]
+            #[cfg(feature = "_records")]
             records: crate::store::records::open(&self.manifest.name)?,
             #[cfg(feature = "oauth")]
             resource_server,
@@ -231,9 +231,9 @@ impl Blueprint {
             engines,
             #[cfg(feature = "api-oauth")]
             credentials,
-            #[cfg(feature = "steps")]
+            #[cfg(feature = "_steps")]
             limits: manifest.limits,
-            #[cfg(feature = "sql")]
+            #[cfg(feature = "_sql")]
             database: crate::sources::sql::open(&manifest, &settings)?,
         };
         let gate = Gate::new(

@@ -18,7 +18,7 @@ pub fn nothing(schemas: &Schemas, output: Id) -> Option<Value> {
 
 impl Output {
     /// Most answers need no repair, and so no `Value`. `None` for those that may.
-    #[cfg(any(feature = "api", feature = "sql"))]
+    #[cfg(any(feature = "api", feature = "_sql"))]
     pub(super) fn in_one_pass(json: &str, contract: &Contract) -> Option<Self> {
         let fitting = contract.schemas.cut_text(contract.output?, json)?;
         // Of an answer with nothing left, the general way says what was left out.

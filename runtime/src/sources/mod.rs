@@ -7,17 +7,17 @@
 mod command;
 mod completer;
 mod fetched;
-#[cfg(feature = "steps")]
+#[cfg(feature = "_steps")]
 mod fitting;
 pub mod handler;
 #[cfg(feature = "api")]
 pub mod http;
 mod instances;
-#[cfg(feature = "steps")]
+#[cfg(feature = "_steps")]
 mod retype;
-#[cfg(feature = "sql")]
+#[cfg(feature = "_sql")]
 pub mod sql;
-#[cfg(feature = "steps")]
+#[cfg(feature = "_steps")]
 mod steps;
 mod text;
 
@@ -38,7 +38,7 @@ use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 use text::{FixedContent, Renderer, TemplatedContent, TemplatedMessages};
-#[cfg(feature = "steps")]
+#[cfg(feature = "_steps")]
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::{self, Argument, Prompt, Resource, Tool};
 use toolcharter_common::schema::Numbers;
@@ -85,10 +85,10 @@ pub struct Work<'a> {
     /// Present where a person's yes, or an exception in the spec, allows a change.
     pub confirmed: Option<Confirmed>,
     /// The preview that the yes covers.
-    #[cfg_attr(not(feature = "steps"), expect(dead_code, reason = "only steps use its answers"))]
+    #[cfg_attr(not(feature = "_steps"), expect(dead_code, reason = "only steps use its answers"))]
     pub previewed: Option<&'a Preview>,
     #[cfg_attr(
-        not(feature = "steps"),
+        not(feature = "_steps"),
         expect(dead_code, reason = "only what fetches cuts to fit")
     )]
     pub contract: &'a Contract,
@@ -105,7 +105,7 @@ pub enum Output {
     /// Data from another system. If it breaks the schema, the fault is that system's.
     Fetched(Box<Fetched>),
     /// Such data that was cut to the schema and checked as it was read.
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     Fitting(toolcharter_common::schema::Fitting),
     Content(Vec<Content>),
     Resource(ResourceContent),
@@ -123,7 +123,7 @@ impl Output {
     }
 
     /// What a step gave a tool as text, as the content of a resource.
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     fn into_resource(self) -> Self {
         let Self::Content(blocks) = self else { return self };
         Self::Resource(ResourceContent::text(
@@ -139,9 +139,9 @@ pub struct Sources {
     pub engines: Engines,
     #[cfg(feature = "api-oauth")]
     pub credentials: Option<Arc<crate::credentials::Credentials>>,
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     pub limits: Limits,
-    #[cfg(feature = "sql")]
+    #[cfg(feature = "_sql")]
     pub database: Option<Arc<dyn sql::Database>>,
 }
 
@@ -154,7 +154,7 @@ impl Sources {
                 http::Wanted::ToolResult { tool: tool.name.clone(), result: tool.result.clone() };
             return self.bound(binding, tool.effect.writes(), wanted);
         }
-        #[cfg(feature = "steps")]
+        #[cfg(feature = "_steps")]
         if !tool.steps.is_empty() {
             let limits = self.limits.with(tool.limits);
             let action_of = |step: &manifest::Step| self.action(step, limits);
@@ -164,9 +164,9 @@ impl Sources {
         Box::new(if tool.preview.is_some() { handler.with_preview(&tool.name) } else { handler })
     }
 
-    #[cfg(feature = "steps")]
+    #[cfg(feature = "_steps")]
     #[cfg_attr(
-        not(any(feature = "sql", feature = "commands")),
+        not(any(feature = "_sql", feature = "commands")),
         expect(unused_variables, reason = "a request has the limits of its API and its call")
     )]
     fn action(&self, step: &manifest::Step, limits: Limits) -> Box<dyn steps::Action> {
@@ -178,7 +178,7 @@ impl Sources {
                 binding,
                 writes,
             )),
-            #[cfg(feature = "sql")]
+            #[cfg(feature = "_sql")]
             manifest::Action::Sql(statement) => {
                 let (database, statement) = (self.database.clone(), statement.clone());
                 Box::new(sql::Query { database, statement, writes, limits })
@@ -207,7 +207,7 @@ impl Sources {
                 let mime_type = resource.mime_type.clone();
                 self.bound(binding, false, http::Wanted::Resource { mime_type })
             }
-            #[cfg(feature = "steps")]
+            #[cfg(feature = "_steps")]
             manifest::Content::Step(step) => Box::new(steps::Steps::of_resource(
                 step,
                 self.action(step, self.limits),

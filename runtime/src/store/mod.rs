@@ -8,7 +8,7 @@ mod key;
 #[cfg(feature = "redis")]
 mod link;
 mod memory;
-#[cfg(feature = "records")]
+#[cfg(feature = "_records")]
 pub mod records;
 #[cfg(feature = "redis")]
 mod redis;
@@ -91,7 +91,7 @@ impl fmt::Display for StoreError {
 
 impl std::error::Error for StoreError {}
 
-#[cfg(feature = "records")]
+#[cfg(feature = "_records")]
 impl StoreError {
     /// Where it cannot be said that nothing was changed, as after an earlier step or of a task.
     pub fn of_a_lookup(self) -> Denial {

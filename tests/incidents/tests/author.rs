@@ -94,9 +94,13 @@ async fn hooks_see_every_call_and_can_refuse_but_not_approve() {
         })
         .after_call(|_, _| panic!("a careless hook"))
         .after_call(move |call, outcome| {
+            assert_eq!(call.kind(), toolcharter_runtime::CallKind::Tool);
             ends.lock().unwrap().push(format!("{} {}", call.name(), outcome.as_str()));
         })
-        .on_error(move |_, fault| errors.lock().unwrap().push(format!("{fault:#}")));
+        .on_error(move |_, fault| {
+            let file = fault.location().map(|location| location.file().ends_with("lib.rs"));
+            errors.lock().unwrap().push(format!("{} {file:?} {fault:#}", fault.is_panic()));
+        });
     let client = Client::new(&serve(builder, "Outage").await);
     let export = async |team| client.call("export_report", json!({ "team": team })).await;
 
@@ -109,8 +113,11 @@ async fn hooks_see_every_call_and_can_refuse_but_not_approve() {
     client.call("list_incidents", json!({})).await.unwrap();
 
     let seen = seen.lock().unwrap();
-    assert_eq!(seen[..3], ["export_report refused", "an odd team", "export_report refused"]);
-    assert!(seen[3].starts_with("cannot read reports/night: "), "{seen:?}");
+    assert_eq!(
+        seen[..3],
+        ["export_report refused", "true None an odd team", "export_report refused"]
+    );
+    assert!(seen[3].starts_with("false Some(true) cannot read reports/night: "), "{seen:?}");
     assert_eq!(seen[5..], ["purge_incidents needs_confirmation", "list_incidents ok"]);
 }
 

@@ -32,7 +32,7 @@ use toolchain::Toolchain;
   toolcharter bundle                                           an MCPB bundle for this machine
   toolcharter bundle --format npm,wheel,oci,archive            for npx, uvx, containers and download
   toolcharter bundle --target aarch64-unknown-linux-gnu.2.17   for glibc 2.17 or later, through zig
-  toolcharter bundle --binary linux/app macos/app app.exe      of binaries that were built elsewhere")]
+  toolcharter bundle --prebuilt linux/app macos/app app.exe    of binaries that were built elsewhere")]
 pub struct BundleArgs {
     /// The spec's folder
     #[arg(default_value = "spec")]
@@ -45,7 +45,7 @@ pub struct BundleArgs {
     target: Vec<String>,
     /// Package these executables, which are built already
     #[arg(long, value_name = "FILE", num_args = 1..)]
-    binary: Vec<PathBuf>,
+    prebuilt: Vec<PathBuf>,
     /// Where to write; `dist` beside the spec by default
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -56,7 +56,7 @@ pub struct BundleArgs {
     #[arg(long, value_name = "NAME", default_value = "release")]
     profile: String,
     /// Package toolcharter itself, and no server
-    #[arg(long = "self", conflicts_with_all = ["spec", "bin"], requires = "format")]
+    #[arg(long = "self", hide = true, conflicts_with_all = ["spec", "bin"], requires = "format")]
     itself: bool,
 }
 
@@ -111,7 +111,7 @@ fn executables(
     let folder = own_crate.map_or(Path::new("."), cargo::Crate::folder);
     let toolchains = args.target.iter().map(|triple| Toolchain::for_target(triple, folder));
     let mut toolchains = toolchains.collect::<Result<Vec<_>, _>>()?;
-    let given = args.binary.iter().map(|path| Executable::read(path, None));
+    let given = args.prebuilt.iter().map(|path| Executable::read(path, None));
     let mut executables = given.collect::<Result<Vec<_>, _>>()?;
     if toolchains.is_empty() && executables.is_empty() {
         match own_crate {

@@ -73,5 +73,5 @@ pub fn gzip(bytes: &[u8]) -> io::Result<Vec<u8>> {
 
 /// In hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    toolcharter_common::text::hex(&Sha256::digest(bytes))
 }

@@ -72,11 +72,11 @@ impl Toolchain {
         let remedy = match (system, glibc, gcc) {
             (_, Some(_), _) => format!("a glibc version is chosen through zig: run {ZIG}"),
             (System::MacOs, ..) => "Apple's libraries come only with Xcode's tools: build on \
-                 macOS after `xcode-select --install`, and give the result to `--binary`"
+                 macOS after `xcode-select --install`, and give the result to `--prebuilt`"
                 .into(),
             (System::Windows, _, None) => format!(
                 "this target needs Visual Studio's C++ build tools: build on Windows, and give \
-                 the result to `--binary`. Or take `x86_64-pc-windows-gnu`, and run {ZIG}"
+                 the result to `--prebuilt`. Or take `x86_64-pc-windows-gnu`, and run {ZIG}"
             ),
             (.., Some(gcc)) => format!("run {ZIG}, or `apt install {}`", debian_package(&gcc)),
             (.., None) => format!("run {ZIG}"),
@@ -148,7 +148,7 @@ fn check_standard_library(triple: &str, folder: &Path) -> Result<(), String> {
     let output = rustc.output().map_err(|error| {
         format!(
             "`--target` needs Rust, and rustc does not run: {error}\n  \
-             = help: install it from https://rustup.rs, or give `--binary` what was built elsewhere"
+             = help: install it from https://rustup.rs, or give `--prebuilt` what was built elsewhere"
         )
     })?;
     if !output.status.success() {

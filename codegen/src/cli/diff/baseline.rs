@@ -37,7 +37,7 @@ impl Reviewed {
             kind: change.kind.into(),
             subject: masked(&change.subject),
             message: masked(&change.message),
-            digest: digest[..16].iter().map(|byte| format!("{byte:02x}")).collect(),
+            digest: toolcharter_common::text::hex(&digest[..16]),
         }
     }
 }

@@ -92,7 +92,7 @@ fn limits(notes: &mut Notes, old: &Limits, new: &Limits) {
             ("waiting_confirmations", limits.waiting_confirmations),
             ("http_sessions", limits.http_sessions),
             ("tasks", limits.tasks),
-            ("task_seconds", limits.task_seconds),
+            ("task_kept_seconds", limits.task_kept_seconds),
         ]
     };
     for ((name, before), (_, after)) in named(old).into_iter().zip(named(new)) {

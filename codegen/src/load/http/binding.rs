@@ -84,12 +84,8 @@ fn placed(binding: &Binding) -> BTreeSet<String> {
 }
 
 fn only_reads(node: &Node, method: &str, findings: &mut Findings) -> Option<Text> {
-    let reason = node.get("only_reads")?.as_text()?;
-    if matches!(reason.trim(), "" | "true" | "false") {
-        findings
-            .malformed(reason.span, "`only_reads` takes a reason")
-            .help("write a sentence on why this request changes nothing");
-    } else if matches!(method, "PUT" | "PATCH" | "DELETE") {
+    let reason = crate::load::only_reads(node, "request", findings)?;
+    if matches!(method, "PUT" | "PATCH" | "DELETE") {
         findings
             .malformed(reason.span, format!("{method} is defined to change something"))
             .help("remove `only_reads`; an exception to `method-matches-effect` can allow this");

@@ -3,7 +3,7 @@
 mod scan;
 
 use super::templates::{RULE, Visible};
-use super::text;
+use super::{only_reads, text};
 use crate::finding::Findings;
 use crate::jinja;
 use crate::model::{Server, Sql};
@@ -42,7 +42,7 @@ pub fn read(node: &Node, findings: &mut Findings) -> Option<Sql> {
         with,
         changes_at_most: node.get("changes_at_most").and_then(|most| most.as_number()?.as_u64()),
         one_row: text(node, "one_row"),
-        only_reads: text(node, "only_reads"),
+        only_reads: only_reads(node, "statement", findings),
         statement: statement.clone(),
     })
 }

@@ -14,7 +14,7 @@ use crate::platform::{
 use crate::redact::without_passwords;
 use crate::server::{Blueprint, Choices};
 use crate::settings::from_environment;
-use crate::util::{StartError, random_token, variable};
+use crate::util::{StartError, as_text, random_token, variable};
 use clap::ArgMatches;
 use lasting::Place;
 use std::io::{self, ErrorKind, Write};
@@ -195,10 +195,7 @@ fn launch(
             Some(text) => {
                 let value = crate::settings::parse(setting, &text)
                     .map_err(|wanted| format!("--{} must be {wanted}", setting.flag()))?;
-                add(
-                    &setting.flag(),
-                    value.as_str().map_or_else(|| value.to_string(), str::to_owned),
-                );
+                add(&setting.flag(), as_text(&value));
             }
             None if setting.is_required() => terminal::note(&format!(
                 "The server will not start without --{} or {}.",

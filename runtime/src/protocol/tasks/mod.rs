@@ -39,7 +39,7 @@ impl Tasks {
     }
 
     fn stored(&self, owner: &Principal, id: String, edition: &Edition) -> StoredTask {
-        let kept_for = Duration::from_secs(edition.manifest.limits.task_seconds as u64);
+        let kept_for = Duration::from_secs(edition.manifest.limits.task_kept_seconds as u64);
         StoredTask { records: self.records.clone(), owner: owner.clone(), id, kept_for }
     }
 

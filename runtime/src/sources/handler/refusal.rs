@@ -120,10 +120,16 @@ impl<C, E: Error + 'static> From<E> for Refusal<C> {
 /// ```
 ///
 /// `SENDS` only tells the two implementations apart.
-pub trait OrInternal<T, const SENDS: bool> {
+pub trait OrInternal<T, const SENDS: bool>: sealed::IsResult {
     /// Turns the error into `Refused: internal_error`, and keeps it and its causes as a [`Fault`].
     #[track_caller]
     fn or_internal(self) -> Result<T, Refusal>;
+}
+
+mod sealed {
+    /// Keeps other crates from implementing [`super::OrInternal`], so that it can gain methods.
+    pub trait IsResult {}
+    impl<T, E> IsResult for Result<T, E> {}
 }
 
 impl<T, E: Into<Box<dyn Error + Send + Sync>>> OrInternal<T, true> for Result<T, E> {

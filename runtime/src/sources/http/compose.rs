@@ -107,9 +107,10 @@ impl Composer<'_> {
         let (payload, usual) = match body.format {
             BodyFormat::Json => (Payload::Bytes(value.to_string().into()), JSON.into()),
             BodyFormat::Text | BodyFormat::File if value.is_null() => return Ok(()),
-            BodyFormat::Text => {
-                (Payload::Bytes(style::text(&value).into()), "text/plain; charset=utf-8".into())
-            }
+            BodyFormat::Text => (
+                Payload::Bytes(crate::util::as_text(&value).into()),
+                "text/plain; charset=utf-8".into(),
+            ),
             BodyFormat::File => {
                 let file = files.read(&value, argument)?;
                 let media_type = file.media_type_or(declared, argument)?;

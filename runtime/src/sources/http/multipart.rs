@@ -53,7 +53,7 @@ pub fn add_parts(
     match style {
         None => parts.extend(items.map(|item| {
             let is_nested = item.is_object() || item.is_array();
-            Part::of_text(name, style::text(item), is_nested.then_some("application/json"))
+            Part::of_text(name, crate::util::as_text(item), is_nested.then_some("application/json"))
         })),
         Some(Style::Document { media_type, explode }) => {
             let documents = documents(value, media_type, *explode).into_iter();

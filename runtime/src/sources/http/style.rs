@@ -4,6 +4,7 @@
 
 use super::encoding::{Escape, add_pairs, scalar};
 use super::escapes::in_ascii;
+use crate::util::as_text;
 use serde_json::Value;
 use toolcharter_common::manifest::{Expansion, Style, is_json};
 
@@ -25,7 +26,7 @@ enum Shape {
 impl Shape {
     fn of(value: &Value) -> Self {
         let texts = |items: &[Value]| -> Vec<String> {
-            items.iter().filter(|item| !item.is_null()).map(text).collect()
+            items.iter().filter(|item| !item.is_null()).map(as_text).collect()
         };
         match value {
             Value::Null => Self::Undefined,
@@ -42,7 +43,7 @@ impl Shape {
                 }
                 if fields.is_empty() { Self::Undefined } else { Self::Fields(fields) }
             }
-            one => Self::One(text(one)),
+            one => Self::One(as_text(one)),
         }
     }
 
@@ -57,18 +58,14 @@ impl Shape {
     }
 }
 
-/// A string as it is, and anything else as JSON.
-pub fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
 /// The documents of a media type that a value is written as.
 pub fn documents(value: &Value, media_type: &str, explode: bool) -> Vec<String> {
     let values = match value {
         Value::Array(items) if explode => items,
         one => std::slice::from_ref(one),
     };
-    let write = |value: &Value| if is_json(media_type) { value.to_string() } else { text(value) };
+    let write =
+        |value: &Value| if is_json(media_type) { value.to_string() } else { as_text(value) };
     values.iter().filter(|value| !value.is_null()).map(write).collect()
 }
 
@@ -118,7 +115,7 @@ fn add_deep_pairs(key: String, value: &Value, pairs: &mut Vec<Pair>) {
                 add_deep_pairs(format!("{key}[{index}]"), item, pairs);
             }
         }
-        one => pairs.push((key, text(one))),
+        one => pairs.push((key, as_text(one))),
     }
 }
 

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use toolcharter_common::manifest::{DatabaseKind, Manifest, Statement};
 use toolcharter_common::template::Scope;
 
+pub const WAIT_FOR_A_LOCK: std::time::Duration = std::time::Duration::from_secs(3);
+
 pub type Done<'a, T> = BoxFuture<'a, Result<T, Denial>>;
 
 #[derive(Clone, Copy, PartialEq)]

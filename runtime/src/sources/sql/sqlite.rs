@@ -1,6 +1,6 @@
 //! SQLite. Each session opens the file anew, which is cheap, and also finds one that was replaced.
 
-use super::database::{Access, Database, Done, Session};
+use super::database::{Access, Database, Done, Session, WAIT_FOR_A_LOCK};
 use super::failure;
 use super::rows::{self, Rows};
 use crate::call::Denial;
@@ -13,12 +13,10 @@ use serde_json::Value;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 use toolcharter_common::codes::BuiltIn;
 use toolcharter_common::limits::Limits;
 use toolcharter_common::manifest::Statement;
 
-const WAIT_FOR_A_LOCK: Duration = Duration::from_secs(3);
 /// How many of its instructions SQLite runs between two looks at whether it should stop.
 const INSTRUCTIONS_BETWEEN_LOOKS: i32 = 10_000;
 /// They only describe the database. Full-text search uses the last two itself.

@@ -6,11 +6,12 @@ mod files;
 mod keys;
 
 use super::{REDIS_URL, Stored};
-use crate::util::{StartError, hex, variable};
+use crate::util::{StartError, variable};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use std::time::Duration;
+use toolcharter_common::text::hex;
 
 /// Every method is atomic.
 pub trait Records: Send + Sync {

@@ -110,7 +110,7 @@ fn bearer_token(head: &Parts) -> Option<&str> {
 
 fn principal(proof: &impl serde::Serialize, known_by: KnownBy, signer: &Signer) -> Principal {
     let unkeyed = Sha256::digest(serde_json::to_vec(proof).unwrap_or_default());
-    Principal::remote(signer.digest(proof), crate::util::hex(&unkeyed), known_by)
+    Principal::remote(signer.digest(proof), toolcharter_common::text::hex(&unkeyed), known_by)
 }
 
 impl Guard {

@@ -186,7 +186,7 @@ fn a_server_that_stops_finishes_a_write_and_fails_the_rest() {
 
 #[test]
 fn tasks_are_limited_and_expire() {
-    let shop = shop("limits: { tasks: 1, task_seconds: 1 }");
+    let shop = shop("limits: { tasks: 1, task_kept_seconds: 1 }");
     let mut client = client(&shop);
     let task = client.start("clear");
     assert_has(&client.call("count", json!({})), "The limit `tasks` is 1");

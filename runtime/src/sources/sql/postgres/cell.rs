@@ -1,7 +1,6 @@
 //! One value of a row, from PostgreSQL's binary format to JSON.
 
 use crate::sources::sql::rows::{bytes, float, string};
-use crate::util::hex;
 use fallible_iterator::FallibleIterator;
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::{SignedDuration, Span};
@@ -9,6 +8,7 @@ use postgres_protocol::types as wire;
 use std::error::Error;
 use std::fmt::Write;
 use tokio_postgres::types::{FromSql, Kind, Type};
+use toolcharter_common::text::hex;
 
 type Decoded<T> = Result<T, Box<dyn Error + Sync + Send>>;
 

@@ -4,7 +4,7 @@ mod address;
 mod cell;
 mod parameter;
 
-use super::database::{Access, Database, Done, Session};
+use super::database::{Access, Database, Done, Session, WAIT_FOR_A_LOCK};
 use super::failure;
 use super::rows::Rows;
 use crate::call::Denial;
@@ -27,7 +27,6 @@ use toolcharter_common::manifest::{Manifest, Statement};
 
 const MOST_CONNECTIONS: usize = 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const WAIT_FOR_A_LOCK: Duration = Duration::from_secs(3);
 const WATCH_THE_CLIENT: &str = "SELECT set_config('client_connection_check_interval', '1s', true)";
 
 pub struct Postgres {

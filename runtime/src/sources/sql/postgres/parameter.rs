@@ -41,7 +41,7 @@ fn text(value: &Value, wanted: &Type) -> Result<String, &'static str> {
         _ if is_json(wanted) => value.to_string(),
         (Value::String(base64), _) if *wanted == Type::BYTEA => {
             let bytes = BASE64_STANDARD.decode(base64).map_err(|_| "must be in Base64")?;
-            format!("\\x{}", crate::util::hex(&bytes))
+            format!("\\x{}", toolcharter_common::text::hex(&bytes))
         }
         (Value::String(text), _) => text.clone(),
         (other, _) => other.to_string(),

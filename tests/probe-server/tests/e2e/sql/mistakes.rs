@@ -66,6 +66,7 @@ fn a_mistake_in_a_statement_is_found_at_its_line() {
         ("COMMIT", 8, "a statement cannot be COMMIT"),
         ("{ statement: 'SELECT :author', with: { other: 1 } }", 8, "the statement has no `:other`"),
         ("{ statement: 'SELECT :key', with: { key: '{{ settings.key }}' } }", 8, "secret"),
+        ("{ statement: 'SELECT :author', only_reads: false }", 8, "`only_reads` takes a reason"),
         ("{ statement: 'SELECT :author', changes_at_most: 1 }", 8, "runs read-only"),
     ] {
         let errors = shop_at("", "", &[("act", &format!("{input}\nsql: {statement}"))]).errors();
