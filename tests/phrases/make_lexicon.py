@@ -13,12 +13,16 @@ HEADER = """\
 #   v    it can be a verb
 #   a    it is an adjective, more often than a noun
 #   f    it is a noun, mostly for a fact: an attribute, an amount, a relation, a state or a time
+#   t    it is a noun, mostly for a thing that can be seen: an object, a being, a group or a place
 #   n    it is another noun
 #   x    it is an adjective that negates another by a prefix
+# A word that is both verb and noun is then followed by the broader verbs for it: "mail" by "send".
 """
 NOUN, VERB, ADJECTIVE, ADVERB, SATELLITE = "12345"
 # The lexicographers' files for attribute, cognition, quantity, relation, state and time.
 FACTS = {7, 9, 23, 24, 26, 28}
+# Those for animal, artifact, body, food, group, location, object, person, plant and substance.
+THINGS = {5, 6, 8, 13, 14, 15, 17, 18, 20, 27}
 PREFIXES = ["un", "non", "in", "im", "il", "ir", "dis"]
 ADJECTIVE_ENDINGS = ("able", "ible", "ive", "ent", "ant", "al", "ate", "ete")
 
@@ -26,13 +30,17 @@ folder = Path(sys.argv[1])
 # A sense counts once for being listed, and once for each use in the tagged corpus.
 uses: dict[str, Counter[str]] = defaultdict(Counter)
 is_attested: set[str] = set()
+verb_senses: dict[str, set[str]] = defaultdict(set)
 for line in (folder / "index.sense").read_text().splitlines():
-    key, _, _, count = line.split()
+    key, sense, _, count = line.split()
     word, place = key.split("%")
     kind, file, *_ = place.split(":")
     if word.isalpha():
         uses[word][ADJECTIVE if kind == SATELLITE else kind] += int(count) + 1
         uses[word]["facts"] += (int(count) + 1) * (kind == NOUN and int(file) in FACTS)
+        uses[word]["things"] += (int(count) + 1) * (kind == NOUN and int(file) in THINGS)
+        if kind == VERB:
+            verb_senses[word].add(sense)
         if int(count) > 0:
             is_attested.add(word)
 
@@ -44,6 +52,15 @@ for fields in synsets.values():
         source, target = int(fields[at + 3][:2], 16), int(fields[at + 3][2:], 16)
         pair = fields[2 + 2 * source], synsets[fields[at + 1]][2 + 2 * target]
         opposites.add((pair[0].split("(")[0], pair[1].split("(")[0]))
+
+# For each sense of a verb, the words of the senses above it. Only the usual verbs of tools are kept.
+listed = (Path(__file__).parents[2] / "codegen/src/released/english/verbs.txt").read_text().splitlines()
+usual = {word for line in listed[: listed.index("[noun]")] if not line.startswith("#") for word in line.split()}
+verbs = {line[:8]: line.split("|")[0].split() for line in (folder / "data.verb").read_text().splitlines()}
+broader: dict[str, set[str]] = defaultdict(set)
+for sense, fields in verbs.items():
+    for above in (verbs[fields[at + 1]] for at, field in enumerate(fields) if field == "@"):
+        broader[sense] |= usual.intersection(above[4 : 4 + 2 * int(above[3], 16) : 2])
 
 
 def is_negated(word: str, prefix: str) -> bool:
@@ -59,13 +76,15 @@ for word, own in sorted(uses.items()):
     is_adjective = own[ADJECTIVE] > own[NOUN]
     negates = any(is_negated(word, prefix) for prefix in PREFIXES)
     total = sum(own[kind] for kind in [NOUN, VERB, ADJECTIVE, ADVERB])
+    noun = "f" if 2 * own["facts"] > own[NOUN] else "t" if 2 * own["things"] > own[NOUN] else "n"
     marks = [
         "v" if own[VERB] else "",
         "a" if is_adjective else "",
-        ("f" if 2 * own["facts"] > own[NOUN] else "n") if own[NOUN] else "",
+        noun if own[NOUN] else "",
         "x" if negates else "",
     ]
     # Rare words are left out, but for verbs and for those that could be mistaken for "no" and a word.
     is_wanted = own[VERB] or negates or word in is_attested or total > 1 or word.startswith("no")
     if is_wanted and len(word) > 1 and any(marks):
-        print(word, "".join(marks))
+        others = {other for sense in verb_senses[word] for other in broader[sense] if own[NOUN]}
+        print(word, "".join(marks), *sorted(others - {word}))

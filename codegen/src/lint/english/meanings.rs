@@ -1,7 +1,7 @@
 //! What a verb says about a tool: that it writes or reads, or that it advises its caller.
 
 use super::is_verb;
-use crate::released::english::lexicon::WordLists;
+use crate::released::english::lexicon::{WordLists, ends_a_pair};
 use std::sync::LazyLock;
 
 static MEANINGS: LazyLock<WordLists> =
@@ -22,6 +22,11 @@ pub fn gives(verb: &str) -> bool {
     MEANINGS.has("gives", verb)
 }
 
+/// "Report" and "return" give too, but in a title they are more often nouns.
+pub fn asks_for_something(verb: &str) -> bool {
+    gives(verb) && !matches!(verb, "report" | "return")
+}
+
 pub fn yields_a_result(verb: &str) -> bool {
     gives(verb) || MEANINGS.has("yields", verb)
 }
@@ -31,5 +36,8 @@ pub fn is_vague(verb: &str) -> bool {
 }
 
 pub fn names_a_record(noun: &str) -> bool {
-    MEANINGS.has("record", noun)
+    let singular = noun.strip_suffix("ies").map(|stem| format!("{stem}y"));
+    let singular = singular.as_deref().or(noun.strip_suffix('s')).unwrap_or(noun);
+    let is_listed = |form: &str| MEANINGS.has("record", form) || ends_a_pair(form);
+    [noun, singular, &format!("{noun}s")].into_iter().any(is_listed)
 }

@@ -4,6 +4,8 @@
 //! the same name here in place of its re-export. It may call the released one and its helpers.
 //! What it newly finds fails `lint`, and what it newly accepts stops no build any more.
 
+mod described;
+mod endings;
 mod fixes;
 mod meanings;
 mod orders;

@@ -2,19 +2,22 @@
 //!
 //! "Review queue" is an order on a tool that reviews a queue, and none on a tool that returns it. Each
 //! sign gives points, which a logistic regression on the tuning half of `tests/phrases` chose.
+//! Those phrases are all hard, so the fit also counted plain titles, and titles without their tools.
 
-use super::meanings::{announces_a_write, gives, is_vague, names_a_record, yields_a_result};
+use super::described::described_verb;
+use super::endings::{is_an_action, is_an_agent, is_form_of, is_plural, is_the_action_of};
+use super::meanings::{
+    announces_a_write, asks_for_something, gives, names_a_record, yields_a_result,
+};
 use super::title::Context;
 use super::wordnet::Usage;
-use crate::released::english::lexicon::{
-    Reading, base_form, ends_a_name, ends_a_pair, is_verb, reading,
-};
+use crate::released::english::lexicon::{Reading, ends_a_name, is_verb, reading};
 use crate::released::english::title as released;
-use crate::released::english::{PREPOSITIONS, is_adverb, sentences, words};
+use crate::released::english::{PREPOSITIONS, sentences, words};
 use crate::released::words::split;
 
 /// The points from which a title is refused. It is set high, since a false alarm costs more than a miss.
-const MARGIN: i32 = 12;
+const MARGIN: i32 = 8;
 
 const PARTICLES: [&str; 10] =
     ["up", "down", "out", "off", "in", "over", "back", "away", "through", "around"];
@@ -43,11 +46,19 @@ pub fn show_a_noun_phrase(first: &str, rest: &[&str], tool: Context) -> bool {
     let head = rest[..end].last().copied().unwrap_or("");
     let title = Title { first, rest, next, head, nouns: end };
     let name = split(tool.name);
+    let said = sentences(tool.description).first().map_or(Vec::new(), |first| words(first));
+    let later = said.get(1..).unwrap_or_default();
+    let verb = described_verb(tool.description);
+    let work = title.work(verb.as_deref(), later, tool.writes);
+    let verb = verb.unwrap_or_default();
     let signs = [
         &title.of_the_first_word()[..],
         &title.of_the_rest(),
         &title.of_the_name(&name),
-        &title.of_the_description(tool, &name),
+        &title.of_the_description(&name, later, work),
+        &only_if(work == Work::Unknown, title.of_an_unknown_tool()),
+        &only_if(work == Work::Gives, title.of_a_tool_that_gives(&name, &verb, later)),
+        &only_if(work == Work::Acts, title.of_a_tool_that_acts(&name, &verb, later)),
     ];
     let points = signs.concat().into_iter().filter_map(|(points, shows)| shows.then_some(points));
     points.sum::<i32>() >= MARGIN
@@ -55,6 +66,22 @@ pub fn show_a_noun_phrase(first: &str, rest: &[&str], tool: Context) -> bool {
 
 /// Its points toward a noun phrase, and whether it shows.
 type Sign = (i32, bool);
+
+fn only_if(applies: bool, signs: Vec<Sign>) -> Vec<Sign> {
+    signs.into_iter().map(|(points, shows)| (points, applies && shows)).collect()
+}
+
+/// What the description says that the tool does.
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    Unknown,
+    /// What the title's first word says, read as a verb.
+    AsTitled,
+    /// It only returns something, which the title may name.
+    Gives,
+    /// Something else, for which the first word may be another verb.
+    Acts,
+}
 
 struct Title<'a> {
     first: &'a str,
@@ -67,187 +94,177 @@ struct Title<'a> {
 }
 
 impl Title<'_> {
+    /// `later` is the rest of the sentence that `verb` opens.
+    fn work(&self, verb: Option<&str>, later: &[String], writes: bool) -> Work {
+        let is_its_result = |word: &String| word.ends_with("ed") && is_form_of(word, self.first);
+        match verb {
+            None => Work::Unknown,
+            // "Returns the updated user" is what comes of "Update user".
+            Some("return") if later.iter().take(2).any(is_its_result) => Work::AsTitled,
+            // "Returns" opens most descriptions, and so does not confirm "Return label".
+            Some(verb) if verb == self.first && verb != "return" => Work::AsTitled,
+            // "Get" and "Lists" are two words for the same work.
+            Some(verb) if gives(verb) && asks_for_something(self.first) => Work::AsTitled,
+            // A tool that writes may say only what it returns, which is then not what it is for.
+            Some(verb) if gives(verb) && !writes => Work::Gives,
+            Some(_) => Work::Acts,
+        }
+    }
+
     fn of_the_first_word(&self) -> Vec<Sign> {
-        let (listed, usage) = (reading(self.first), Usage::of(self.first));
-        let can_be_a_verb = listed.is_some() || usage.can_be_a_verb();
-        let ends_in_a_particle =
-            self.first.rsplit_once('-').is_some_and(|(_, end)| PARTICLES.contains(&end));
+        let end = self.first.rsplit_once('-').map(|(_, end)| end);
         vec![
-            (-2, matches!(listed, Some(Reading::Verb | Reading::Either))),
-            (-2, can_be_a_verb && !usage.is_noun() && !usage.is_adjective()),
-            (5, !can_be_a_verb && usage.is_known()),
-            (-4, gives(self.first) && self.first != "report"),
+            (-4, is_verb(self.first)),
+            (-5, asks_for_something(self.first)),
             // "Sign-up" is the noun of "sign up".
-            (12, ends_in_a_particle),
-            (6, listed.is_none() && self.first.contains('-')),
-            (-1, listed.is_none() && !usage.is_known() && !self.first.contains('-')),
+            (16, end.is_some_and(|end| PARTICLES.contains(&end))),
         ]
     }
 
     fn of_the_rest(&self) -> Vec<Sign> {
         let second = Usage::of(self.next);
-        let is_modifier = (second.is_adjective() || self.next.ends_with("ed")) && !second.is_noun();
-        let whole = [&[self.first], self.rest].concat().join(" ");
+        let is_modifier = second.is_adjective()
+            || self.next.ends_with("ed") && !second.is_noun()
+            || self.next.ends_with("'s");
         let goals = ["to", "from", "into", "with", "as", "on"];
         vec![
             (-7, PARTICLES.contains(&self.next)),
             // In a noun phrase, an adjective comes before the nouns, and not after the first.
-            (-8, OBJECT_OPENERS.contains(&self.next) || is_modifier && self.nouns > 1),
-            (-5, self.rest.iter().any(|word| goals.contains(word))),
-            (9, matches!(self.next, "by" | "at" | "per")),
-            // It ends in a word for a tool, for a report, for an action, or for a fact.
-            (6, ends_a_name(self.head)),
-            (5, self.nouns > 1 && is_an_agent(self.head)),
-            (4, ends_a_pair(self.head)),
-            (3, is_verb(self.head)),
-            (8, names_a_record(self.head)),
-            (-2, self.nouns > 0 && self.nouns < self.rest.len()),
-            (2, self.head.ends_with('s') && !self.head.ends_with("ss")),
-            // The released rule knows compounds such as "pull request".
-            (22, is_verb(self.first) && !released::is_imperative(&whole)),
+            (-14, OBJECT_OPENERS.contains(&self.next) || is_modifier && self.nouns > 1),
+            // A verb takes a goal or a means, and a noun takes "of" or a breakdown.
+            (-14, self.rest.iter().any(|word| goals.contains(word))),
+            (11, self.rest.contains(&"of") || matches!(self.next, "by" | "at" | "per")),
+            (-5, self.nouns > 0 && self.nouns < self.rest.len()),
+            // Few compounds are this long.
+            (-28, self.nouns > 4),
+            // It ends in a word for a tool, for a piece of information, or for an action.
+            (14, ends_a_name(self.head)),
+            (7, self.nouns > 1 && is_an_agent(self.head)),
+            (11, names_a_record(self.head)),
+            (4, is_verb(self.head)),
+            // The released rule knows compounds such as "pull request" and "export tool".
+            (37, reading(self.first) == Some(Reading::Verb) && self.fails_the_released_rule()),
+            // A thing is apt to be the object of a verb.
+            (-4, self.nouns > 1 && Usage::of_singular(self.next).names_a_thing()),
         ]
     }
 
     fn of_the_name(&self, name: &[String]) -> Vec<Sign> {
-        let place_of = |own: &str| name.iter().position(|word| is_form_of(word, own));
-        let place = place_of(self.first);
+        let place = place_of(self.first, name);
+        let is_other_verb = |word: &String| is_plain_verb(word) && !is_form_of(word, self.first);
         // The name's own verb may follow a prefix, as in `kafka_get_offsets`.
-        let is_plain_verb = |word: &String| reading(word) == Some(Reading::Verb) || gives(word);
-        let verb = name.iter().take(2).position(is_plain_verb);
-        let other_verb = verb.filter(|&at| at + 1 < name.len() && place.is_none_or(|own| at < own));
-        let has_other_verb = other_verb.is_some();
-        let has_both_words = place.is_some_and(|own| place_of(self.next) == Some(own + 1));
-        let has_the_nouns = self.rest[..self.nouns].iter().all(|own| place_of(own).is_some());
+        let verb = name.iter().take(2).position(|word| is_plain_verb(word) && !self.has(word));
+        let is_an_object = verb.is_some_and(|at| place.is_some_and(|own| at < own));
         let leading = name.first().map_or("", String::as_str);
         vec![
-            // `get_review_queue`: the title's words are the object of another verb.
-            (8, other_verb.is_some_and(|at| gives(&name[at])) && !gives(self.first)),
-            (11, has_other_verb && place.is_some()),
-            (8, has_other_verb && has_both_words),
-            (5, has_other_verb && has_the_nouns && self.nouns > 1),
-            (4, matches!(leading, "set" | "update") && !announces_a_write(self.first)),
-            (8, self.has_later_action(leading)),
-            // `get_export`: what is got may be the result of the action.
-            (-9, has_other_verb && place.is_some_and(|at| at + 1 == name.len())),
-            // `lights_dim`: the name agrees that it is an action.
+            // `get_review_queue`: the name has the first word, but another for its verb.
+            (5, place.is_some() && name.iter().any(is_other_verb)),
+            (11, is_an_object && self.is_paired_in(name)),
+            (13, self.ends_in_the_action(leading)),
+            // `list_reviews`: a verb has no plural.
+            (8, place.is_some_and(|at| name[at] != self.first && is_plural(&name[at]))),
+            // `queue_review` and `lights_dim`: a name may end in its verb.
+            (-8, name.len() > 1 && place == Some(name.len() - 1)),
             (
-                -4,
+                -3,
                 name.len() > 1
                     && name.last().is_some_and(|word| reading(word) == Some(Reading::Verb)),
             ),
         ]
     }
 
-    fn of_the_description(&self, tool: Context, name: &[String]) -> Vec<Sign> {
-        let said = sentences(tool.description).first().map_or(Vec::new(), |first| words(first));
-        let later = said.get(1..).unwrap_or_default();
-        let mentions = |own: &str| later.iter().any(|word| is_form_of(word, own));
-        let Some(verb) = described_verb(tool.description) else {
-            // With no verb to go by, a word that is not among the usual verbs of tools is a noun.
-            return vec![(14, !is_verb(self.first))];
-        };
-        // "Returns" opens most descriptions, and so does not confirm a title such as "Return label".
-        let is_same = verb == self.first && verb != "return";
-        // "Returns the updated user" is what comes of "Update user".
-        let is_its_result = |word: &String| word.ends_with("ed") && is_form_of(word, self.first);
-        let gives_its_result = verb == "return" && later.iter().take(2).any(is_its_result);
-        let is_other = !is_same && !gives_its_result;
-        // A tool that writes may say only what it returns, which is then not what it is for.
-        let only_gives = is_other && gives(&verb) && !tool.writes;
-        let acts = is_other && !only_gives;
-        let takes_input = ["given", "match", "matching", "specified"].into_iter().any(mentions);
-        // In "Returns the factors of a polynomial", the last word is what the tool is given.
-        let mut after_of =
-            said.iter().skip_while(|word| !matches!(&***word, "of" | "for" | "from" | "in"));
-        let takes_the_head = after_of.any(|word| is_form_of(word, self.head));
-        let whole: Vec<String> =
-            [self.first].iter().chain(self.rest).map(|word| word.to_string()).collect();
-        let ends_as_a_report = ends_a_pair(self.head) && self.nouns > 1;
+    fn of_the_description(&self, name: &[String], later: &[String], work: Work) -> Vec<Sign> {
+        let usage = Usage::of(self.first);
+        let can_be_a_noun = usage.is_noun() || usage.is_adjective() || self.first.contains('-');
+        let has_other_verb = matches!(work, Work::Gives | Work::Acts);
         vec![
-            (-3, !is_other),
-            (16, only_gives),
-            (11, only_gives && verb == "list"),
-            (-12, only_gives && yields_a_result(self.first)),
-            (-7, only_gives && (takes_input || later.iter().any(is_its_result))),
-            (-7, only_gives && takes_the_head),
-            // "Search index statistics" could ask for a search, but nobody searches statistics.
-            (7, only_gives && ends_as_a_report && reading(self.first) == Some(Reading::Either)),
-            (2, only_gives && Usage::of_singular(self.head).names_a_fact()),
-            // The name is the title again, and so may be the name of what it gives.
-            (7, only_gives && name.ends_with(&[self.first.into(), self.next.into()])),
-            (7, acts && yields_a_result(&verb) && !yields_a_result(self.first)),
-            // The title may name what is set or made.
-            (4, acts && matches!(&*verb, "set" | "change" | "update" | "edit" | "replace")),
-            (4, acts && matches!(&*verb, "create" | "submit" | "upload" | "add") && self.nouns > 1),
-            (10, is_other && self.has_later_action(&verb)),
+            (-1, work == Work::AsTitled),
+            // With a verb to go by, a word that is no known noun or adjective is another verb.
+            (-9, work != Work::Unknown && !can_be_a_noun),
             // The first word is then a noun there, and the last the object of the same action.
-            (8, is_other && mentions(self.first)),
-            (-8, is_other && mentions(self.head)),
-            (-5, only_gives && matches!(later.first().map(|word| &**word), Some("a" | "an"))),
-            // The name holds the whole title as one thing, or as a verb and its object.
-            (3, is_other && self.nouns > 1 && name.ends_with(&whole)),
-            (
-                -5,
-                is_other
-                    && self.nouns > 1
-                    && name.len() == 2
-                    && name[0] == self.first
-                    && self.rest.iter().any(|word| is_form_of(word, &name[1])),
-            ),
-            (2, acts && yields_a_result(&verb)),
-            // A word that is only a verb cannot open a noun phrase.
-            (
-                -6,
-                only_gives
-                    && !Usage::of(self.first).is_noun()
-                    && !Usage::of(self.first).is_adjective(),
-            ),
+            (12, has_other_verb && place_of(self.first, later).is_some()),
+            (-10, has_other_verb && place_of(self.head, later).is_some()),
+            // An order acts on "a" thing, whereas a name stands for "the" thing.
+            (-5, has_other_verb && later.first().is_some_and(|word| matches!(&**word, "a" | "an"))),
+            // A title that only spells out the name may be a name too.
+            (6, has_other_verb && name.iter().eq([self.first].iter().chain(self.rest))),
         ]
     }
 
+    fn of_an_unknown_tool(&self) -> Vec<Sign> {
+        vec![
+            (-5, true),
+            // With no verb to go by, a word that is not among the usual verbs of tools is a noun.
+            (13, !is_verb(self.first)),
+            (32, is_verb(self.first) && self.fails_the_released_rule()),
+        ]
+    }
+
+    fn of_a_tool_that_gives(&self, name: &[String], verb: &str, later: &[String]) -> Vec<Sign> {
+        let says = |any: &[&str]| later.iter().any(|word| any.contains(&&**word));
+        vec![
+            (6, true),
+            (12, verb == "list"),
+            // An order to work something out fits such a tool, and an order to write does not.
+            (-12, yields_a_result(self.first)),
+            (7, announces_a_write(self.first)),
+            (-10, reading(self.first) == Some(Reading::Noun)),
+            // "The text with its links removed" is made anew, and "sales by region" is read out.
+            (-11, says(&["with"])),
+            (4, says(&["each", "per", "by"])),
+            (5, is_plural(self.head)),
+            (5, Usage::of_singular(self.head).names_a_fact()),
+            // The name says "get" where the title does not, or is itself the name of what it gives.
+            (17, name.iter().any(|word| gives(word) && !self.has(word))),
+            (6, !name.is_empty() && !name.iter().any(|word| is_verb(word))),
+            (5, self.is_paired_in(name)),
+        ]
+    }
+
+    fn of_a_tool_that_acts(&self, name: &[String], verb: &str, later: &[String]) -> Vec<Sign> {
+        let place = place_of(self.first, name).filter(|at| at + 1 < name.len());
+        vec![
+            (-6, true),
+            // The description says the same in a broader word.
+            (-8, Usage::of(self.first).is_a_way_to(verb)),
+            // It works something out, which the title names rather than orders.
+            (12, yields_a_result(verb) && !gives(verb) && !yields_a_result(self.first)),
+            // It acts on a thing.
+            (-6, Usage::of_singular(self.head).names_a_thing()),
+            // "Seat allocation": the action is in the last word, and so is not in the first.
+            (5, is_an_action(self.head) && place_of(self.head, later).is_none()),
+            (9, self.ends_in_the_action(verb)),
+            (9, name.iter().any(|word| word != self.first && is_the_action_of(self.head, word))),
+            // `add_port_forward`: the title may name what another verb sets or makes.
+            (6, name.first().is_some_and(|word| is_plain_verb(word) && word != self.first)),
+            (10, place.is_some_and(|at| name[..at].iter().any(|word| is_verb(word)))),
+        ]
+    }
+
+    fn fails_the_released_rule(&self) -> bool {
+        !released::is_imperative(&[&[self.first], self.rest].concat().join(" "))
+    }
+
+    fn has(&self, word: &str) -> bool {
+        word == self.first || self.rest.contains(&word)
+    }
+
+    /// Whether `name` has the title's first two words in a row.
+    fn is_paired_in(&self, name: &[String]) -> bool {
+        place_of(self.first, name).is_some_and(|at| place_of(self.next, name) == Some(at + 1))
+    }
+
     /// Whether the title ends in the noun of `verb`, as "Contract renewal" does for "renew".
-    fn has_later_action(&self, verb: &str) -> bool {
+    fn ends_in_the_action(&self, verb: &str) -> bool {
         let is_action = verb != self.first && (is_verb(verb) || gives(verb));
         is_action && verb.len() > 2 && self.head.starts_with(verb.trim_end_matches(['e', 'y']))
     }
 }
 
-/// Such as "picker" and "optimizer".
-fn is_an_agent(noun: &str) -> bool {
-    let stem = noun.strip_suffix("er").or(noun.strip_suffix("or"));
-    stem.is_some_and(|stem| is_verb(stem) || is_verb(&format!("{stem}e")))
+fn place_of(word: &str, words: &[String]) -> Option<usize> {
+    words.iter().position(|other| is_form_of(other, word))
 }
 
-/// Whether two words are the same but for a short ending, as "updated" and "update" are.
-fn is_form_of(word: &str, other: &str) -> bool {
-    let (short, long) = if word.len() < other.len() { (word, other) } else { (other, word) };
-    let ending = long.strip_prefix(short).filter(|_| !short.is_empty());
-    ending.is_some_and(|ending| matches!(ending, "" | "s" | "es" | "d" | "ed"))
-}
-
-/// The base form of the verb that a description opens with, unless it says nothing of the tool.
-pub fn described_verb(description: &str) -> Option<String> {
-    let said = words(sentences(description).first()?);
-    let is_lead_in = |word: &&String| is_adverb(word) || matches!(&***word, "this" | "tool" | "it");
-    let word = said.iter().find(|word| !is_lead_in(word))?;
-    // "Steps for a shutdown" and "Logos, photos and texts" open with a plural.
-    let next = said.iter().skip_while(|own| *own != word).nth(1).map_or("", String::as_str);
-    let is_plain_verb = base_form(word).is_some_and(|base| {
-        reading(&base) == Some(Reading::Verb) || gives(&base) || base == "search"
-    });
-    if matches!(next, "of" | "for")
-        && !is_plain_verb
-        && reading(word) != Some(Reading::Verb)
-        && word != "search"
-    {
-        return None;
-    }
-    let stems = [word.strip_suffix('s'), word.strip_suffix("es")];
-    let of_wordnet = stems.into_iter().flatten().find(|stem| Usage::of(stem).can_be_a_verb());
-    // A word that no list has, such as "Geotags", is a verb where its ending says so.
-    let unlisted = stems[0].filter(|_| !Usage::of_singular(word).is_known());
-    let as_an_order =
-        Some(&**word).filter(|word| is_verb(word) && said.get(1).is_none_or(|next| next != "of"));
-    let verb = base_form(word).or(of_wordnet.or(unlisted).or(as_an_order).map(str::to_owned))?;
-    (!is_vague(&verb)).then_some(verb)
+fn is_plain_verb(word: &str) -> bool {
+    reading(word) == Some(Reading::Verb) || gives(word)
 }

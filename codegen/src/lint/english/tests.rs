@@ -51,6 +51,11 @@ fn a_title_that_reads_both_ways_is_judged_by_its_tool() {
         ("Search index statistics", "index_stats", "Returns the size of the index.", false),
         ("Search index statistics", "search_stats", "Searches the statistics.", true),
         ("Update user", "update_user", "Returns the updated user.", true),
+        ("Get pull requests", "get_pull_requests", "Returns the open pull requests.", true),
+        ("Update order status", "update_order_status", "Changes one by its id.", true),
+        ("Report progress", "notify", "Reports progress in three steps.", true),
+        ("Mail statement", "statement", "Sends the statement to a customer.", true),
+        ("Ticket escalation", "ticket_escalate", "Raises the priority.", false),
     ] {
         assert_eq!(
             is_imperative_on(title, Context { name, description, writes: false }),

@@ -1,5 +1,7 @@
 //! Whether a title is an order. Grammar decides where it can, and otherwise the signs do.
 
+use super::described::described_verb;
+use super::meanings::{announces_a_write, asks_for_something, gives};
 use super::signs;
 use super::wordnet::Usage;
 use crate::released::english::lexicon::{Reading, is_verb, reading};
@@ -32,7 +34,7 @@ pub fn is_imperative_on(title: &str, tool: Context) -> bool {
         let is_identifier = parts.len() > 1 && !title.contains('-');
         return released::is_imperative(title)
             || is_identifier && is_order(&parts, tool)
-            || signs::described_verb(tool.description).is_some_and(|verb| own == [verb]);
+            || described_verb(tool.description).is_some_and(|verb| own == [verb]);
     }
     match after_label(title) {
         // Either part may be the order, as in "Deploy: staging" and "Cache: Clear".
@@ -86,10 +88,18 @@ fn is_order(words: &[String], tool: Context) -> bool {
     } else if can_be_a_verb && !usage.is_noun() && !usage.is_adjective() && is_linked {
         true
     } else {
-        let is_agreed_on = split(tool.name).first().is_some_and(|word| word == first)
-            && signs::described_verb(tool.description).is_some_and(|verb| verb == *first)
-            && !matches!(rest, [.., "tool"])
-            && *first != "return";
-        is_agreed_on || !signs::show_a_noun_phrase(first, rest, tool)
+        is_agreed_on(first, tool) && !matches!(rest, [.., "tool"])
+            || !signs::show_a_noun_phrase(first, rest, tool)
     }
+}
+
+/// Whether the name opens with `first` too, and the tool does that or something of its kind.
+fn is_agreed_on(first: &str, tool: Context) -> bool {
+    let verb = described_verb(tool.description).unwrap_or_default();
+    let both_read = asks_for_something(first) && gives(&verb);
+    let both_write = reading(first) == Some(Reading::Verb)
+        && announces_a_write(first)
+        && (tool.writes || announces_a_write(&verb));
+    split(tool.name).first().is_some_and(|word| word == first)
+        && (verb == first && first != "return" || both_read || both_write)
 }

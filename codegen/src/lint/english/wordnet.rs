@@ -4,9 +4,12 @@ use std::cmp::Ordering;
 
 const WORDS: &str = include_str!("wordnet.txt");
 
-/// The marks that the file's header explains. Empty for a word that it lacks.
-#[derive(Clone, Copy)]
-pub struct Usage(&'static str);
+/// A word's line, which the file's header explains. Empty for a word that it lacks.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    marks: &'static str,
+    broader_verbs: &'static str,
+}
 
 impl Usage {
     pub fn of(word: &str) -> Self {
@@ -14,14 +17,17 @@ impl Usage {
         while !lines.is_empty() {
             let start = lines[..lines.len() / 2].rfind('\n').map_or(0, |newline| newline + 1);
             let (line, after) = lines[start..].split_once('\n').unwrap_or((&lines[start..], ""));
-            let (listed, marks) = line.trim_end().split_once(' ').unwrap_or((line, ""));
+            let (listed, entry) = line.trim_end().split_once(' ').unwrap_or((line, ""));
             lines = match word.cmp(listed) {
                 Ordering::Less => &lines[..start],
-                Ordering::Equal => return Self(marks),
+                Ordering::Equal => {
+                    let (marks, broader_verbs) = entry.split_once(' ').unwrap_or((entry, ""));
+                    return Self { marks, broader_verbs };
+                }
                 Ordering::Greater => after,
             };
         }
-        Self("")
+        Self::default()
     }
 
     /// Of the word itself, or else of the noun whose plural it is.
@@ -29,41 +35,52 @@ impl Usage {
         let stems = [("", ""), ("s", ""), ("es", ""), ("ies", "y")].into_iter();
         let stems =
             stems.filter_map(|(end, own)| Some(format!("{}{own}", word.strip_suffix(end)?)));
-        stems.map(|stem| Self::of(&stem)).find(|usage| usage.is_known()).unwrap_or(Self(""))
+        stems.map(|stem| Self::of(&stem)).find(|usage| usage.is_known()).unwrap_or_default()
     }
 
     pub fn is_known(self) -> bool {
-        !self.0.is_empty()
+        !self.marks.is_empty()
     }
 
     pub fn can_be_a_verb(self) -> bool {
-        self.0.contains('v')
+        self.marks.contains('v')
     }
 
     pub fn is_adjective(self) -> bool {
-        self.0.contains('a')
+        self.marks.contains('a')
     }
 
     pub fn is_noun(self) -> bool {
-        self.0.contains(['f', 'n'])
+        self.marks.contains(['f', 't', 'n'])
     }
 
     /// Such as "rate", "deadline" and "health".
     pub fn names_a_fact(self) -> bool {
-        self.0.contains('f')
+        self.marks.contains('f')
+    }
+
+    /// Such as "server", "customer" and "warehouse".
+    pub fn names_a_thing(self) -> bool {
+        self.marks.contains('t')
+    }
+
+    /// As to mail is a way to send. Known only of a verb that is also a noun.
+    pub fn is_a_way_to(self, verb: &str) -> bool {
+        self.broader_verbs.split_whitespace().any(|broader| broader == verb)
     }
 
     /// Such as "inactive" and "unpaid".
     pub fn is_negated_adjective(self) -> bool {
-        self.0.contains('x')
+        self.marks.contains('x')
     }
 }
 
 #[test]
 fn every_word_is_found_with_its_own_marks() {
     for line in WORDS.lines().filter(|line| !line.starts_with('#')) {
-        let (word, marks) = line.split_once(' ').unwrap();
-        assert_eq!(Usage::of(word).0, marks);
+        let (word, entry) = line.split_once(' ').unwrap();
+        let Usage { marks, broader_verbs } = Usage::of(word);
+        assert_eq!(format!("{marks} {broader_verbs}").trim_end(), entry);
     }
     assert!(["", "aaa", "zzzz", "é"].iter().all(|word| !Usage::of(word).is_known()));
 }
