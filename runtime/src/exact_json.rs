@@ -59,7 +59,7 @@ impl<'a> Scanned<'a> {
     }
 
     /// How many `Value`s [`Self::parse`] makes of the text.
-    #[cfg(any(feature = "api", feature = "commands"))]
+    #[cfg(feature = "_steps")]
     pub fn copies(&self) -> usize {
         if self.inexact.is_empty() { 1 } else { 2 }
     }

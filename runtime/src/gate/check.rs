@@ -11,8 +11,7 @@ use toolcharter_common::limits::Limits;
 
 /// For one result.
 pub struct Checker<'r> {
-    /// The limit `result_bytes`.
-    most_bytes: usize,
+    limits: Limits,
     pub most_tokens: TokenLimit,
     pub redactor: &'r Redactor,
 }
@@ -21,8 +20,8 @@ pub struct Checker<'r> {
 pub fn check(finished: Finished, limits: Limits, redactor: &Redactor) -> Result<Reply, Denial> {
     let (definition, output) = finished.into_parts();
     let limits = limits.with(definition.limits);
-    let (most_bytes, most_tokens) = (limits.result_bytes, TokenLimit(limits.result_tokens));
-    Checker { most_bytes, most_tokens, redactor }.reply(definition, output).map_err(|denial| {
+    let most_tokens = TokenLimit(limits.result_tokens);
+    Checker { limits, most_tokens, redactor }.reply(definition, output).map_err(|denial| {
         if definition.subject.writes { denial.after_a_successful_write() } else { denial }
     })
 }
@@ -52,9 +51,8 @@ impl Checker<'_> {
             }
             #[cfg(feature = "_steps")]
             (_, Output::Fitting(json)) => {
-                let json = crate::exact_json::Scanned::new(json.as_str()).parse();
-                let json = json.map_err(|_| Denial::unusable_answer())?;
-                self.reply(definition, Output::Fetched(Box::new(json.into())))
+                let fetched = super::structure::parse_to_edit(json.as_str(), self.limits)?;
+                self.reply(definition, Output::Fetched(Box::new(fetched)))
             }
             (OutputKind::Resource { mime_type }, Output::Fetched(mut fetched)) => {
                 let data = self.fetched_json(definition, &mut fetched)?;
@@ -105,8 +103,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_size(&self, bytes: usize) -> Result<(), Denial> {
-        if bytes > self.most_bytes {
-            return Err(Denial::too_large("result_bytes", self.most_bytes));
+        if bytes > self.limits.result_bytes {
+            return Err(Denial::too_large("result_bytes", self.limits.result_bytes));
         }
         Ok(())
     }

@@ -154,6 +154,21 @@ impl Checker<'_> {
     }
 }
 
+/// Data that was cut in one pass has not been held to the limit on parsed answers yet.
+#[cfg(feature = "_steps")]
+pub(super) fn parse_to_edit(
+    json: &str,
+    limits: toolcharter_common::limits::Limits,
+) -> Result<Fetched, Denial> {
+    use toolcharter_common::json_cost::JsonCost;
+
+    let (scanned, most_bytes) = (Scanned::new(json), limits.parsed_answer_bytes());
+    if JsonCost::exceeds(json.as_bytes(), most_bytes / scanned.copies()) {
+        return Err(Denial::too_large("parsed size of an answer", most_bytes));
+    }
+    Ok(scanned.parse().map_err(|_| Denial::unusable_answer())?.into())
+}
+
 fn validate(definition: &Definition, value: &Value) -> Result<(), Vec<Problem>> {
     let schemas = &definition.contract.schemas;
     match definition.contract.output.filter(|_| definition.contract.fit == Fit::Strict) {

@@ -42,8 +42,8 @@ mod glibc {
     pub fn keep_little() {
         const M_TRIM_THRESHOLD: c_int = -1;
         const M_MMAP_THRESHOLD: c_int = -3;
-        mallopt(M_TRIM_THRESHOLD, 8 << 20);
-        mallopt(M_MMAP_THRESHOLD, 4 << 20);
+        mallopt(M_TRIM_THRESHOLD, 1 << 20);
+        mallopt(M_MMAP_THRESHOLD, 512 << 10);
     }
 
     pub fn release_when_quiet() {

@@ -12,9 +12,7 @@ use toolcharter_common::schema::{Id, Schemas, Types};
 impl Response {
     /// For a definition with an output.
     pub(super) fn into_output(self, contract: &Contract, output: Id) -> Result<Output, Denial> {
-        // The limit holds here too, since the gate parses what it must shorten or redact.
-        let json =
-            self.text().filter(|text| self.claims_json() && self.check_cost(text, 2).is_ok());
+        let json = self.text().filter(|_| self.claims_json());
         match json.and_then(|json| Output::in_one_pass(json, contract)) {
             Some(output) => Ok(output),
             None => Ok(self.into_data(contract, output)?.into_output(contract)),

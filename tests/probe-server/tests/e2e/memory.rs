@@ -1,6 +1,7 @@
 //! JSON that is within `message_bytes`, but a hundred times as large once it is parsed.
 
 use crate::support::mock::Api;
+use crate::support::spec::Shop;
 use crate::support::stdio::Client;
 use crate::support::*;
 use serde_json::{Value, json};
@@ -66,4 +67,17 @@ fn an_answer_of_two_million_objects_is_refused_by_its_limit() {
     assert_has(&client.call("get_report", json!({})), "The API answered 400");
     assert_eq!(client.call("get_report", json!({})), large);
     assert_bounded_and_returned(&client);
+}
+
+#[test]
+fn a_plain_answer_is_held_to_that_limit_only_where_it_must_be_parsed() {
+    let answer = format!(r#"{{"rows":{}}}"#, rows(r#"{"a":0}"#, 200_000));
+    let whole = "http: { method: GET, path: / }
+output: { properties: { rows: { type: array, items: { type: object, properties: { a: { type: integer } } } } }, type: object }";
+    let shortened = format!("{whole}\nlimits: {{ result_tokens: 500 }}");
+    let api = Api::start(&[("200 OK", &answer), ("200 OK", &answer)]);
+    let shop = Shop::new("", &[("whole", whole), ("shortened", &shortened)], api);
+    let mut client = shop.client(&[]);
+    assert!(client.call("whole", json!({})) == answer);
+    assert_has(&client.call("shortened", json!({})), "The limit `parsed size of an answer`");
 }
