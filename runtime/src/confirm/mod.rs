@@ -101,9 +101,10 @@ pub fn signer_from_environment() -> Result<Signer, StartError> {
     let key = match (shared_key(), variable(REDIS_URL)) {
         (Some(key), _) if key.len() >= SHORTEST_SIGNING_KEY => key,
         (None, None) => random_token()? + &random_token()?,
-        _ => {
+        (_, redis) => {
+            let who = if redis.is_some() { "replicas need a shared" } else { "the server needs a" };
             let wanted = format!("{SIGNING_KEY} of at least {SHORTEST_SIGNING_KEY} characters");
-            return Err(format!("replicas need a shared {wanted}").into());
+            return Err(format!("{who} {wanted}").into());
         }
     };
     Ok(Signer::new(key.as_bytes()))
