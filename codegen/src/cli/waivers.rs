@@ -1,11 +1,10 @@
 //! The exceptions that `import` and `lint --accept` write: one for each rule.
 
-use crate::model::date::Date;
+use crate::model::date;
 use crate::tree::Node;
-use jiff::ToSpan;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const DAYS_TO_REVIEW: i64 = 30;
+pub const DAYS_TO_REVIEW: u64 = 30;
 
 /// An exception to one of these takes a person, who writes it by hand.
 pub const NEVER_WAIVED: [&str; 5] = [
@@ -19,8 +18,8 @@ pub const NEVER_WAIVED: [&str; 5] = [
 /// The subjects, by rule.
 pub type Waivers<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
-pub fn entries<'a>(waivers: &Waivers, today: Date, reason: impl Fn(&str) -> &'a str) -> Node {
-    let review_by = today.saturating_add(DAYS_TO_REVIEW.days()).to_string();
+pub fn entries<'a>(waivers: &Waivers, reason: impl Fn(&str) -> &'a str) -> Node {
+    let review_by = date::in_days(DAYS_TO_REVIEW).to_string();
     Node::list(waivers.iter().map(|(&rule, subjects)| {
         Node::map([
             ("rule", rule.into()),

@@ -9,7 +9,6 @@ use crate::cli::{Outcome, features, scaffold, status};
 use crate::finding::Findings;
 use crate::load::is_valid_name;
 use crate::model::Demands;
-use crate::model::date;
 use crate::source::{Kind, Sources};
 use crate::{emit, mirror};
 use std::fs;
@@ -68,8 +67,7 @@ pub fn plan(file: &Path, only: Vec<String>, spec: &Path, new: NewServer) -> Resu
     if let Some(error) = crate::report::entries(&existing, &findings.list).first() {
         return Err(format!("the spec does not load, so nothing was added to it: {error}"));
     }
-    super::plan(&document, &Selection(only), existing, new, date::today())
-        .map_err(|error| one_line(&error).into())
+    super::plan(&document, &Selection(only), existing, new).map_err(|error| one_line(&error).into())
 }
 
 pub fn apply(plan: &Plan, spec: &Path) -> Result<(), String> {

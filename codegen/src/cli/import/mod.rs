@@ -23,7 +23,6 @@ mod wording;
 pub use select::Selection;
 
 use crate::finding::Findings;
-use crate::model::date::Date;
 use crate::model::{Knowledge, Spec};
 use crate::source::encoding::Encoding;
 use crate::source::{File, Kind, Sources};
@@ -132,7 +131,6 @@ fn plan(
     only: &Selection,
     mut existing: Sources,
     new: NewServer,
-    today: Date,
 ) -> Result<Plan, String> {
     let is_server = |file: &File| Kind::of(&file.path) == Some(Kind::Server);
     let is_new = !existing.files.iter().any(is_server);
@@ -164,7 +162,7 @@ fn plan(
     if is_new {
         existing.files[server].text = new_server(new, std::mem::take(&mut draft.about));
     }
-    settle::settle(draft, &settle::Destination { sources: existing, spec, server, is_new }, today)
+    settle::settle(draft, &settle::Destination { sources: existing, spec, server, is_new })
 }
 
 /// The line that points an editor at the schema of a file's kind.

@@ -9,7 +9,6 @@ use crate::analysis::Analysis;
 use crate::cli::insert;
 use crate::cli::waivers::{self, Waivers};
 use crate::finding::{Finding, Findings, Level, Span};
-use crate::model::date::Date;
 use crate::model::{Demands, Labelled, Spec};
 use crate::shapes::names::Namer;
 use crate::source::encoding::Encoding;
@@ -45,7 +44,7 @@ impl Trial {
     }
 }
 
-pub fn settle(mut draft: Draft, target: &Destination, today: Date) -> Result<Plan, String> {
+pub fn settle(mut draft: Draft, target: &Destination) -> Result<Plan, String> {
     loop {
         let trial = assemble(&draft, target)?;
         let mut loaded = Findings::default();
@@ -64,7 +63,7 @@ pub fn settle(mut draft: Draft, target: &Destination, today: Date) -> Result<Pla
         if !mend(&mut draft, &trial, of(&["no-personal-data"]), false)
             && !mend(&mut draft, &trial, of(&NOT_IMPORTED), true)
         {
-            return finish(draft, trial, &findings, target, today);
+            return finish(draft, trial, &findings, target);
         }
     }
 }
@@ -188,7 +187,6 @@ fn finish(
     mut trial: Trial,
     findings: &[Finding],
     target: &Destination,
-    today: Date,
 ) -> Result<Plan, String> {
     let mut subjects: HashSet<&str> = trial.added.iter().map(|(_, name)| &**name).collect();
     if target.is_new {
@@ -211,7 +209,7 @@ fn finish(
     let mut server = trial.sources.files.swap_remove(target.server);
     if !waivers.is_empty() {
         let exceptions =
-            Node::map([("exceptions", waivers::entries(&waivers, today, reason_for_exception))]);
+            Node::map([("exceptions", waivers::entries(&waivers, reason_for_exception))]);
         server.text = insert::merged(&server.text, &exceptions, &server.path)?;
     }
     // A note on a definition that was given up, or never needed, would only distract.

@@ -5,7 +5,7 @@ use crate::cli::waivers::{self, NEVER_WAIVED, Waivers};
 use crate::cli::{files, insert};
 use crate::finding::{Finding, Level};
 use crate::lint::{self, sensitive};
-use crate::model::{Knowledge, date};
+use crate::model::Knowledge;
 use crate::source::{File, Kind};
 use crate::tree::Node;
 use toolcharter_common::text::{counted, series};
@@ -46,7 +46,7 @@ pub fn write(analysis: &Analysis, reason: &str, warnings_too: bool) -> Result<St
     let path = sources.root.join(&file.path);
     // The next run is to find the file, also when there was nothing to put in it.
     if !waivers.is_empty() || !path.exists() {
-        let exceptions = waivers::entries(&waivers, date::today(), |_| reason);
+        let exceptions = waivers::entries(&waivers, |_| reason);
         let additions = Node::map([("exceptions", exceptions)]);
         let text = insert::merged(&file.text, &additions, &file.path)?;
         files::replace(&path, &File { text, ..file.clone() }.encoded())?;
