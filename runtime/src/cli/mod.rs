@@ -11,6 +11,7 @@ mod login;
 mod pseudonym;
 mod serve;
 mod shell;
+mod subcommands;
 mod terminal;
 
 use crate::call::Fault;
