@@ -11,11 +11,13 @@ HEADER = """\
 # Derived from WordNet 3.0, Copyright 2006 by Princeton University. All rights reserved. Its terms are
 # in LICENSE-WORDNET. tests/phrases/make_lexicon.py writes this file. After each word:
 #   v    it can be a verb
+#   V    it is a verb, in more than two of three uses
 #   a    it is an adjective, more often than a noun
 #   f    it is a noun, mostly for a fact: an attribute, an amount, a relation, a state or a time
 #   t    it is a noun, mostly for a thing that can be seen: an object, a being, a group or a place
 #   n    it is another noun
 #   x    it is an adjective that negates another by a prefix
+#   c    it is a verb that also opens a compound noun, which has a line too: "exchange_rate"
 # A word that is both verb and noun is then followed by the broader verbs for it: "mail" by "send".
 """
 NOUN, VERB, ADJECTIVE, ADVERB, SATELLITE = "12345"
@@ -30,6 +32,7 @@ folder = Path(sys.argv[1])
 # A sense counts once for being listed, and once for each use in the tagged corpus.
 uses: dict[str, Counter[str]] = defaultdict(Counter)
 is_attested: set[str] = set()
+compounds: set[str] = set()
 verb_senses: dict[str, set[str]] = defaultdict(set)
 for line in (folder / "index.sense").read_text().splitlines():
     key, sense, _, count = line.split()
@@ -43,6 +46,11 @@ for line in (folder / "index.sense").read_text().splitlines():
             verb_senses[word].add(sense)
         if int(count) > 0:
             is_attested.add(word)
+    elif kind == NOUN and word.replace("_", "", 1).isalpha():
+        compounds.add(word)
+# Only those that open with a verb could be mistaken for an order.
+compounds = {pair for pair in compounds if pair.split("_")[0] in verb_senses}
+openers = {pair.split("_")[0] for pair in compounds}
 
 # The pairs of adjectives that WordNet marks as opposites.
 synsets = {line[:8]: line.split() for line in (folder / "data.adj").read_text().splitlines() if line[0] != " "}
@@ -71,20 +79,22 @@ def is_negated(word: str, prefix: str) -> bool:
     return stem != word and len(stem) > 3 and ((word, stem) in opposites or is_likely and are_adjectives)
 
 
-print(HEADER, end="")
+lines = [f"{pair} n" for pair in compounds]
 for word, own in sorted(uses.items()):
     is_adjective = own[ADJECTIVE] > own[NOUN]
     negates = any(is_negated(word, prefix) for prefix in PREFIXES)
     total = sum(own[kind] for kind in [NOUN, VERB, ADJECTIVE, ADVERB])
     noun = "f" if 2 * own["facts"] > own[NOUN] else "t" if 2 * own["things"] > own[NOUN] else "n"
     marks = [
-        "v" if own[VERB] else "",
+        "V" if 3 * own[VERB] > 2 * total else "v" if own[VERB] else "",
         "a" if is_adjective else "",
         noun if own[NOUN] else "",
         "x" if negates else "",
+        "c" if word in openers else "",
     ]
     # Rare words are left out, but for verbs and for those that could be mistaken for "no" and a word.
     is_wanted = own[VERB] or negates or word in is_attested or total > 1 or word.startswith("no")
     if is_wanted and len(word) > 1 and any(marks):
         others = {other for sense in verb_senses[word] for other in broader[sense] if own[NOUN]}
-        print(word, "".join(marks), *sorted(others - {word}))
+        lines.append(" ".join([word, "".join(marks), *sorted(others - {word})]))
+print(HEADER + "\n".join(sorted(lines)))

@@ -11,19 +11,42 @@ const OF_ACTIONS: [&str; 12] =
 pub fn is_form_of(word: &str, other: &str) -> bool {
     let (short, long) = if word.len() < other.len() { (word, other) } else { (other, word) };
     let ending = long.strip_prefix(short).filter(|_| !short.is_empty());
-    ending.is_some_and(|ending| matches!(ending, "" | "s" | "es" | "d" | "ed"))
+    let after_y = short.strip_suffix('y').and_then(|stem| long.strip_prefix(stem));
+    matches!(ending, Some("" | "s" | "es" | "d" | "ed")) || matches!(after_y, Some("ies" | "ied"))
 }
 
 pub fn is_plural(noun: &str) -> bool {
     noun.ends_with('s') && !noun.ends_with("ss")
 }
 
+/// Such as "closed" and "waiting", but not "speed" or "ring".
+pub fn is_participle(word: &str) -> bool {
+    (word.ends_with("ed") || word.ends_with("ing")) && !Usage::of(word).can_be_a_verb()
+}
+
+/// Such as "saved", and the irregular ones that say how a thing came to be.
+pub fn is_past_participle(word: &str) -> bool {
+    word.ends_with("ed") && is_participle(word)
+        || matches!(word, "built" | "drawn" | "found" | "made" | "taken" | "written")
+}
+
+/// "Creating" gives "create", and "running" gives "run".
+pub fn verb_of_gerund(word: &str) -> Option<String> {
+    verb_of_stem(word.strip_suffix("ing")?)
+}
+
 /// Such as "picker", "logger" and "optimizer".
 pub fn is_an_agent(noun: &str) -> bool {
-    let Some(stem) = noun.strip_suffix("er").or(noun.strip_suffix("or")) else { return false };
+    noun.strip_suffix("er").or(noun.strip_suffix("or")).and_then(verb_of_stem).is_some()
+}
+
+/// Before an ending, a verb may lose its "e" or double its last letter.
+fn verb_of_stem(stem: &str) -> Option<String> {
     let undoubled = stem.strip_suffix(|last| stem.ends_with(&format!("{last}{last}")));
-    let verbs = [stem, &format!("{stem}e"), undoubled.unwrap_or(stem)];
-    verbs.iter().any(|verb| verb.len() > 2 && (is_verb(verb) || Usage::of(verb).can_be_a_verb()))
+    let forms = [stem, &format!("{stem}e"), undoubled.unwrap_or(stem)].map(str::to_owned);
+    let verbs = || forms.iter().filter(|verb| verb.len() > 2);
+    let usual = verbs().find(|verb| is_verb(verb));
+    usual.or_else(|| verbs().find(|verb| Usage::of(verb).can_be_a_verb())).cloned()
 }
 
 /// Such as "renewal", "enrollment" and "booking".

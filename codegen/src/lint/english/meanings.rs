@@ -31,6 +31,10 @@ pub fn yields_a_result(verb: &str) -> bool {
     gives(verb) || MEANINGS.has("yields", verb)
 }
 
+pub fn inquires(verb: &str) -> bool {
+    MEANINGS.has("inquires", verb)
+}
+
 pub fn is_vague(verb: &str) -> bool {
     MEANINGS.has("vague", verb)
 }

@@ -17,6 +17,7 @@ mod signs;
 mod tests;
 mod title;
 mod wordnet;
+mod work;
 
 pub use crate::released::english::description::is_declarative;
 pub use crate::released::english::lexicon::{base_form, is_verb};

@@ -66,6 +66,68 @@ fn a_title_that_reads_both_ways_is_judged_by_its_tool() {
 }
 
 #[test]
+fn a_description_is_read_in_any_style() {
+    let orders = [
+        ("Load dataset", "load_dataset", "Reads a file into memory as a dataframe."),
+        ("Profile query", "profile_query", "Executes the SQL and reports its cost."),
+        ("Review code", "review_code", "Asks for a review of a piece of code."),
+        ("Review pull request", "review_pull_request", "Submits a review on a pull request."),
+        ("Check status", "check_status", "Whether the service is up."),
+        ("Check availability", "check_availability", "Tells you whether a room is free."),
+        ("List events", "gcal_list_events", "What is on the calendar between two dates."),
+        ("Drop table", "drop_table", "Permanent removal of a table and its data."),
+        ("Count words", "count_words", "The number of words in a text."),
+        ("Book table", "book_table", "Use this to reserve a table."),
+        ("Archive channel", "archive_channel", "A tool for archiving a channel."),
+        ("Fill form", "pdf_fill_form", "Fill several fields."),
+        ("Give feedback", "feedback", "Gives feedback on an essay."),
+        ("Search wiki", "wiki", "Full-text search over the wiki."),
+        ("Hot reload app", "hot_reload", "Injects changed code."),
+        ("Convert time", "convert_time", "The same moment in another zone."),
+    ];
+    let others = [
+        ("Bounce rate", "bounce_rate", "Share of sessions that viewed only one page."),
+        ("Feed items", "rss_items", "The latest entries in an RSS feed."),
+        ("Scroll depth", "scroll_depth", "How far down the page visitors get."),
+        ("Report card", "get_report_card", "Use this to see a pupil's grades."),
+        ("Code owners", "code_owners", "Tells you which teams own a path."),
+        ("Alert rules", "alert_rules", "Fetch all configured alerting rules."),
+        ("Link analytics", "link_stats", "Clicks, referrers and countries for a short URL."),
+        ("Reply rate", "reply_rate", "Works out the share of emails that got an answer."),
+    ];
+    for (cases, is_order) in [(&orders[..], true), (&others[..], false)] {
+        for &(title, name, description) in cases {
+            let tool = Context { name, description, writes: false };
+            assert_eq!(is_imperative_on(title, tool), is_order, "{title}");
+        }
+    }
+}
+
+#[test]
+fn the_verb_of_a_description() {
+    for (description, verb) in [
+        ("Use this tool to delete a row.", "delete"),
+        ("Lets you quickly rename a file.", "rename"),
+        ("A tool that sends mail.", "send"),
+        ("Useful for running tests.", "run"),
+        ("Given an id, returns the order.", "return"),
+        ("[Beta] Pauses or resumes delivery.", "pause"),
+        ("Tells you who is on call.", "show"),
+        ("Gives a user a role.", "give"),
+        ("Work out the tax.", "compute"),
+        ("Records that a user left.", "record"),
+        ("Tasks that remain.", ""),
+        ("Jobs waiting for a runner.", ""),
+        ("Likes, shares and comments.", ""),
+        ("The user's name.", ""),
+        ("Use this to", ""),
+        ("", ""),
+    ] {
+        assert_eq!(described::Described::by(description).verb(), verb, "{description}");
+    }
+}
+
+#[test]
 fn descriptions() {
     check(
         is_declarative,

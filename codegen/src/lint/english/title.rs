@@ -1,17 +1,16 @@
 //! Whether a title is an order. Grammar decides where it can, and otherwise the signs do.
 
-use super::described::described_verb;
-use super::meanings::{announces_a_write, asks_for_something, gives};
+use super::described::{Described, QUESTION_WORDS};
+use super::meanings::{announces_a_write, asks_for_something, yields_a_result};
 use super::signs;
 use super::wordnet::Usage;
+use super::work::Work;
 use crate::released::english::lexicon::{Reading, is_verb, reading};
 use crate::released::english::title as released;
 use crate::released::english::{
     DETERMINERS, PREPOSITIONS, after_label, is_adverb, is_latin, words,
 };
 use crate::released::words::split;
-
-const QUESTION_WORDS: [&str; 7] = ["what", "who", "how", "why", "when", "where", "which"];
 
 /// What else is known of the tool.
 #[derive(Clone, Copy, Default)]
@@ -34,7 +33,7 @@ pub fn is_imperative_on(title: &str, tool: Context) -> bool {
         let is_identifier = parts.len() > 1 && !title.contains('-');
         return released::is_imperative(title)
             || is_identifier && is_order(&parts, tool)
-            || described_verb(tool.description).is_some_and(|verb| own == [verb]);
+            || Described::by(tool.description).own_verb.is_some_and(|verb| own == [verb]);
     }
     match after_label(title) {
         // Either part may be the order, as in "Deploy: staging" and "Cache: Clear".
@@ -64,6 +63,15 @@ fn is_order(words: &[String], tool: Context) -> bool {
     {
         words.remove(0);
     }
+    // In "Hot reload app", on a tool that acts, an adjective does the work of an adverb.
+    if let [adjective, verb, _, ..] = words[..]
+        && Usage::of(adjective).is_adjective()
+        && !Usage::of(adjective).can_be_a_verb()
+        && reading(verb) == Some(Reading::Verb)
+        && Work::of(&Described::by(tool.description), adjective, tool.writes) == Work::Acts
+    {
+        words.remove(0);
+    }
     // "Reverse-geocode" is as much a verb as its end is.
     if let Some((_, end)) = words.first().and_then(|first| first.rsplit_once('-'))
         && reading(end) == Some(Reading::Verb)
@@ -87,19 +95,35 @@ fn is_order(words: &[String], tool: Context) -> bool {
         false
     } else if can_be_a_verb && !usage.is_noun() && !usage.is_adjective() && is_linked {
         true
+    } else if rest == ["tool"] && !released::is_imperative(&words.join(" ")) {
+        // "Echo tool" is a name, even on a tool that echoes.
+        false
     } else {
         is_agreed_on(first, tool) && !matches!(rest, [.., "tool"])
             || !signs::show_a_noun_phrase(first, rest, tool)
     }
 }
 
-/// Whether the name opens with `first` too, and the tool does that or something of its kind.
+/// Whether `first` is the name's verb too, and the tool does that or something of its kind.
 fn is_agreed_on(first: &str, tool: Context) -> bool {
-    let verb = described_verb(tool.description).unwrap_or_default();
-    let both_read = asks_for_something(first) && gives(&verb);
+    let described = Described::by(tool.description);
+    let work = Work::of(&described, first, tool.writes);
+    // "List users" on `list_users` may be described by its result alone: "Who has an account".
+    let orders_a_result = asks_for_something(first)
+        || reading(first) == Some(Reading::Verb)
+            && (yields_a_result(first) || !Usage::of(first).is_noun());
+    // To check something is to report on it.
+    let both_read = orders_a_result && work == Work::Named
+        || first == "check" && matches!(work, Work::Named | Work::Gives);
     let both_write = reading(first) == Some(Reading::Verb)
         && announces_a_write(first)
-        && (tool.writes || announces_a_write(&verb));
-    split(tool.name).first().is_some_and(|word| word == first)
-        && (verb == first && first != "return" || both_read || both_write)
+        && (tool.writes || announces_a_write(described.verb()));
+    // The name's verb may follow a prefix, as in `browser_fill_form`, but that takes firmer proof.
+    let is_repeated = work == Work::AsTitled && described.verb() == first;
+    let name = split(tool.name);
+    match name.iter().position(|word| word == first) {
+        Some(0) => work == Work::AsTitled || both_read || both_write,
+        Some(at) => is_repeated || both_write && !name[..at].iter().any(|word| is_verb(word)),
+        None => false,
+    }
 }

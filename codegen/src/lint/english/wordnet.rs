@@ -43,7 +43,11 @@ impl Usage {
     }
 
     pub fn can_be_a_verb(self) -> bool {
-        self.marks.contains('v')
+        self.marks.contains(['v', 'V'])
+    }
+
+    pub fn is_mostly_a_verb(self) -> bool {
+        self.marks.contains('V')
     }
 
     pub fn is_adjective(self) -> bool {
@@ -69,10 +73,21 @@ impl Usage {
         self.broader_verbs.split_whitespace().any(|broader| broader == verb)
     }
 
+    /// As "exchange" opens "exchange rate". Known only of a verb.
+    pub fn opens_compounds(self) -> bool {
+        self.marks.contains('c')
+    }
+
     /// Such as "inactive" and "unpaid".
     pub fn is_negated_adjective(self) -> bool {
         self.marks.contains('x')
     }
+}
+
+/// Whether a verb and another word are one noun, as "balance sheets" and "check list" are.
+pub fn is_a_compound(verb: &str, next: &str) -> bool {
+    let is_noun = |joint| Usage::of_singular(&format!("{verb}{joint}{next}")).is_noun();
+    next.len() > 2 && (is_noun("_") || is_noun(""))
 }
 
 #[test]
