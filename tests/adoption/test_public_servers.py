@@ -1,4 +1,4 @@
-"""Lint on running public servers that no rule was tuned on. The verdicts here are model-labelled."""
+"""Lint on running public servers outside the corpus. The verdicts here are model-labelled."""
 
 import json
 import os

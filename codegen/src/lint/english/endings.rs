@@ -35,6 +35,14 @@ pub fn verb_of_gerund(word: &str) -> Option<String> {
     verb_of_stem(word.strip_suffix("ing")?)
 }
 
+/// Such as "nearest", "largest" and "earliest", which WordNet leaves to their plain forms.
+pub fn is_superlative(word: &str) -> bool {
+    let forms = [("est", ""), ("est", "e"), ("iest", "y")].into_iter();
+    let mut plain =
+        forms.filter_map(|(end, own)| Some(format!("{}{own}", word.strip_suffix(end)?)));
+    plain.any(|plain| Usage::of(&plain).is_adjective())
+}
+
 /// Such as "picker", "logger" and "optimizer".
 pub fn is_an_agent(noun: &str) -> bool {
     noun.strip_suffix("er").or(noun.strip_suffix("or")).and_then(verb_of_stem).is_some()

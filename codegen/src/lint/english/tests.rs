@@ -55,6 +55,9 @@ fn a_title_that_reads_both_ways_is_judged_by_its_tool() {
         ("Update order status", "update_order_status", "Changes one by its id.", true),
         ("Report progress", "notify", "Reports progress in three steps.", true),
         ("Mail statement", "statement", "Sends the statement to a customer.", true),
+        ("Open file", "open_file", "Returns the contents.", true),
+        ("Say hello", "say_hello", "Returns a greeting.", true),
+        ("Earliest slot", "slot", "Finds a free time.", false),
         ("Ticket escalation", "ticket_escalate", "Raises the priority.", false),
     ] {
         assert_eq!(

@@ -1,9 +1,10 @@
 //! Whether a title is an order. Grammar decides where it can, and otherwise the signs do.
 
 use super::described::{Described, QUESTION_WORDS};
-use super::meanings::{announces_a_write, asks_for_something, yields_a_result};
+use super::endings::{is_plural, is_superlative};
+use super::meanings::{announces_a_write, asks_for_something, names_a_record, yields_a_result};
 use super::signs;
-use super::wordnet::Usage;
+use super::wordnet::{Usage, is_a_compound};
 use super::work::Work;
 use crate::released::english::lexicon::{Reading, is_verb, reading};
 use crate::released::english::title as released;
@@ -91,7 +92,9 @@ fn is_order(words: &[String], tool: Context) -> bool {
         false
     } else if DETERMINERS.contains(&next) {
         can_be_a_verb || released::is_imperative(&words.join(" "))
-    } else if next == "of" || !can_be_a_verb && (is_inflected || usage.is_adjective()) {
+    } else if next == "of"
+        || !can_be_a_verb && (is_inflected || usage.is_adjective() || is_superlative(first))
+    {
         false
     } else if can_be_a_verb && !usage.is_noun() && !usage.is_adjective() && is_linked {
         true
@@ -100,8 +103,22 @@ fn is_order(words: &[String], tool: Context) -> bool {
         false
     } else {
         is_agreed_on(first, tool) && !matches!(rest, [.., "tool"])
+            || acts_on_one_thing(first, rest, tool)
             || !signs::show_a_noun_phrase(first, rest, tool)
     }
+}
+
+/// For a verb that is an adjective too: "Open issues" may name a list, but "Open file" is an order.
+fn acts_on_one_thing(first: &str, rest: &[&str], tool: Context) -> bool {
+    let [object] = rest else { return false };
+    is_verb(first)
+        && Usage::of(first).is_adjective()
+        && !is_plural(object)
+        && !names_a_record(object)
+        && !Usage::of(object).names_a_fact()
+        && !is_a_compound(first, object)
+        && split(tool.name) == [first, object]
+        && !words(tool.description).iter().any(|word| word == first)
 }
 
 /// Whether `first` is the name's verb too, and the tool does that or something of its kind.
