@@ -73,6 +73,11 @@ fn a_project_is_made_around_a_spec_without_touching_it() {
     assert_holds(&project.read("src/main.rs"), &["async fn list_notes("]);
     assert_holds(&project.read("generated/README.md"), &["Version: 2.1.0-beta.1", "Licence: MIT"]);
     assert_holds(&project.expect(2, "new ."), &["Cargo.toml exists already"]);
+
+    let served = Project::with_spec();
+    let server = served.read("spec/server.yaml");
+    served.write("spec/server.yaml", server.replace("install: ", "install: toolcharter serve -- "));
+    assert_holds(&served.expect(0, "new ."), &["still names `toolcharter serve`"]);
 }
 
 #[test]

@@ -79,6 +79,6 @@ fn report_unused(rule: &Text, one_of_many: Option<&Text>, findings: &mut Finding
             .help("take it out of `subjects`"),
         None => findings
             .add(RULE, Level::Fails, rule.span, message)
-            .help("remove it, or correct its `subject`"),
+            .help("remove it, or correct the names that it covers"),
     };
 }

@@ -57,9 +57,11 @@ impl InHost {
             return Ok(call.caller.approver());
         }
         let summary = notice.summary();
-        Err(Denial::Confirmation(format!(
-            "{summary} No yes came back, so nothing was changed. {HOST_MAY_ANSWER}"
-        )))
+        let refusal = format!("{summary} No yes came back, so nothing was changed.");
+        Err(Denial::Confirmation(match call.caller.approver() {
+            Approver::Host => format!("{refusal} {HOST_MAY_ANSWER}"),
+            _ => refusal,
+        }))
     }
 
     /// Fails while the store cannot be reached.

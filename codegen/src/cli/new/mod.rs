@@ -109,6 +109,10 @@ fn around_a_spec(dir: &Path, origin: &Origin) -> Outcome {
         say(&format!("note: kept your {path}{advice}."))?;
     }
     files.retain(|(path, _)| !is_kept(path));
+    if server.distribution.install.as_ref().is_some_and(|step| step.contains("toolcharter serve")) {
+        say("note: `distribution.install` in spec/server.yaml still names `toolcharter serve`. \
+             The binary installs with `cargo install --locked --path .`.")?;
+    }
     write_project(dir, &name, &files, origin).map(|_| ExitCode::SUCCESS)
 }
 

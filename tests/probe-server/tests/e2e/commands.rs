@@ -17,10 +17,10 @@ fn call_prints_the_result_or_the_refusal() {
         "Refused: not_permitted",
     );
     for (answer, status) in [("y", 0), ("n", 1)] {
-        assert_eq!(
-            terminal::answering(home.command(&["call", "add_note", r#"{"text":"a"}"#]), answer).0,
-            status
-        );
+        let (code, screen) =
+            terminal::answering(home.command(&["call", "add_note", r#"{"text":"a"}"#]), answer);
+        assert_eq!(code, status);
+        assert!(!screen.contains("their host"), "{screen}");
     }
 }
 
