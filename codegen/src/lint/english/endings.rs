@@ -62,6 +62,12 @@ pub fn is_an_action(noun: &str) -> bool {
     OF_ACTIONS.iter().any(|ending| noun.ends_with(ending))
 }
 
+/// As "migration" and "migrate" do. Shorter words begin alike by chance.
+pub fn begin_alike(word: &str, other: &str) -> bool {
+    let length = word.len().min(other.len()).min(5);
+    length > 3 && word.as_bytes()[..length] == other.as_bytes()[..length]
+}
+
 /// As "resolution" is of "resolve". The end of a stem may change, so five letters are enough.
 pub fn is_the_action_of(noun: &str, verb: &str) -> bool {
     let start: String = verb.trim_end_matches(['e', 'y']).chars().take(5).collect();

@@ -35,6 +35,10 @@ pub fn inquires(verb: &str) -> bool {
     MEANINGS.has("inquires", verb)
 }
 
+pub fn sets_up(verb: &str) -> bool {
+    MEANINGS.has("sets up", verb)
+}
+
 pub fn is_vague(verb: &str) -> bool {
     MEANINGS.has("vague", verb)
 }

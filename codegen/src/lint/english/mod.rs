@@ -9,10 +9,12 @@ mod endings;
 mod fixes;
 mod meanings;
 mod orders;
+mod pairs;
 mod polarity;
 #[cfg(test)]
 mod scores;
 mod signs;
+mod sorted;
 #[cfg(test)]
 mod tests;
 mod title;

@@ -54,10 +54,10 @@ fn the_half_that_the_rules_were_tuned_on() {
     scores("tuning").into_iter().for_each(|score| assert_reaches(score, (0.97, 0.90)));
 }
 
-/// More titles are missed here than where the rule was tuned. The bound is the recall that the manual states.
+/// More titles are missed here than where the rule was tuned. The bound is the manual's recall.
 #[test]
 fn the_held_out_half() {
     let [titles, booleans] = scores("held-out");
-    assert_reaches(titles, (0.97, 0.855));
+    assert_reaches(titles, (0.97, 0.897));
     assert_reaches(booleans, (0.97, 0.90));
 }

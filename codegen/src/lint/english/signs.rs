@@ -5,10 +5,14 @@
 //! Those phrases are all hard, so the fit also counted plain titles, and titles without their tools.
 
 use super::described::{Described, PARTICLES, QUESTION_WORDS};
-use super::endings::{is_an_action, is_an_agent, is_form_of, is_plural, is_the_action_of};
-use super::meanings::{
-    announces_a_write, asks_for_something, gives, inquires, names_a_record, yields_a_result,
+use super::endings::{
+    begin_alike, is_an_action, is_an_agent, is_form_of, is_plural, is_the_action_of,
 };
+use super::meanings::{
+    announces_a_write, asks_for_something, gives, inquires, names_a_record, sets_up,
+    yields_a_result,
+};
+use super::pairs::Pair;
 use super::title::Context;
 use super::wordnet::{Usage, is_a_compound};
 use super::work::Work;
@@ -17,9 +21,9 @@ use crate::released::english::lexicon::{Reading, ends_a_name, is_verb, reading};
 use crate::released::english::title as released;
 use crate::released::words::split;
 
-/// The points from which a title is refused. That is above even odds, since a false alarm costs more
-/// than a miss.
-const MARGIN: i32 = 1;
+/// The points from which a title is refused: the fewest that keep precision above 0.98 on the tuning
+/// half. That is above even odds, since a false alarm costs more than a miss.
+const MARGIN: i32 = 3;
 
 /// Like an article, these open an object, and do not stand inside a compound noun.
 const OBJECT_OPENERS: &str =
@@ -40,6 +44,7 @@ pub fn show_a_noun_phrase(first: &str, rest: &[&str], tool: Context) -> bool {
     let signs = [
         title.of_the_first_word(),
         title.of_the_rest(),
+        title.of_the_first_two_words(work),
         title.of_the_name(),
         title.of_the_description(work),
         only_if(&[Work::Unknown], title.of_an_unknown_tool()),
@@ -111,6 +116,18 @@ impl Title<'_> {
         ]
     }
 
+    fn of_the_first_two_words(&self, work: Work) -> Vec<Sign> {
+        let pair = Pair::of(self.first, self.next);
+        // "Delete event" is a compound in prose, but an order unless its tool has a result to name.
+        let is_plain = reading(self.first) == Some(Reading::Verb) || asks_for_something(self.first);
+        let has_a_result = matches!(work, Work::Gives | Work::Named | Work::Computes);
+        let may_be_a_name = self.nouns == self.rest.len() && (has_a_result || !is_plain);
+        vec![
+            (16, pair == Some(Pair::Compound) && may_be_a_name),
+            (-12, pair == Some(Pair::VerbAndObject)),
+        ]
+    }
+
     fn of_the_name(&self) -> Vec<Sign> {
         let (name, place) = (self.name, place_of(self.first, self.name));
         // The name's own verb may follow a prefix, as in `kafka_get_offsets`.
@@ -133,16 +150,21 @@ impl Title<'_> {
         let usage = Usage::of(self.first);
         let can_be_a_noun = usage.is_noun() || usage.is_adjective() || self.first.contains('-');
         let differs = !matches!(work, Work::Unknown | Work::AsTitled);
+        let is_named_so = place_of(self.first, self.name).is_some();
         let is_the_noun = |word: &String| is_form_of(word, self.first) && !word.ends_with("ed");
         let is_linked = |word: &&String| PREPOSITIONS.contains(&word.as_str());
         let mut after_the_object = self.later.iter().skip_while(|word| !is_linked(word));
         vec![
             // The description opens with the very verb of the title, which "Search tool" only names.
-            (-6, work == Work::AsTitled && self.verb == self.first && self.head != "tool"),
+            (-14, work == Work::AsTitled && self.verb == self.first && self.head != "tool"),
             // A name of one word is mostly a verb, for which the title has another.
             (-5, work != Work::Unknown && self.name.len() == 1),
             // With a description to go by, a word that is no known noun or adjective is a verb.
             (-6, work != Work::Unknown && !can_be_a_noun),
+            // The released rule reads a name here, and the description has another verb.
+            (11, differs && is_verb(self.first) && is_named_so && self.fails_the_released_rule()),
+            // A name such as `pivot_points` has no verb for the title to share.
+            (4, work != Work::Unknown && is_plural(self.head) && !self.is_named_with_a_verb()),
             // The first word is then a noun there, and the last the object of the same action.
             (14, differs && self.later.iter().any(is_the_noun)),
             (-8, differs && place_of(self.head, self.later).is_some()),
@@ -156,7 +178,7 @@ impl Title<'_> {
     fn of_an_unknown_tool(&self) -> Vec<Sign> {
         let goals = ["to", "from", "into", "with", "as", "on"];
         vec![
-            (-8, true),
+            (-6, true),
             // With no verb to go by, a word that is not among the usual verbs of tools is a noun.
             (10, !is_verb(self.first)),
             (30, is_verb(self.first) && self.fails_the_released_rule()),
@@ -176,11 +198,15 @@ impl Title<'_> {
             (-13, others.any(|word| announces_a_write(word))),
             // So does a second verb in "Reads the diff and comments on it".
             (-7, self.later.windows(2).any(is_second_verb)),
+            // "Cost estimate" ends in a result, and "Return policy text" has one inside.
+            (5, yields_a_result(self.head)),
+            (6, self.nouns > 1 && names_a_record(self.next)),
         ]
     }
 
     fn of_a_tool_that_gives(&self) -> Vec<Sign> {
         let is_named_so = self.name.iter().any(|word| word == self.first);
+        let is_mostly_a_noun = reading(self.first) == Some(Reading::Noun);
         vec![
             (2, true),
             (8, self.verb == "list"),
@@ -191,7 +217,7 @@ impl Title<'_> {
             (-8, (inquires(self.first) || asks_for_something(self.first)) && is_named_so),
             (-6, inquires(self.first) && self.goes_on_with(&QUESTION_WORDS)),
             // "Price" and "Profile" are not among the usual verbs, yet order such a tool.
-            (-6, reading(self.first) == Some(Reading::Noun)),
+            (-6, is_mostly_a_noun),
             // A pair of words for a fact, such as "Queue depth", is the usual name of a result.
             (5, Usage::of(self.first).opens_compounds()),
             (3, self.nouns == 1),
@@ -199,7 +225,11 @@ impl Title<'_> {
             // "The text with its links removed" is made anew.
             (-6, self.says(&["with"])),
             // The name is itself the name of what it gives.
-            (5, !self.name.is_empty() && !self.name.iter().any(|word| is_verb(word))),
+            (5, !self.name.is_empty() && !self.is_named_with_a_verb()),
+            // "Returns the" goes on to name a thing, which the name and the title both spell out.
+            (6, self.goes_on_with(&["the"]) && self.is_paired_in_the_name()),
+            // A noun that opens the name as well is used as a verb, as in `price_basket`.
+            (-10, self.verb == "return" && is_mostly_a_noun && self.opens_the_name()),
         ]
     }
 
@@ -209,7 +239,7 @@ impl Title<'_> {
             (-1, true),
             (-12, tells_how_it_is_made),
             // "Permanent removal of a table" names what the tool does.
-            (-7, self.later.windows(2).take(4).any(is_deed)),
+            (-16, self.later.windows(2).take(4).any(is_deed)),
             // "Totals for a month" are looked up.
             (3, self.says(&["for"])),
         ]
@@ -227,6 +257,8 @@ impl Title<'_> {
     fn of_a_tool_that_acts(&self) -> Vec<Sign> {
         let (name, head) = (self.name, self.head);
         let place = place_of(self.first, name).filter(|at| at + 1 < name.len());
+        let is_other_verb = |word: &&String| *word != self.first && is_verb(word);
+        let mut openers = name.iter().take(2).filter(is_other_verb);
         vec![
             (-10, true),
             // The description says the same in a broader word.
@@ -237,13 +269,25 @@ impl Title<'_> {
             // "Seat allocation": the action is in the last word, and so is not in the first.
             (9, self.ends_in_the_action(self.verb)),
             (11, name.iter().any(|word| word != self.first && is_the_action_of(head, word))),
+            (10, name.iter().filter(is_other_verb).any(|verb| begin_alike(verb, head))),
+            // Where the name opens with no other verb, the title's is the one for this write.
+            (-5, announces_a_write(self.verb) && name.iter().take(1).find(is_other_verb).is_none()),
             // `add_port_forward`: the title may name what another verb sets or makes.
+            (11, sets_up(self.verb) && openers.any(|verb| sets_up(verb))),
             (10, place.is_some_and(|at| name[..at].iter().any(|word| is_verb(word)))),
         ]
     }
 
     fn fails_the_released_rule(&self) -> bool {
         !released::is_imperative(&[&[self.first], self.rest].concat().join(" "))
+    }
+
+    fn is_named_with_a_verb(&self) -> bool {
+        self.name.iter().any(|word| is_verb(word))
+    }
+
+    fn opens_the_name(&self) -> bool {
+        place_of(self.first, self.name) == Some(0)
     }
 
     fn has(&self, word: &str) -> bool {

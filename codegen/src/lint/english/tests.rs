@@ -59,6 +59,10 @@ fn a_title_that_reads_both_ways_is_judged_by_its_tool() {
         ("Say hello", "say_hello", "Returns a greeting.", true),
         ("Earliest slot", "slot", "Finds a free time.", false),
         ("Ticket escalation", "ticket_escalate", "Raises the priority.", false),
+        ("Stock transfer", "transfer_stock", "Moves goods.", false),
+        ("Print job", "print_job", "The pages that wait for a printer.", false),
+        ("Delete event", "remove", "Takes it off the calendar.", true),
+        ("Add schedule", "schedule", "Adds the schedule.", true),
     ] {
         assert_eq!(
             is_imperative_on(title, Context { name, description, writes: false }),

@@ -3,6 +3,7 @@
 use super::described::{Described, QUESTION_WORDS};
 use super::endings::{is_plural, is_superlative};
 use super::meanings::{announces_a_write, asks_for_something, names_a_record, yields_a_result};
+use super::pairs::Pair;
 use super::signs;
 use super::wordnet::{Usage, is_a_compound};
 use super::work::Work;
@@ -87,7 +88,8 @@ fn is_order(words: &[String], tool: Context) -> bool {
     let is_inflected =
         ["s", "ed", "ing", "ly"].iter().any(|end| first.ends_with(end)) && !first.ends_with("ss");
     // Before a preposition, the first word stands alone, and is no part of a compound.
-    let is_linked = PREPOSITIONS.contains(&next);
+    // "By" is the exception, since it opens a breakdown, as in "Spend by category".
+    let is_linked = PREPOSITIONS.contains(&next) && next != "by";
     if [&DETERMINERS[..], &PREPOSITIONS, &QUESTION_WORDS].iter().any(|all| all.contains(first)) {
         false
     } else if DETERMINERS.contains(&next) {
@@ -102,7 +104,7 @@ fn is_order(words: &[String], tool: Context) -> bool {
         // "Echo tool" is a name, even on a tool that echoes.
         false
     } else {
-        is_agreed_on(first, tool) && !matches!(rest, [.., "tool"])
+        is_agreed_on(first, next, tool) && !matches!(rest, [.., "tool"])
             || acts_on_one_thing(first, rest, tool)
             || !signs::show_a_noun_phrase(first, rest, tool)
     }
@@ -122,13 +124,14 @@ fn acts_on_one_thing(first: &str, rest: &[&str], tool: Context) -> bool {
 }
 
 /// Whether `first` is the name's verb too, and the tool does that or something of its kind.
-fn is_agreed_on(first: &str, tool: Context) -> bool {
+fn is_agreed_on(first: &str, next: &str, tool: Context) -> bool {
     let described = Described::by(tool.description);
     let work = Work::of(&described, first, tool.writes);
     // "List users" on `list_users` may be described by its result alone: "Who has an account".
     let orders_a_result = asks_for_something(first)
         || reading(first) == Some(Reading::Verb)
-            && (yields_a_result(first) || !Usage::of(first).is_noun());
+            && (yields_a_result(first) || !Usage::of(first).is_noun())
+            && Pair::of(first, next) != Some(Pair::Compound);
     // To check something is to report on it.
     let both_read = orders_a_result && work == Work::Named
         || first == "check" && matches!(work, Work::Named | Work::Gives);

@@ -1,6 +1,6 @@
-//! How English uses a word, by WordNet. The file is searched as it stands, so a build parses nothing.
+//! How English uses a word, by WordNet.
 
-use std::cmp::Ordering;
+use super::sorted;
 
 const WORDS: &str = include_str!("wordnet.txt");
 
@@ -13,21 +13,9 @@ pub struct Usage {
 
 impl Usage {
     pub fn of(word: &str) -> Self {
-        let mut lines = WORDS;
-        while !lines.is_empty() {
-            let start = lines[..lines.len() / 2].rfind('\n').map_or(0, |newline| newline + 1);
-            let (line, after) = lines[start..].split_once('\n').unwrap_or((&lines[start..], ""));
-            let (listed, entry) = line.trim_end().split_once(' ').unwrap_or((line, ""));
-            lines = match word.cmp(listed) {
-                Ordering::Less => &lines[..start],
-                Ordering::Equal => {
-                    let (marks, broader_verbs) = entry.split_once(' ').unwrap_or((entry, ""));
-                    return Self { marks, broader_verbs };
-                }
-                Ordering::Greater => after,
-            };
-        }
-        Self::default()
+        let entry = sorted::entry(WORDS, word).unwrap_or("");
+        let (marks, broader_verbs) = entry.split_once(' ').unwrap_or((entry, ""));
+        Self { marks, broader_verbs }
     }
 
     /// Of the word itself, or else of the noun whose plural it is.
