@@ -2,4 +2,4 @@
 # Imports and compiles the corpus, and runs the differential test of the generated types.
 set -euo pipefail
 
-cargo test --package toolcharter --test command compiled -- --ignored --nocapture
+cargo test --workspace --test command compiled -- --ignored --nocapture

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Each feature of the runtime compiles alone, and a server links only the sources that it uses.
+# Each feature of the runtime compiles alone, as does the reference server, and a server links only the sources that it uses.
 set -euo pipefail
+source .ci/types-only.sh
 
 # A workspace build turns on every feature that any member needs, and so hides a missing one.
 cargo clippy -p toolcharter-runtime -p toolcharter --no-default-features -- -D warnings
+cargo clippy -p repo-context -- -D warnings
 for feature in http api api-oauth oauth otel redis sqlite postgres commands tasks formats; do
     cargo clippy -p toolcharter-runtime --features "$feature" -- -D warnings
 done

@@ -15,4 +15,4 @@ typescript "$scratch/approval_page.ts" "$(command -v probe-server)" \
     "$(command -v chromium)" "$CARGO_TARGET_DIR/approval-page.png"
 typescript "$scratch/app.ts" "$scratch/bell" "$(command -v chromium)"
 typescript "$scratch/schemas.ts" "$scratch/echo"
-cargo test --quiet --package toolcharter-common --test patterns -- --ignored
+cargo test --quiet --workspace --test patterns -- --ignored

@@ -12,7 +12,7 @@ digest() {
         xargs -0 sha256sum | sha256sum | cut -d ' ' -f 1
 }
 
-(cd "$root" && cargo build --quiet --workspace --bin toolcharter)
+(cd "$root" && cargo build --quiet --workspace --all-targets)
 
 for folder in [0-9]*/; do
     release=${folder%/}

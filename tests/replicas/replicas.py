@@ -149,7 +149,7 @@ def main(server: str, stack: ExitStack) -> None:
     assert text(call(front, confirmed(front, "awake")[0])[0]) == "Added."
 
     check_that_a_late_command_brings_no_yes_back(server, stack, store, env)
-    test = ["cargo", "test", "--quiet", "--package", "toolcharter-runtime", "--features", "redis", "--lib"]
+    test = ["cargo", "test", "--quiet", "--workspace", "--lib"]
     subprocess.run([*test, "--", "--ignored", "redis_keeps_the_contract"], env=os.environ | env, check=True)
     print("ok: two replicas behind nginx")
 

@@ -43,6 +43,13 @@ pub fn build(project: &Path) -> PathBuf {
     fs::copy(workspace.join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["rustc", "--quiet", "--", "--deny=warnings"]).current_dir(project);
+    // `cargo test` sets these. ring's build script watches them, and would have all above it rebuilt.
+    let of_this_test = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
+    for (name, _) in env::vars_os() {
+        if of_this_test.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            cargo.env_remove(name);
+        }
+    }
     cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_PROFILE_DEV_DEBUG", "false");
     run(cargo.env("CARGO_INCREMENTAL", "0"));
     target.join("debug").join(project.file_name().unwrap())
