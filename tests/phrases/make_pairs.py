@@ -66,9 +66,9 @@ def following(texts: list[str]) -> torch.Tensor:
     return torch.cat(rows)
 
 
-def by_noun(log_odds: torch.Tensor, forms: list[list[int]]) -> torch.Tensor:
+def by_noun(log_probabilities: torch.Tensor, forms: list[list[int]]) -> torch.Tensor:
     """A column for each noun, with its singular and its plural added up."""
-    return torch.stack([log_odds[:, own].logsumexp(1) for own in forms], 1)
+    return torch.stack([log_probabilities[:, own].logsumexp(1) for own in forms], 1)
 
 
 opening = following([*AS_A_NOUN, *(before for before, _ in AS_A_VERB)]).mean(0)

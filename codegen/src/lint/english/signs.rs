@@ -25,6 +25,8 @@ use crate::released::words::split;
 /// half. That is above even odds, since a false alarm costs more than a miss.
 const MARGIN: i32 = 3;
 
+const WITH_A_RESULT: [Work; 3] = [Work::Gives, Work::Named, Work::Computes];
+
 /// Like an article, these open an object, and do not stand inside a compound noun.
 const OBJECT_OPENERS: &str =
     "me us it them our next last current new existing two three ten everything whether";
@@ -48,7 +50,7 @@ pub fn show_a_noun_phrase(first: &str, rest: &[&str], tool: Context) -> bool {
         title.of_the_name(),
         title.of_the_description(work),
         only_if(&[Work::Unknown], title.of_an_unknown_tool()),
-        only_if(&[Work::Gives, Work::Named, Work::Computes], title.of_a_tool_with_a_result()),
+        only_if(&WITH_A_RESULT, title.of_a_tool_with_a_result()),
         only_if(&[Work::Gives, Work::Named], title.of_a_tool_that_gives()),
         only_if(&[Work::Named], title.of_a_noun_phrase(described.tells_how_it_is_made)),
         only_if(&[Work::Computes], title.of_a_tool_that_computes()),
@@ -120,7 +122,7 @@ impl Title<'_> {
         let pair = Pair::of(self.first, self.next);
         // "Delete event" is a compound in prose, but an order unless its tool has a result to name.
         let is_plain = reading(self.first) == Some(Reading::Verb) || asks_for_something(self.first);
-        let has_a_result = matches!(work, Work::Gives | Work::Named | Work::Computes);
+        let has_a_result = WITH_A_RESULT.contains(&work);
         let may_be_a_name = self.nouns == self.rest.len() && (has_a_result || !is_plain);
         vec![
             (16, pair == Some(Pair::Compound) && may_be_a_name),
@@ -150,7 +152,7 @@ impl Title<'_> {
         let usage = Usage::of(self.first);
         let can_be_a_noun = usage.is_noun() || usage.is_adjective() || self.first.contains('-');
         let differs = !matches!(work, Work::Unknown | Work::AsTitled);
-        let is_named_so = place_of(self.first, self.name).is_some();
+        let name_has_a_form = place_of(self.first, self.name).is_some();
         let is_the_noun = |word: &String| is_form_of(word, self.first) && !word.ends_with("ed");
         let is_linked = |word: &&String| PREPOSITIONS.contains(&word.as_str());
         let mut after_the_object = self.later.iter().skip_while(|word| !is_linked(word));
@@ -162,7 +164,10 @@ impl Title<'_> {
             // With a description to go by, a word that is no known noun or adjective is a verb.
             (-6, work != Work::Unknown && !can_be_a_noun),
             // The released rule reads a name here, and the description has another verb.
-            (11, differs && is_verb(self.first) && is_named_so && self.fails_the_released_rule()),
+            (
+                11,
+                differs && is_verb(self.first) && name_has_a_form && self.fails_the_released_rule(),
+            ),
             // A name such as `pivot_points` has no verb for the title to share.
             (4, work != Work::Unknown && is_plural(self.head) && !self.is_named_with_a_verb()),
             // The first word is then a noun there, and the last the object of the same action.
@@ -205,7 +210,8 @@ impl Title<'_> {
     }
 
     fn of_a_tool_that_gives(&self) -> Vec<Sign> {
-        let is_named_so = self.name.iter().any(|word| word == self.first);
+        let name_has_the_word = self.name.iter().any(|word| word == self.first);
+        let opens_the_name = place_of(self.first, self.name) == Some(0);
         let is_mostly_a_noun = reading(self.first) == Some(Reading::Noun);
         vec![
             (2, true),
@@ -214,7 +220,7 @@ impl Title<'_> {
             (-8, yields_a_result(self.first)),
             (4, announces_a_write(self.first)),
             // An order to ask fits best, above all where the description is the question.
-            (-8, (inquires(self.first) || asks_for_something(self.first)) && is_named_so),
+            (-8, (inquires(self.first) || asks_for_something(self.first)) && name_has_the_word),
             (-6, inquires(self.first) && self.goes_on_with(&QUESTION_WORDS)),
             // "Price" and "Profile" are not among the usual verbs, yet order such a tool.
             (-6, is_mostly_a_noun),
@@ -229,7 +235,7 @@ impl Title<'_> {
             // "Returns the" goes on to name a thing, which the name and the title both spell out.
             (6, self.goes_on_with(&["the"]) && self.is_paired_in_the_name()),
             // A noun that opens the name as well is used as a verb, as in `price_basket`.
-            (-10, self.verb == "return" && is_mostly_a_noun && self.opens_the_name()),
+            (-10, self.verb == "return" && is_mostly_a_noun && opens_the_name),
         ]
     }
 
@@ -284,10 +290,6 @@ impl Title<'_> {
 
     fn is_named_with_a_verb(&self) -> bool {
         self.name.iter().any(|word| is_verb(word))
-    }
-
-    fn opens_the_name(&self) -> bool {
-        place_of(self.first, self.name) == Some(0)
     }
 
     fn has(&self, word: &str) -> bool {
