@@ -106,7 +106,12 @@ fn change_entry(host: Host, name: &str, entry: Option<&Entry>) -> Result<(), Sta
         terminal::print(&format!("`{name}` {state} {}.", path.display()));
     } else {
         replace(&path, after.as_bytes()).map_err(|error| untouched(error.to_string()))?;
-        let done = if entry.is_some() { "was added to" } else { "was removed from" };
+        let was_there = edit::apply(host, &before, name, None).is_ok_and(|rest| rest != before);
+        let done = match (entry, was_there) {
+            (Some(_), false) => "was added to",
+            (Some(_), true) => "was updated in",
+            (None, _) => "was removed from",
+        };
         terminal::print(&format!("`{name}` {done} {}. Restart the host.", path.display()));
     }
     Ok(())

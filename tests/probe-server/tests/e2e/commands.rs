@@ -79,14 +79,15 @@ fn install_keeps_the_rest_of_the_file_and_uninstall_restores_it() {
         assert_has(&home.run(&["install", host, "--print"]).1, env!("CARGO_BIN_EXE_probe-server"));
         assert!(!path.exists() && home.run(&install).0 == 0 && path.exists());
         fs::write(&path, &before).unwrap();
-        home.run(&install);
+        assert_has(&home.run(&install).1, "was added to");
         let after = fs::read_to_string(&path).unwrap();
         assert!(
             after.contains(expected) && after.contains("Mine.") && !after.contains(API_KEY),
             "{after}"
         );
         assert_has(&home.run(&install).1, "is already in");
-        home.run(&["uninstall", host, "--name", "a.b"]);
+        assert_has(&home.run(&[&install[..], &["--read-only"]].concat()).1, "was updated in");
+        assert_has(&home.run(&["uninstall", host, "--name", "a.b"]).1, "was removed from");
         assert_eq!(fs::read_to_string(&path).unwrap(), before);
         fs::write(&path, "{ broken").unwrap();
         assert_has(&home.run(&install).1, "was left as it is");
