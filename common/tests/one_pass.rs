@@ -19,15 +19,19 @@ fn pick(rng: &mut Rng, choices: Value) -> Value {
 
 /// A schema, and a value that mostly fits it.
 fn case(rng: &mut Rng, depth: u32) -> (Value, Value) {
-    let (mut schema, mut value) = match rng.u8(..if depth == 0 { 3 } else { 9 }) {
+    let (mut schema, mut value) = match rng.u8(..if depth == 0 { 5 } else { 11 }) {
         0 => (json!({ "type": "string" }), pick(rng, json!(["", "x", "7", "a\n\"b", "[1]"]))),
         1 => (json!({ "type": "number" }), pick(rng, json!([0, -3, 2.5, 7]))),
         2 => (json!({ "$ref": "Shared" }), json!({ "a": 1, "z": [2] })),
-        3 | 4 => {
+        3 => (json!({ "type": "integer" }), pick(rng, json!([0, -3, 7, 7.0, u64::MAX]))),
+        4 => {
+            (pick(rng, json!([{ "type": "boolean" }, {}])), pick(rng, json!([true, false, "x\n"])))
+        }
+        5 | 6 => {
             let (items, item) = case(rng, depth - 1);
             (json!({ "type": "array", "items": items }), vec![item; rng.usize(..3)].into())
         }
-        5 => {
+        7 => {
             let (branch, value) = case(rng, depth - 1);
             let keyword = ["anyOf", "oneOf", "allOf"][rng.usize(..3)];
             (json!({ keyword: [branch, pick(rng, json!([{ "type": "null" }, {}]))] }), value)
@@ -50,6 +54,7 @@ fn case(rng: &mut Rng, depth: u32) -> (Value, Value) {
             { "minLength": 1 }, { "pattern": "x" }, { "minimum": 1 }, { "not": { "type": "string" } },
             { "type": ["object", "array", "null"] }, { "patternProperties": { "^c": false } },
             { "dependentRequired": { "a": ["b"] } }, { "prefixItems": [false] },
+            { "type": ["string", "integer", "object", "array"] },
         ]);
         schema.as_object_mut().unwrap().extend(pick(rng, keyword).as_object().unwrap().clone());
     }
@@ -113,4 +118,18 @@ fn numbers_keep_their_digits_and_escapes_are_resolved() {
     for left_to_the_general_way in [r#"{"a":1,"a":2}"#, r#"{"a":1}x"#, r#"{"a":"\ud800"}"#, "1"] {
         assert_eq!(cut(left_to_the_general_way), None);
     }
+}
+
+#[test]
+fn typed_values_keep_their_spelling_too_or_are_left_to_the_general_way() {
+    let properties = json!({ "a": { "type": "integer" }, "b": { "type": "string" } });
+    let (schemas, id) = compiled(&json!({ "type": "object", "properties": properties }));
+    let cut = |text| schemas.cut_text(id, text).map(|fitting| fitting.into_string());
+    let plain = "{\"a\":-9223372036854775808,\"b\":\"é/\u{7f}\"}";
+    assert_eq!(cut(plain).unwrap(), plain);
+    assert_eq!(cut(r#"{"b":"\u0041\/\u000a"}"#).unwrap(), r#"{"b":"A/\n"}"#);
+    for number in [r#"{"a":-0}"#, r#"{"a":1e2}"#, r#"{"a":100000000000000000000001}"#] {
+        assert_eq!(cut(number), None);
+    }
+    assert_eq!([cut("{\"b\":\"\t\"}"), cut(r#"{"b":"\ud800"}"#)], [None, None]);
 }

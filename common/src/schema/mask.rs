@@ -3,7 +3,6 @@
 use super::{Id, Schemas, Subschema, property_among};
 use serde_json::Value;
 
-/// What stands in for a secret.
 /// What stands for a secret.
 pub const MASK: &str = "********";
 

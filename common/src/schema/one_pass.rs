@@ -4,6 +4,7 @@
 //! else, and at anything that does not fit, it gives up, and its caller takes the general way.
 
 use super::{Budget, Count, Id, Schemas, Subschema, Types};
+use serde::Serialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -129,10 +130,11 @@ impl<'s> Pass<'s> {
         }
     }
 
-    fn write_string(&mut self, text: &str) {
+    /// Escapes are written in the one way in which the search for secrets knows them.
+    fn write_value(&mut self, value: &(impl Serialize + ?Sized)) {
         if let Some(copy) = &mut self.copy {
-            // A string always serialises.
-            let _ = serde_json::to_writer(copy, text);
+            // Strings and JSON values always serialise.
+            let _ = serde_json::to_writer(copy, value);
         }
     }
 
@@ -148,27 +150,51 @@ impl<'s> Pass<'s> {
         self.write(bracket);
     }
 
-    /// Returns whether it fits.
-    fn scalar(&mut self, id: Id, json: &str) -> bool {
+    fn check<E: Error>(&mut self, id: Id, value: &Value) -> Result<(), E> {
+        if self.schemas.accepts_within(id, value, &mut self.budget) { Ok(()) } else { give_up() }
+    }
+
+    fn check_string<E: Error>(&mut self, id: Id, text: &str) -> Result<(), E> {
         let node = self.schemas.node(id);
-        let unescaped = json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        if let Some(text) = unescaped.filter(|text| node.takes_any_text() && !text.contains('\\')) {
-            self.write(json);
-            let is_allowed = |choices: &Vec<Value>| choices.iter().any(|choice| choice == text);
-            return node.reach.meets(Types::STRING) && node.allowed.as_ref().is_none_or(is_allowed);
+        if !node.takes_any_text() {
+            return self.check(id, &text.into());
         }
-        let value = match json {
-            _ if json.starts_with(['{', '[']) => return false,
-            "true" | "false" => Ok(Value::Bool(json == "true")),
-            _ => json.parse::<u64>().map(Value::from).or_else(|_| serde_json::from_str(json)),
-        };
-        let Ok(value) = value else { return false };
-        match &value {
-            // Escapes are written in the one way in which the search for secrets knows them.
-            Value::String(text) => self.write_string(text),
-            _ => self.write(json),
+        let is_allowed = |choices: &Vec<Value>| choices.iter().any(|choice| choice == text);
+        let fits = node.reach.meets(Types::STRING) && node.allowed.as_ref().is_none_or(is_allowed);
+        if fits { Ok(()) } else { give_up() }
+    }
+
+    /// A string that was read without an escape, and so needs none.
+    fn plain_string<E: Error>(&mut self, id: Id, text: &str) -> Result<(), E> {
+        self.write("\"");
+        self.write(text);
+        self.write("\"");
+        self.check_string(id, text)
+    }
+
+    /// A value whose spelling need not be kept.
+    fn scalar<E: Error>(&mut self, id: Id, value: Value) -> Result<(), E> {
+        self.write_value(&value);
+        self.check(id, &value)
+    }
+
+    /// What may be a number with more digits than a `Value` keeps.
+    fn spelled_scalar<E: Error>(&mut self, id: Id, json: &str) -> Result<(), E> {
+        let quoted = json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        if let Some(text) = quoted.filter(|text| !text.contains('\\')) {
+            return self.plain_string(id, text);
         }
-        self.schemas.accepts_within(id, &value, &mut self.budget)
+        if json.starts_with(['{', '[']) {
+            return give_up();
+        }
+        match serde_json::from_str(json) {
+            Ok(number @ Value::Number(_)) => {
+                self.write(json);
+                self.check(id, &number)
+            }
+            Ok(other) => self.scalar(id, other),
+            Err(_) => give_up(),
+        }
     }
 
     /// Puts the fields from `first` on in the order of their names, as a `Value` has them.
@@ -199,12 +225,12 @@ impl<'de> DeserializeSeed<'de> for At<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        let reach = self.pass.schemas.node(self.id).reach;
-        if reach - (Types::ARRAY | Types::OBJECT | Types::NULL) == Types::NONE {
+        // serde_json reads a raw value twice, so only what may be a fraction is taken as one.
+        if !self.pass.schemas.types(self.id).meets(Types::FRACTION) {
             return from.deserialize_any(self);
         }
         let json: &RawValue = serde::Deserialize::deserialize(from)?;
-        if self.pass.scalar(self.id, json.get()) { Ok(()) } else { give_up() }
+        self.pass.spelled_scalar(self.id, json.get())
     }
 }
 
@@ -224,7 +250,28 @@ impl<'de> Visitor<'de> for At<'_, '_> {
     }
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
-        if self.pass.scalar(self.id, "null") { Ok(()) } else { give_up() }
+        self.pass.scalar(self.id, Value::Null)
+    }
+
+    fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
+        self.pass.scalar(self.id, value.into())
+    }
+
+    fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
+        self.pass.scalar(self.id, value.into())
+    }
+
+    fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
+        self.pass.scalar(self.id, value.into())
+    }
+
+    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<(), E> {
+        self.pass.plain_string(self.id, text)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        self.pass.write_value(text);
+        self.pass.check_string(self.id, text)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
@@ -256,7 +303,7 @@ impl<'de> Visitor<'de> for At<'_, '_> {
             match field {
                 Some((name, id)) => {
                     let start = pass.written();
-                    pass.write_string(name);
+                    pass.write_value(name);
                     pass.write(":");
                     entries.next_value_seed(At { pass, id })?;
                     pass.write(",");

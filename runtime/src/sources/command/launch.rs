@@ -33,7 +33,7 @@ pub struct Launch<'a> {
 impl<'a> Launch<'a> {
     /// It does not ask whether the program and the folder exist: an earlier step may make them.
     pub fn of(command: &'a Command, values: &Values) -> Result<Self, Denial> {
-        let (scope, with_secrets) = (&values.scope, &values.scope_with_secrets());
+        let (scope, with_secrets) = (values.scope(), &values.scope_with_secrets());
         let path = |template| {
             let text = fill_text(template, scope)?.filter(|text| !text.is_empty());
             text.map(PathBuf::from).ok_or_else(|| needs(template, "must have a value"))

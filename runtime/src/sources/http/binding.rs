@@ -50,12 +50,10 @@ impl Source for Bound {
             request.is_answer_templated |= self.result().is_some();
             // Large arguments are not kept while the API works, unless a template reads them after.
             let scope = match request.is_answer_templated {
-                true => values.scope,
-                false => {
-                    drop(values);
-                    request.upstream.shown_settings.clone()
-                }
+                true => values.scope().clone(),
+                false => request.upstream.shown_settings.clone(),
             };
+            drop(values);
             let paging = self.paging(call, &mut request, &arguments, cursor)?;
             request.secrets.extend(contract.take_secrets(&mut arguments));
             drop(arguments);

@@ -33,7 +33,10 @@ impl Operation {
     pub fn request(&self, values: &Values) -> Result<ApiRequest<'_>, Denial> {
         let binding = &self.binding;
         let upstream = self.upstream.as_deref().ok_or_else(no_usable_api)?;
-        let scope = &values.scope_with_secrets();
+        let scope = match binding.templates().next() {
+            Some(_) => &values.scope_with_secrets(),
+            None => &upstream.shown_settings,
+        };
         let composer = Composer { binding, arguments: values.arguments, scope };
         let path = composer.path(&self.path, |name| self.path_value(name, values, scope))?;
         let url = format!("{}{path}", upstream.base_of(binding)?);
@@ -93,7 +96,7 @@ impl Action for Operation {
         Box::pin(async move {
             let mut request = self.request(values)?;
             request.is_answer_templated = true;
-            let sent = request.send(call, Some((&self.binding, &values.scope))).await;
+            let sent = request.send(call, Some((&self.binding, values.scope()))).await;
             let response = sent.map_err(|error| error.denial)?;
             let gives_content = self.binding.gives_content;
             Ok(Box::new(Answered { response, gives_content }) as Box<dyn StepAnswer>)

@@ -96,7 +96,7 @@ impl Query {
 
     /// An absent value is NULL.
     fn bound_values(&self, values: &Values) -> Result<Vec<Value>, Denial> {
-        let fill = |(name, template): &(String, Template)| match values.scope.fill(template) {
+        let fill = |(name, template): &(String, Template)| match values.scope().fill(template) {
             Ok(value) => Ok(value.unwrap_or_default()),
             Err(Failed(kind)) => {
                 Err(Denial::needs("", format!("must suit the expression of `:{name}` ({kind})")))

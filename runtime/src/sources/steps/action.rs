@@ -6,7 +6,7 @@ use crate::sources::Output;
 use crate::util::BoxFuture;
 use serde_json::Value;
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use toolcharter_common::schema::Position;
 use toolcharter_common::template::{SETTINGS, Scope, Template};
 
@@ -60,8 +60,8 @@ pub struct Values<'a> {
     /// The texts of the secret ones, which no refusal may repeat.
     pub secret_arguments: &'a [String],
     pub settings: &'a Settings,
-    /// The arguments, the answers so far, and the settings that are no secrets.
-    pub scope: Scope,
+    /// Made on first use: it copies the arguments, and most requests have no template.
+    pub(super) scope: OnceLock<Scope>,
     /// From the first write that can be undone, until the end.
     pub transaction: Option<Arc<dyn Transaction>>,
 }
@@ -72,26 +72,25 @@ impl<'a> Values<'a> {
         secret_arguments: &'a [String],
         settings: &'a Settings,
     ) -> Self {
-        Self {
-            arguments,
-            secret_arguments,
-            settings,
-            scope: Scope::new(arguments, &settings.shown),
-            transaction: None,
-        }
+        Self { arguments, secret_arguments, settings, scope: OnceLock::new(), transaction: None }
+    }
+
+    /// The arguments, the answers so far, and the settings that are no secrets.
+    pub fn scope(&self) -> &Scope {
+        self.scope.get_or_init(|| Scope::new(self.arguments, &self.settings.shown))
     }
 
     /// With one more variable. Without a value it still hides any argument of its name, which an
     /// open input would let a caller send in place of a skipped step's answer.
     #[must_use]
     pub fn with(&self, name: &str, value: Option<&Value>) -> Self {
-        let scope =
-            value.map_or_else(|| self.scope.without(name), |value| self.scope.with(name, value));
-        Self { scope, transaction: self.transaction.clone(), ..*self }
+        let scope = value
+            .map_or_else(|| self.scope().without(name), |value| self.scope().with(name, value));
+        Self { scope: scope.into(), transaction: self.transaction.clone(), ..*self }
     }
 
     /// For what is sent, which alone sees the secret settings.
     pub fn scope_with_secrets(&self) -> Scope {
-        self.scope.with(SETTINGS, &self.settings.all)
+        self.scope().with(SETTINGS, &self.settings.all)
     }
 }

@@ -191,7 +191,8 @@ impl Steps {
         }
         let plan = self.plan(&walk.values)?;
         drop(walk);
-        let shown = self.with_answers(Values::new(&masked, &[], &self.settings), &answers).scope;
+        let shown =
+            self.with_answers(Values::new(&masked, &[], &self.settings), &answers).scope().clone();
         let question =
             self.question.as_ref().map(|question| question.filled(&shown)).transpose()?;
         let details =
@@ -250,7 +251,7 @@ impl Steps {
         contract: &Contract,
     ) -> Result<Output, Denial> {
         if let Some(result) = &self.result {
-            return Ok(Fetched::of_result(result, &values.scope)?
+            return Ok(Fetched::of_result(result, values.scope())?
                 .in_declared_types(contract)
                 .into_output(contract));
         }

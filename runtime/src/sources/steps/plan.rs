@@ -53,7 +53,7 @@ impl Plan {
         // Only a read has a list that is not known yet.
         let turns = if known.has_item { step.candidates(values)? } else { vec![values.clone()] };
         if !known.has_item {
-            self.note_lookups(&list, known, &values.scope);
+            self.note_lookups(&list, known, values.scope());
         }
         let is_certain = known.has_all(&when);
         let templates = step.action.templates();

@@ -74,14 +74,15 @@ impl Step {
         values: &Values,
     ) -> Result<bool, Denial> {
         let failed = |Failed(kind)| self.cannot(format_args!("cannot decide its `{key}` ({kind})"));
-        if !values.scope.holds(condition).map_err(failed)? {
+        if !values.scope().holds(condition).map_err(failed)? {
             return Ok(false);
         }
         // A misspelt field differs from everything, so `!=` would hold for every item.
-        match probe.lacking(&values.scope, self.has_fetched_items()) {
-            Some(lacking) => {
-                Err(failed(Failed(format!("there is {}", missing::words(&lacking, &values.scope)))))
-            }
+        match probe.lacking(values.scope(), self.has_fetched_items()) {
+            Some(lacking) => Err(failed(Failed(format!(
+                "there is {}",
+                missing::words(&lacking, values.scope())
+            )))),
             None => Ok(true),
         }
     }
@@ -108,7 +109,7 @@ impl Step {
         let Some(list) = &self.declared.for_each else { return Ok(vec![values.clone()]) };
         let reads = list.reads();
         let argument = reads.first().and_then(|read| read.argument()).filter(|_| reads.len() == 1);
-        match (values.scope.fill(list), argument) {
+        match (values.scope().fill(list), argument) {
             (Ok(Some(Value::Array(items))), _) if items.len() <= MOST_ITEMS => {
                 Ok(items.iter().map(|item| values.with(ITEM, Some(item))).collect())
             }
