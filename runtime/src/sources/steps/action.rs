@@ -54,7 +54,6 @@ pub trait StepAnswer: Send {
 }
 
 /// What the templates of one call see.
-#[derive(Clone)]
 pub struct Values<'a> {
     pub arguments: &'a Value,
     /// The texts of the secret ones, which no refusal may repeat.
@@ -86,11 +85,22 @@ impl<'a> Values<'a> {
     pub fn with(&self, name: &str, value: Option<&Value>) -> Self {
         let scope = value
             .map_or_else(|| self.scope().without(name), |value| self.scope().with(name, value));
+        self.with_scope(scope)
+    }
+
+    fn with_scope(&self, scope: Scope) -> Self {
         Self { scope: scope.into(), transaction: self.transaction.clone(), ..*self }
     }
 
     /// For what is sent, which alone sees the secret settings.
     pub fn scope_with_secrets(&self) -> Scope {
         self.scope().with(SETTINGS, &self.settings.all)
+    }
+}
+
+/// Makes the scope first, so that a clone shares it and does not copy the arguments again.
+impl Clone for Values<'_> {
+    fn clone(&self) -> Self {
+        self.with_scope(self.scope().clone())
     }
 }
